@@ -19,10 +19,11 @@ TOOLGIST = [sys.executable, "-m", "toolgist"]
 PATIENCE_SECONDS = 60
 
 
-def make_engine(root, state, host=None, **settings):
+def make_engine(root, state, editor=None, **settings):
     """`settings` are spelled as a client sends them."""
     problems = []
-    engine = Engine(apply_layer(Settings(), settings, problems), [root], state, host)
+    engine = Engine(apply_layer(Settings(), settings, problems), [root], state)
+    engine.editor = editor or engine.editor
     assert not problems
     return engine
 

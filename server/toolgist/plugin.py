@@ -1,10 +1,11 @@
 """All that another package needs to add a tool or a summarizer. See docs/extending.md."""
 
-from toolgist.summarize.subject import Excerpt, Subject
-from toolgist.summarize.summary import Evidence, Row, Summary
+from toolgist.core.errors import ToolError
+from toolgist.core.outcome import Outcome
+from toolgist.core.subject import Excerpt, Subject
+from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
-from toolgist.tools.base import Context, Outcome, Tool
-from toolgist.tools.errors import ToolError
 from toolgist_protocol import Finding
 
 __all__ = [

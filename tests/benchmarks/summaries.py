@@ -12,8 +12,8 @@ from statistics import mean
 from tests.benchmarks.harness import ratio, scratch
 from tests.cases import FOLDER, load_cases
 from tests.support import make_engine
+from toolgist.core.subject import Excerpt, Subject
 from toolgist.summarize.command import summarize
-from toolgist.summarize.subject import Excerpt, Subject
 from toolgist.text.terminal import clean
 
 BUDGET = 2000

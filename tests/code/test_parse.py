@@ -1,9 +1,9 @@
 import pytest
 
-from toolgist.cancellation import Cancellation, CancelledError
 from toolgist.code import parse as module
 from toolgist.code.outline import definitions
 from toolgist.code.parse import MAX_PARSE_BYTES, parse
+from toolgist.core.cancellation import Cancellation, CancelledError
 
 LONG = "x = f(1)\n" * 2000
 

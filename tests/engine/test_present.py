@@ -5,9 +5,9 @@ import re
 import pytest
 
 from tests.support import execute, format_output, full_output, make_engine, wait_until
+from toolgist.core.summary import Summary
+from toolgist.present.frame import Frame
 from toolgist.summarize import command
-from toolgist.summarize.summary import Summary
-from toolgist.views.frame import Frame
 
 LONG = "".join(f"line {number}\n" for number in range(1, 2001))
 
@@ -112,7 +112,7 @@ def test_a_page_shows_inline_without_its_notice_and_is_found_by_uri_too(engine):
 
 def test_a_page_of_a_failed_background_command_shows_its_last_lines_inline(engine):
     started = execute(engine, "bash", command="seq 5; exit 4", background=True)
-    wait_until(lambda: not engine.running)
+    wait_until(lambda: not engine.jobs.running)
     inline = execute(engine, "read_output", id=started.id).inline
     assert inline == "← read_output: [error] Command failed with exit code 4\n4\n5"
 

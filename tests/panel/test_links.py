@@ -1,8 +1,8 @@
 import pytest
 
-from toolgist.engine.places import Sources
 from toolgist.panel import links as links_module
 from toolgist.panel.links import link_at, links_in
+from toolgist.present.places import Sources
 
 FILES = [
     "src/a.py",

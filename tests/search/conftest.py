@@ -11,7 +11,7 @@ def searcher(request, monkeypatch, caplog):
     """Runs a test once with each engine."""
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     if request.param == "built-in":
-        monkeypatch.setattr("toolgist.tools.grep._ripgrep", lambda _: None)
+        monkeypatch.setattr("toolgist.tools.search.grep._ripgrep", lambda _: None)
     elif not shutil.which("rg"):
         pytest.skip("ripgrep is not on PATH")
     yield request.param

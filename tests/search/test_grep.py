@@ -6,10 +6,9 @@ import pytest
 
 from tests.search.workspace import files_with, grep, write
 from tests.support import execute, make_engine
+from toolgist.core.editor import Editor
 from toolgist.engine import Engine
-from toolgist.engine.host import Host
 from toolgist.settings import Settings
-from toolgist.tools.editor import Editor
 
 
 def test_matches_are_numbered_sorted_and_counted(engine, root):
@@ -155,10 +154,8 @@ def test_unsaved_text_takes_the_place_of_the_file(searcher, root, state):
             texts = {"edited": "\nx now", "cleared": "", "new/file": "x\r\n", "a.log": "x"}
             return {root / name: text for name, text in texts.items()}
 
-    host = Host()
-    host.editor = Buffers()
     write(root, {"edited": "x before\n", "cleared": "x\n", "saved": "x\n", ".gitignore": "*.log"})
-    engine = make_engine(root, state, host)
+    engine = make_engine(root, state, Buffers())
     assert grep(engine, "x") == ["edited:2:x now", "new/file:1:x", "saved:1:x"]
     assert grep(engine, "x", path="new/file") == ["new/file:1:x"]
     engine.close()

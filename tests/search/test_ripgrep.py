@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.search.workspace import grep, write
 from tests.support import is_running, make_engine, wait_until
-from toolgist.cancellation import Cancellation
+from toolgist.core.cancellation import Cancellation
 from toolgist.search.finder import Finder
 from toolgist.search.query import Query
 from toolgist.search.scope import Scope

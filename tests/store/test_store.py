@@ -17,7 +17,7 @@ from tests.support import (
     full_output,
     make_engine,
 )
-from toolgist.engine import run, stored
+from toolgist.engine import recording, stored
 from toolgist.store import store
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist_protocol import GetResultParams, ListResultsParams
@@ -47,7 +47,7 @@ def test_everything_stored_is_private(engine, state):
 
 def test_an_id_is_not_reused_even_if_it_is_drawn_again(engine, monkeypatch):
     first = format_output(engine, "first")
-    monkeypatch.setattr(run, "new_id", lambda: first.id)
+    monkeypatch.setattr(recording, "new_id", lambda: first.id)
     assert format_output(engine, "second").id != first.id
     assert full_output(engine, first.id) == "first"
 

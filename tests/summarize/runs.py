@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 from tests.support import format_output
-from toolgist.summarize.subject import Excerpt, Subject
+from toolgist.core.subject import Excerpt, Subject
 from toolgist.text.lines import split_lines
 
 FILLER = "".join(f"Compiling module number {number} of many\n" for number in range(400))

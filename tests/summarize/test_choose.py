@@ -2,9 +2,9 @@ import pytest
 
 from tests.summarize.runs import subject_of
 from toolgist import extensions
+from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize import command
 from toolgist.summarize.choose import summarize
-from toolgist.summarize.summary import Evidence, Row, Summary
 
 
 def offer(monkeypatch, **summarizers):
@@ -32,7 +32,8 @@ def test_a_faulty_one_is_named_in_the_log_and_passed_over(monkeypatch, caplog, s
     assert "the faulty summarizer failed" in caplog.text
 
 
-def test_when_ours_fails_the_start_and_the_end_are_shown(monkeypatch, caplog):
+def test_when_ours_fails_the_start_and_the_end_are_shown(engine, monkeypatch):
     monkeypatch.setattr(command, "summarize", lambda _: 1 / 0)
-    assert summarize(subject_of("first\nlast\n")).name == "ends"
-    assert "the command summarizer failed" in caplog.text
+    result = format_output(engine, "".join(f"line {number}\n" for number in range(1, 1001)))
+    assert result.metadata.summarizer == "ends"
+    assert {"line 1", "line 1000"} <= set(result.llm_content.split("\n"))

@@ -1,8 +1,8 @@
 import pytest
 from attrs import frozen
 
+from toolgist.core.errors import ToolError
 from toolgist.tools.arguments import argument, input_schema, parse_arguments
-from toolgist.tools.errors import ToolError
 
 
 @frozen(kw_only=True)

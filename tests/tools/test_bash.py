@@ -115,7 +115,7 @@ def test_bash_stop_ends_the_children_that_a_command_left_running(engine, root):
     assert "left running" in execute(engine, "bash_stop", id=started.id).llm_content
     assert not is_running(int((root / "pid").read_text()))
     assert "already ended" in execute(engine, "bash_stop", id=started.id).llm_content
-    wait_until(lambda: not engine.leftovers)
+    wait_until(lambda: not engine.jobs.started)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from toolgist.core.errors import ToolError
 from toolgist.tools.arguments import parse_arguments
-from toolgist.tools.errors import ToolError
 from toolgist.tools.registry import find_tool
 
 REQUIRED = {

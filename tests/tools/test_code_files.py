@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import make_engine
-from toolgist.cancellation import Cancellation
 from toolgist.code import readings
-from toolgist.engine.host import Host
-from toolgist.tools import code_files
-from toolgist.tools.editor import Editor
+from toolgist.core.cancellation import Cancellation
+from toolgist.core.editor import Editor
+from toolgist.tools.code import sources as code_files
 from toolgist_protocol import ExecuteToolParams
 
 
@@ -72,9 +71,7 @@ def test_unsaved_text_takes_the_place_of_the_file(root, state, params, parsed):
     (root / "a.py").write_text("def café(saved): pass\n", "utf-8")
     texts = {root / "a.py": "def café(edited): pass", root / "new.py": "def café(new): pass"}
     texts[root.parent / "outside.py"] = "def café(outside): pass"
-    host = Host()
-    host.editor = Open()
-    engine = make_engine(root, state, host)
+    engine = make_engine(root, state, Open())
     result = engine.execute(params)
     assert result.metadata.files == ["a.py", "new.py"]
     assert "edited" in result.llm_content

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.support import execute, full_output
-from toolgist.tools import code_index
+from toolgist.tools.code import code_index
 
 CART = """\
 class Cart:

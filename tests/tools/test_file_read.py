@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import execute, full_output, make_engine
 from toolgist.files import stream
-from toolgist.tools import file_read
+from toolgist.tools.files import file_read
 
 NUMBERED = "".join(f"line {n}\n" for n in range(1, 3001))
 

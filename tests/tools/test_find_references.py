@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support import execute, full_output
-from toolgist.cancellation import CancelledError
 from toolgist.code import readings
+from toolgist.core.cancellation import CancelledError
 
 
 def test_uses_are_grouped_by_file_with_their_enclosing_definitions(engine, root):

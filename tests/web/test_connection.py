@@ -8,7 +8,7 @@ import trustme
 
 from tests.support import PATIENCE_SECONDS, execute, wait_until
 from tests.web.site import LOOPBACK, NAME, Site
-from toolgist.cancellation import Cancellation
+from toolgist.core.cancellation import Cancellation
 from toolgist_protocol import ExecuteToolParams
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.cancellation import Cancellation, CancelledError
+from toolgist.core.cancellation import Cancellation, CancelledError
 from toolgist.web import readable as module
 from toolgist.web.readable import readable
 

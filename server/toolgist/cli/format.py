@@ -9,7 +9,6 @@ from pathlib import Path
 
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import print_result, warn_if_typed
-from toolgist.engine.hosted import format_hosted
 from toolgist_protocol import FormatResultParams
 
 __all__ = ["main"]
@@ -41,7 +40,7 @@ def main(options: Namespace) -> int:
         chunks: Iterator[bytes] = itertools.chain([first], rest)
         if _has_cr_line_ends(first):
             chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
-        print_result(format_hosted(engine, params, chunks), as_json=options.json)
+        print_result(engine.format(params, chunks), as_json=options.json)
     return 0
 
 

@@ -6,10 +6,9 @@ import shlex
 import signal
 from argparse import Namespace
 
-from toolgist.cli.consent import TerminalHost
+from toolgist.cli.consent import ask_on_terminal
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import live_progress, print_result, warn
-from toolgist.engine.call import Call
 from toolgist.text.decode import valid
 from toolgist_protocol import ExecuteToolParams
 
@@ -32,15 +31,15 @@ def main(options: Namespace) -> int:
         max_chars=options.max_chars,
         intent=options.intent,
     )
-    with open_engine(options, TerminalHost()) as engine:
-        call = Call(engine, params)
+    with open_engine(options) as engine:
+        call = engine.call(params)
         # The command has a session of its own, so the terminal's signals reach only us.
         for number in _stopping_signals():
             signal.signal(number, lambda *_: call.cancellation.cancel())
         with live_progress(call.progress):
-            result = call.run()
+            result = call.run(lambda question: ask_on_terminal(question, call.cancellation))
         print_result(result, as_json=options.json)
-        if (leftover := engine.leftovers.get(result.id)) and leftover.stop():
+        if (job := engine.jobs.started.get(result.id)) and job.stop():
             warn("stopped the processes that the command left running")
     code = result.response.get("exit_code")
     return _EXIT_CODES.get(result.status, 1) if code is None else int(code)

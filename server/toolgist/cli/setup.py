@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from toolgist.cli.terminal import warn
-from toolgist.engine import Engine, Host
+from toolgist.engine import Engine
 from toolgist.settings import Settings
 from toolgist.settings.layers import apply_file, apply_layer, setting_warnings
 from toolgist.system.folders import settings_file, state_folder
@@ -48,13 +48,13 @@ def load_settings(
 
 
 @contextlib.contextmanager
-def open_engine(options: Namespace, host: Host | None = None) -> Iterator[Engine]:
+def open_engine(options: Namespace) -> Iterator[Engine]:
     settings, problems = load_settings(options)
     for problem in [*problems, *setting_warnings(settings)]:
         warn(problem)
     if (max_chars := getattr(options, "max_chars", None)) and max_chars > settings.cap:
         warn(f"--max-chars is {max_chars}, but the setting hardCap cuts it to {settings.cap}")
-    engine = Engine(settings, [Path.cwd()], state_folder(), host)
+    engine = Engine(settings, [Path.cwd()], state_folder())
     try:
         yield engine
     finally:

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import paint, print_text
-from toolgist.engine.uris import result_id_of
+from toolgist.present.uris import result_id_of
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.output import BLOCK_BYTES, Output
 from toolgist.store.reader import Reader

@@ -7,10 +7,10 @@ from typing import Any
 
 from attrs import frozen
 
+from toolgist.core.request import as_object
 from toolgist.text.compact import compact_json
 from toolgist.text.decode import valid
 from toolgist.text.notices import NO_OUTPUT
-from toolgist.tools.arguments import as_object
 from toolgist_protocol import Json, Message
 
 __all__ = ["Call", "Entry", "MessageError", "Result", "Text", "compact", "read_entries"]

@@ -3,21 +3,20 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from toolgist.cancellation import Cancellation
-from toolgist.catalog import main_name
+from toolgist.catalog import entry_for, main_name
 from toolgist.context.entries import Call, Entry, Result, Text, compact, read_entries
 from toolgist.context.shrink import cap, retire
 from toolgist.context.turns import INTERRUPTED, LATER_RESULT, NO_TEXT, batches, pair
+from toolgist.core.cancellation import Cancellation
+from toolgist.core.errors import ToolError
 from toolgist.engine import Engine
 from toolgist.text.tokens import TokenCounter, token_counter
-from toolgist.tools.errors import ToolError
 from toolgist_protocol import FitContextParams, FitContextResult, Message
 
 __all__ = ["fit_context"]
 
 _FRAMING_TOKENS = 4
 """What a provider puts round each message: its role, and marks for its start and end."""
-_WRITERS = ("file_edit", "file_write")
 _PATH_KEYS = ("path", "file_path", "filePath", "file", "filename", "target_file")
 
 
@@ -91,7 +90,7 @@ def _stale_reads(
     for call in reversed(entries):
         if isinstance(call, Call) and call in succeeded:
             tool = main_name(call.name)
-            if tool in _WRITERS and (path := _path(engine, call)):
+            if entry_for(tool).kind == "write" and (path := _path(engine, call)):
                 changed_later.add(path)
             elif tool == "file_read" and _path(engine, call) in changed_later:
                 stale.add(succeeded[call])

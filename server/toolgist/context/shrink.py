@@ -7,11 +7,11 @@ from attrs import evolve
 from toolgist.context.entries import Call, Result
 from toolgist.context.originals import fetchable, original_of, store_original
 from toolgist.engine import Engine
+from toolgist.present.frame import join
 from toolgist.store.record import Record
 from toolgist.text.clip import clip, natural_head
 from toolgist.text.decode import encode
 from toolgist.text.notices import call_text, notice
-from toolgist.views.frame import join
 from toolgist_protocol import ToolResult
 
 __all__ = ["cap", "retire"]

@@ -1,6 +1,5 @@
 """Run, store, summarize, present: everything that the front ends share."""
 
-from toolgist.engine.core import Engine
-from toolgist.engine.host import Host
+from toolgist.engine.engine import Engine
 
-__all__ = ["Engine", "Host"]
+__all__ = ["Engine"]

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from toolgist.catalog import entry_for
 from toolgist.engine.call import Call
+from toolgist.engine.consent import Ask
 from toolgist_protocol import ToolProgress, ToolResult
 
 __all__ = ["Dispatcher"]
@@ -23,23 +25,23 @@ class Dispatcher:
     def __init__(self, before_work: Callable[[], None] = lambda: None) -> None:
         """`before_work` runs first on each worker, and may block to hold the work back."""
         self._before_work = before_work
-        writes = ThreadPoolExecutor(1, "write")  # One thread keeps them in the order sent.
-        self._own_pools = {
-            "bash": ThreadPoolExecutor(MAX_COMMANDS, "command"),
-            "file_write": writes,
-            "file_edit": writes,
+        self._pools = {
+            "command": ThreadPoolExecutor(MAX_COMMANDS, "command"),
+            "write": ThreadPoolExecutor(1, "write"),  # One thread keeps them in the order sent.
+            "other": ThreadPoolExecutor(32, "tool"),
         }
-        self._tools = ThreadPoolExecutor(32, "tool")
         self._reads = ThreadPoolExecutor(8, "read")
 
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self._reads.submit(self._held, work))
 
-    async def execute(self, call: Call, on_progress: Callable[[ToolProgress], None]) -> ToolResult:
+    async def execute(
+        self, call: Call, ask: Ask, on_progress: Callable[[ToolProgress], None]
+    ) -> ToolResult:
         """Reports each change until the call ends, which a background command does later."""
         loop = asyncio.get_running_loop()
-        pool = self._own_pools.get(call.request.tool, self._tools)
-        queued = pool.submit(self._held, call.run)
+        pool = self._pools[entry_for(call.request.tool).kind]
+        queued = pool.submit(self._held, lambda: call.run(ask))
 
         def tick(last: ToolProgress | None) -> None:
             if call.ended.is_set() or (call.cancellation.cancelled and queued.cancel()):
@@ -63,7 +65,7 @@ class Dispatcher:
                 first_tick.cancel()
 
     def close(self) -> None:
-        for pool in (*self._own_pools.values(), self._tools, self._reads):
+        for pool in (*self._pools.values(), self._reads):
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _held(self, work: Callable[[], T]) -> T:

@@ -1,78 +1,74 @@
 """`formatResult`: output that the host produced itself."""
 
-import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from toolgist.catalog import CATALOG
+from toolgist.catalog import CATALOG, entry_for
+from toolgist.core.outcome import STILL_RUNNING, Ending, Listed, Outcome, exited, tool_stopped
+from toolgist.core.request import Request
+from toolgist.core.tool import HostOutput
 from toolgist.engine import secrets
-from toolgist.engine.request import Request
-from toolgist.engine.result_json import SHORT_ERROR_CHARS, Drawn, draw
-from toolgist.engine.run import Run
+from toolgist.engine.recording import Recording
+from toolgist.engine.result_json import SHORT_ERROR_CHARS, HostResult, read_result_json
+from toolgist.engine.workspace import Workspace
 from toolgist.text.decode import decode
-from toolgist.text.lines import count_of
-from toolgist.tools.base import Outcome
-from toolgist.tools.verdicts import STILL_RUNNING, exited, tool_stopped
+from toolgist.tools.registry import find_tool
 from toolgist_protocol import FormatResultParams, ToolResult
-
-if TYPE_CHECKING:
-    from toolgist.engine.core import Engine
 
 __all__ = ["format_hosted"]
 
-_NO_FILES = re.compile(r"(?i)no (?:matching )?(?:files|matches|results)\b[^\n]{,200}\n?")
-
 
 def format_hosted(
-    engine: "Engine", params: FormatResultParams, stream: Iterable[bytes] = ()
+    workspace: Workspace, params: FormatResultParams, stream: Iterable[bytes]
 ) -> ToolResult:
-    """`stream` is further output, for a caller that cannot hold it all."""
-    request, encoding = Request.of(params, engine.settings), engine.settings.fallback_encoding
-    drawn = draw(params.result_json) if params.result_json else Drawn(params.output or "")
-    outcome = evolve(_outcome(request, params, drawn), is_list=drawn.is_list)
-    if isinstance(cwd := request.arguments.get("cwd"), str) and "\0" not in cwd:
-        outcome = evolve(outcome, cwd=engine.folders[0] / cwd)
+    request, encoding = Request.of(params, workspace.settings), workspace.settings.fallback_encoding
+    given = HostResult(params.output or "")
+    if params.result_json:
+        given = read_result_json(params.result_json)
+    outcome = _outcome(request, params, given)
+    if given.is_list:
+        outcome = evolve(outcome, display=Listed())
+    cwd = workspace.folders[0]
+    if isinstance(folder := request.arguments.get("cwd"), str) and "\0" not in folder:
+        cwd /= folder
     chunks = iter(stream)
     first_chunk = next(chunks, b"")
-    start = drawn.text or decode(first_chunk[: secrets.SAMPLE_CHARS], encoding)
-    command = request.command[: secrets.SAMPLE_CHARS]
-    known = secrets.named_by_command(command, outcome.cwd or engine.folders[0], encoding)
+    start = given.text or decode(first_chunk[: secrets.SAMPLE_CHARS], encoding)
+    known = secrets.named_by_command(request.command[: secrets.SAMPLE_CHARS], cwd, encoding)
+    known += secrets.read_by_host(request, start)
     # A tool that is not one of ours may well be the host's terminal.
-    redraws = request.tool == "bash" or request.tool not in CATALOG
-    run = Run(engine, request, redraws, [*known, *secrets.read_by_host(request, start)])
-    run.spool.write(drawn.text if outcome.error else drawn.text or drawn.error or "")
-    run.spool.write(first_chunk)
+    is_terminal = entry_for(request.tool).kind == "command" or request.tool not in CATALOG
+    recording = Recording(workspace, request, redraws=is_terminal, cwd=cwd, secrets=known)
+    spool = recording.spool
+    spool.write(given.text if outcome.error else given.text or given.error or "")
+    spool.write(first_chunk)
     for chunk in chunks:
-        run.spool.write(chunk)
-    if request.tool == "glob" and not (outcome.error or drawn.is_object):
-        count = 0 if not drawn.is_list and _NO_FILES.fullmatch(start) else run.spool.lines
-        headline = f"{count_of(count, 'file')} found"
-        outcome = evolve(outcome, is_list=True, headline=headline, fields={"count": count})
-    offset, limit = map(request.arguments.get, ("offset", "limit"))
-    if request.tool == "file_read" and (offset, limit) != (None, None):
-        outcome = evolve(outcome, verbatim=True)
-        if not outcome.error and (number := re.fullmatch(r"[0-9]{1,18}", str(offset or 1))):
-            run.starts_at(max(1, int(number[0])))
-    return run.finish(outcome)
+        spool.write(chunk)
+    if not is_terminal and (tool := find_tool(request.tool)) and tool.from_host:
+        output = HostOutput(
+            arguments=request.arguments, start=start, lines=spool.lines, is_object=given.is_object
+        )
+        outcome = tool.from_host(outcome, output)
+    return recording.finish(outcome)
 
 
-def _outcome(request: Request, params: FormatResultParams, drawn: Drawn) -> Outcome:
-    code = drawn.exit_code if params.exit_code is None else params.exit_code
-    failed = drawn.failed if params.exit_code is None else code != 0
+def _outcome(request: Request, params: FormatResultParams, given: HostResult) -> Outcome:
+    code = given.exit_code if params.exit_code is None else params.exit_code
+    failed = given.failed if params.exit_code is None else code != 0
     status = params.status or ("failed" if failed else "ok")
     fields = {} if code is None else {"exit_code": code}
     if status == "running":
         return STILL_RUNNING
     if status == "ok":
-        return Outcome(exit_code=code, fields=fields)
+        return Outcome(ending=Ending(exit_code=code), fields=fields)
     if status == "failed" and code:
         outcome = exited(code, negative_is_signal=False)
     else:
         outcome = tool_stopped(request.tool, status)
-    if drawn.error:
-        is_in_text = len(drawn.error) > SHORT_ERROR_CHARS or drawn.text.startswith(drawn.error)
-        verdict = outcome.verdict if is_in_text else f"{outcome.verdict}: {drawn.error}"
-        outcome = evolve(outcome, error=drawn.error, verdict=verdict)
-    return evolve(outcome, exit_code=code, fields=fields)
+    verdict, error = outcome.ending.verdict, given.error
+    if error and len(error) <= SHORT_ERROR_CHARS and not given.text.startswith(error):
+        verdict = f"{verdict}: {error}"
+    return evolve(
+        outcome, error=error or outcome.error, ending=Ending(verdict, code), fields=fields
+    )

@@ -1,4 +1,4 @@
-"""Draws the text and the verdict from the `resultJson` of a `formatResult`."""
+"""Reads the text and the verdict from the `resultJson` of a `formatResult`."""
 
 import json
 import re
@@ -7,10 +7,10 @@ from typing import Any, Self
 import orjson
 from attrs import frozen
 
+from toolgist.present.frame import join
 from toolgist.text.compact import compact_json
-from toolgist.views.frame import join
 
-__all__ = ["SHORT_ERROR_CHARS", "Drawn", "draw"]
+__all__ = ["SHORT_ERROR_CHARS", "HostResult", "read_result_json"]
 
 SHORT_ERROR_CHARS = 100
 _VERDICT_KEYS = frozenset({"success", "error", "exit_code"})
@@ -18,7 +18,7 @@ _WHOLE_NUMBER = re.compile(r"\s*(-?\d{1,100})(?:\.0+)?\s*")
 
 
 @frozen
-class Drawn:
+class HostResult:
     text: str
     is_list: bool = False
     is_object: bool = False
@@ -40,19 +40,19 @@ class _Spelled(float):
         return number
 
 
-def draw(result_json: str) -> Drawn:
+def read_result_json(result_json: str) -> HostResult:
     try:
         value = json.loads(result_json.removeprefix("\ufeff"), parse_float=_Spelled)
         if isinstance(value, dict):
-            return _draw_object(value)
+            return _read_object(value)
         if isinstance(value, list):
-            return Drawn("\n".join(map(_as_text, value)), is_list=True)
-        return Drawn("" if value is None else _as_text(value))
+            return HostResult("\n".join(map(_as_text, value)), is_list=True)
+        return HostResult("" if value is None else _as_text(value))
     except (ValueError, RecursionError):
-        return Drawn(result_json)
+        return HostResult(result_json)
 
 
-def _draw_object(value: dict[str, Any]) -> Drawn:
+def _read_object(value: dict[str, Any]) -> HostResult:
     code = _exit_code(value.get("exit_code"))
     given = value.get("error")
     error = _as_text(given) if given and given is not True else ""
@@ -71,7 +71,9 @@ def _draw_object(value: dict[str, Any]) -> Drawn:
     else:
         text, is_object = _as_text(value), True
     first_line = reason.strip().partition("\n")[0]
-    return Drawn(text, is_object=is_object, failed=failed, error=first_line or None, exit_code=code)
+    return HostResult(
+        text, is_object=is_object, failed=failed, error=first_line or None, exit_code=code
+    )
 
 
 def _reason(value: dict[str, Any]) -> str | None:

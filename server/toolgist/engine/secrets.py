@@ -1,29 +1,31 @@
 """The secrets that a call's arguments point to, which are known before it has any output."""
 
-import itertools
 import os
 import re
 from pathlib import Path
 
-from toolgist.engine.request import Request
+from toolgist.core.request import Request
 from toolgist.text.decode import decode
 from toolgist.text.secrets import file_secrets, is_secrets_file
+from toolgist.text.shell import commands_of
 
 __all__ = ["SAMPLE_CHARS", "named_by_command", "read_by_host"]
 
 SAMPLE_CHARS = 1 << 18
-_WORD = re.compile(r"""[^\s"'`;&|<>()=]+""")
 _MAX_FILES = 8
 _MAX_FILE_BYTES = 1 << 18
 
 
 def named_by_command(command: str, cwd: Path, fallback_encoding: str) -> list[str]:
     """Those in the credential files that a command names, as `cat .env` does."""
-    words = _WORD.findall(command.replace("\0", " "))
+    commands = commands_of(command.replace("\0", " "))
+    given = (word for one in commands for word in (*one.words, *one.inputs, one.stdout or ""))
+    # A name may stand within a word, as in `--env-file=.env` or a script for another language.
+    words = [part for word in given for part in (word, *re.findall(r"[\w./~-]+", word))]
     names = list(dict.fromkeys(filter(is_secrets_file, words)))[:_MAX_FILES]
     if not names:
         return []
-    entered = [word for before, word in itertools.pairwise(words) if before == "cd"]
+    entered = [one.words[-1] for one in commands if one.program == "cd"]
     paths = {
         cwd / os.path.expanduser(folder) / os.path.expanduser(name)
         for folder in [".", *entered[:_MAX_FILES]]

@@ -1,6 +1,6 @@
 """`getStats`: the tokens saved, net of what `read_output` fetched afterwards."""
 
-from toolgist.engine.core import Engine
+from toolgist.engine.workspace import Workspace
 from toolgist.store.stats import Usage, most_recalled, usage_by_tool
 from toolgist.text.clip import clip
 from toolgist.text.lines import one_line
@@ -13,10 +13,10 @@ _MAX_COMMANDS = 10
 _COMMAND_CHARS = 200
 
 
-def get_stats(engine: Engine) -> GetStatsResult:
+def get_stats(workspace: Workspace) -> GetStatsResult:
     """A recall counts against the tool whose output was read."""
-    by_tool = usage_by_tool(engine.store.index)
-    safe = engine.model_renderer().safe
+    by_tool = usage_by_tool(workspace.store.index)
+    safe = workspace.model_renderer().safe
     return GetStatsResult(
         total=_savings(Usage(*map(sum, zip(*by_tool.values(), strict=True)))),
         by_tool={tool: _savings(usage) for tool, usage in by_tool.items()},
@@ -26,7 +26,7 @@ def get_stats(engine: Engine) -> GetStatsResult:
                 calls=calls,
                 recalled=recalled,
             )
-            for command, calls, recalled in most_recalled(engine.store.index, _MAX_COMMANDS)
+            for command, calls, recalled in most_recalled(workspace.store.index, _MAX_COMMANDS)
         ],
     )
 

@@ -2,16 +2,18 @@
 
 from datetime import UTC, datetime
 
-from toolgist.cancellation import Cancellation
-from toolgist.engine.core import Engine
-from toolgist.engine.present import present
-from toolgist.engine.request import Request
-from toolgist.engine.uris import result_uri
+from toolgist.core.cancellation import Cancellation
+from toolgist.core.outcome import STILL_RUNNING, tool_stopped
+from toolgist.core.request import Request
+from toolgist.engine.presenting import present_run
+from toolgist.engine.workspace import Workspace
+from toolgist.present.result import Origin
+from toolgist.present.uris import result_uri
 from toolgist.store.errors import UnknownResultError
+from toolgist.store.reader import Reader
 from toolgist.store.record import Record
 from toolgist.store.search import search
 from toolgist.text.decode import encode
-from toolgist.tools.verdicts import STILL_RUNNING, tool_stopped
 from toolgist_protocol import (
     ExecuteToolParams,
     GetResultParams,
@@ -34,10 +36,10 @@ _MAX_MATCHES = 10_000
 
 
 def read_output(
-    engine: Engine, params: ReadOutputParams, cancellation: Cancellation | None = None
+    workspace: Workspace, params: ReadOutputParams, cancellation: Cancellation | None = None
 ) -> ReadOutputResult:
-    record = engine.store.record(params.id)
-    reader = engine.panel_reader(record, exact=params.ansi, cancellation=cancellation)
+    record = workspace.store.record(params.id)
+    reader = workspace.panel_reader(record, exact=params.ansi, cancellation=cancellation)
     page = reader.window(params.offset, params.column, PAGE_BYTES, params.limit)
     if len(data := encode(page.text)) > PAGE_BYTES:
         page = page.cut(len(data[:PAGE_BYTES].decode(errors="ignore")))
@@ -51,15 +53,15 @@ def read_output(
 
 
 def search_output(
-    engine: Engine, params: SearchOutputParams, cancellation: Cancellation | None = None
+    workspace: Workspace, params: SearchOutputParams, cancellation: Cancellation | None = None
 ) -> SearchOutputResult:
-    reader = engine.panel_reader(engine.store.record(params.id), cancellation=cancellation)
+    reader = workspace.panel_reader(workspace.store.record(params.id), cancellation=cancellation)
     limit = min(params.limit, _MAX_MATCHES)
     return search(reader, params.pattern, limit=limit, line_chars=_MATCH_CHARS)
 
 
-def get_result(engine: Engine, params: GetResultParams) -> ToolResult:
-    record = engine.store.record(params.id)
+def get_result(workspace: Workspace, params: GetResultParams) -> ToolResult:
+    record = workspace.store.record(params.id)
     if result := record.result:
         return from_wire(result, ToolResult)
     if record.status == "running":
@@ -71,12 +73,15 @@ def get_result(engine: Engine, params: GetResultParams) -> ToolResult:
     call = ExecuteToolParams(
         tool=record.details.called_as, tool_call_id=record.details.tool_call_id
     )
-    request = Request.of(call, engine.settings)
-    return present(engine, request, record, outcome, engine.store.output(record)).result
+    request = Request.of(call, workspace.settings)
+    reader = Reader(workspace.store.output(record), workspace.model_renderer(record.details))
+    return present_run(
+        workspace, request, outcome, reader, Origin(record, workspace.folders)
+    ).result
 
 
-def list_results(engine: Engine, params: ListResultsParams) -> ListResultsResult:
-    records = engine.store.newest(engine.workspace, params.limit)
+def list_results(workspace: Workspace, params: ListResultsParams) -> ListResultsResult:
+    records = workspace.store.newest(workspace.key, params.limit)
     return ListResultsResult(results=[_entry(record) for record in records])
 
 

@@ -4,7 +4,7 @@ import contextlib
 import threading
 from collections.abc import Iterator
 
-from toolgist.engine.core import Engine
+from toolgist.engine.workspace import Workspace
 from toolgist.store.errors import StoreError
 
 __all__ = ["sweeping"]
@@ -17,14 +17,14 @@ _MIN_DAYS = 1 / 24
 
 
 @contextlib.contextmanager
-def sweeping(engine: Engine) -> Iterator[None]:
+def sweeping(workspace: Workspace) -> Iterator[None]:
     ended = threading.Event()
 
     def sweep() -> None:
         seconds = FIRST_SECONDS
         while not ended.wait(seconds):
             with contextlib.suppress(StoreError):
-                engine.store.sweep(max(engine.settings.retention_days, _MIN_DAYS))
+                workspace.store.sweep(max(workspace.settings.retention_days, _MIN_DAYS))
             seconds = PERIOD_SECONDS
 
     threading.Thread(target=sweep, name="sweeper", daemon=True).start()

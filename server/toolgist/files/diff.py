@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from toolgist.core.editor import Splice
 from toolgist.files.align import differences, lines_with_ends
-from toolgist.files.splices import Splice, apply_splices
+from toolgist.files.splices import apply_splices
 
 __all__ = ["Diff", "unified_diff"]
 

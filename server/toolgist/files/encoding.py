@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from toolgist.core.editor import Splice
 from toolgist.files.errors import FileError
-from toolgist.files.splices import Splice
 from toolgist.text.decode import line_codec
 from toolgist.text.files import file_codec
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from toolgist.files.stream import Block
 from toolgist.text.lines import first_lines
 
-__all__ = ["Page", "copy_lines"]
+__all__ = ["CopiedLines", "copy_lines"]
 
 _NEARBY_CHARS = 1 << 15
 
 
-class Page(NamedTuple):
+class CopiedLines(NamedTuple):
     last_line: int
     """Of the page; for a range that starts past the end, of the text."""
     has_more: bool
@@ -28,14 +28,14 @@ def copy_lines(
     first: int,
     last: int | None,
     max_chars: int | None,
-) -> Page:
+) -> CopiedLines:
     """Stops after line `last`, or at the end of the line in which `max_chars` is reached."""
     nearby, start, copied, reached = "", 0, 0, 0
     for line, text in blocks:
         if not text:
             continue
         if last is not None and line > last:
-            return Page(reached, True, nearby, start)
+            return CopiedLines(reached, True, nearby, start)
         reached = line + text.count("\n") - text.endswith("\n")
         if line < first:
             skipped = first_lines(text, first - line)
@@ -51,5 +51,5 @@ def copy_lines(
         write(part)
         copied += len(part)
         if last is not None and len(part) < len(text):
-            return Page(last, True, nearby, start)
-    return Page(reached, False, nearby, start)
+            return CopiedLines(last, True, nearby, start)
+    return CopiedLines(reached, False, nearby, start)

@@ -4,9 +4,10 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from toolgist.core.editor import Splice
 from toolgist.files.align import differences
 from toolgist.files.exact import Span
-from toolgist.files.splices import Splice, rewrite, with_lf
+from toolgist.files.splices import rewrite, with_lf
 
 __all__ = ["respace"]
 

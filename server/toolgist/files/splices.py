@@ -2,20 +2,12 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from toolgist.core.editor import Splice
 from toolgist.files.align import differences, lines_with_ends
 from toolgist.text.prefix import shared_prefix
 
-__all__ = ["Splice", "apply_splices", "rewrite", "with_lf"]
-
-
-class Splice(NamedTuple):
-    """Offsets count characters. A list of splices is in order, and none overlaps another."""
-
-    start: int
-    end: int
-    text: str
+__all__ = ["apply_splices", "rewrite", "with_lf"]
 
 
 def with_lf(text: str) -> str:

@@ -10,13 +10,13 @@ from attrs import define
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from toolgist.cancellation import Cancellation
+from toolgist.core.cancellation import Cancellation
+from toolgist.core.editor import Answer, Editor, OpenFile, Splice
 from toolgist.files.buffer import Buffer
-from toolgist.files.splices import Splice, apply_splices
+from toolgist.files.splices import apply_splices
 from toolgist.lsp.server import Server
 from toolgist.lsp.text_edits import changed, text_edits
 from toolgist.text.decode import valid
-from toolgist.tools.editor import Answer, Editor, OpenFile
 
 __all__ = ["register"]
 
@@ -162,7 +162,7 @@ class Buffers(Editor):
 
 
 def register(server: Server) -> None:
-    buffers = server.host.editor = Buffers(server)
+    buffers = server.engine.editor = Buffers(server)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:

@@ -6,9 +6,8 @@ from collections.abc import Callable
 
 from lsprotocol import types
 
-from toolgist.engine.call import Call
 from toolgist.lsp.server import Server
-from toolgist.views.inline import progress_line
+from toolgist.present.inline import progress_line
 from toolgist_protocol import ExecuteToolParams, Json, ToolProgress, ToolResult, to_wire
 from toolgist_protocol.methods import EXECUTE_TOOL, TOOL_FINISHED, TOOL_PROGRESS
 
@@ -23,7 +22,7 @@ def register(server: Server) -> None:
 
 
 async def _execute(server: Server, params: ExecuteToolParams) -> ToolResult:
-    call = Call(server.engine, params, server.protocol.cancellation)
+    call = server.engine.call(params, server.protocol.cancellation)
     call.on_background_end = _announcer(server)
     token = params.work_done_token
 
@@ -39,7 +38,9 @@ async def _execute(server: Server, params: ExecuteToolParams) -> ToolResult:
 
     work_done({"kind": "begin", "title": call.request.called_as})
     try:
-        return await server.dispatcher.execute(call, report)
+        return await server.dispatcher.execute(
+            call, lambda question: server.host.ask(question, call.cancellation), report
+        )
     finally:
         work_done({"kind": "end"})
         token = None  # It is valid only until the reply, and a background command goes on.

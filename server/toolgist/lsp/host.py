@@ -8,8 +8,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from toolgist.cancellation import Cancellation
-from toolgist.engine import Host
+from toolgist.core.cancellation import Cancellation
+from toolgist.engine.consent import Question
 from toolgist.lsp.protocol import Protocol
 from toolgist.store.record import Record
 from toolgist_protocol import ToolResult
@@ -20,7 +20,7 @@ _ALLOW = "Allow"
 _POLL_SECONDS = 0.05
 
 
-class EditorHost(Host):
+class EditorHost:
     def __init__(self, protocol: Protocol, loop: asyncio.AbstractEventLoop) -> None:
         self.listeners: list[Callable[[ToolResult, Record], None]] = []
         """Called on the event loop with each final result, before its reply is sent."""
@@ -40,9 +40,9 @@ class EditorHost(Host):
                 return None
         return None if answer.cancelled() or answer.exception() else answer.result()
 
-    def ask(self, question: str, cancellation: Cancellation) -> bool:
+    def ask(self, question: Question, cancellation: Cancellation) -> bool:
         actions = [types.MessageActionItem(_ALLOW), types.MessageActionItem("Deny")]
-        params = types.ShowMessageRequestParams(types.MessageType.Warning, question, actions)
+        params = types.ShowMessageRequestParams(types.MessageType.Warning, question.text, actions)
         chosen = self.request(types.WINDOW_SHOW_MESSAGE_REQUEST, params, cancellation)
         return chosen is not None and chosen.title == _ALLOW
 

@@ -16,7 +16,7 @@ from pygls.exceptions import (
 )
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from toolgist.cancellation import Cancellation
+from toolgist.core.cancellation import Cancellation
 from toolgist.lsp.codec import dumps
 from toolgist.lsp.frames import frame
 from toolgist.lsp.params import own_params, standard_params

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from toolgist.cancellation import Cancellation
+from toolgist.core.cancellation import Cancellation
 from toolgist.engine import Engine, stored
-from toolgist.engine.hosted import format_hosted
 from toolgist.lsp.large_output import LargeOutput
 from toolgist.lsp.server import Server
 from toolgist_protocol import FormatResultParams, ToolResult, methods, to_wire
@@ -38,4 +37,4 @@ def answer(
 
 def _format(engine: Engine, params: FormatResultParams) -> ToolResult:
     chunks = params.output.chunks if isinstance(params.output, LargeOutput) else ()
-    return format_hosted(engine, params, chunks)
+    return engine.format(params, chunks)

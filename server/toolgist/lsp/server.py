@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcRequ
 from pygls.lsp.server import LanguageServer
 
 from toolgist import __version__
-from toolgist.cancellation import CancelledError
+from toolgist.core.cancellation import CancelledError
 from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
 from toolgist.lsp.host import EditorHost
@@ -45,7 +45,8 @@ class Server(LanguageServer):
         self.outbox = outbox
         self.protocol.send_frame = outbox.put
         self.host = EditorHost(self.protocol, asyncio.get_running_loop())
-        self.engine = Engine(settings, [Path.cwd()], state_folder(), self.host)
+        self.engine = Engine(settings, [Path.cwd()], state_folder())
+        self.engine.on_result.append(self.host.ended)
         self.dispatcher = Dispatcher(outbox.wait_for_room)
         self.client_pid: int | None = None
         self._settings_at_start = settings

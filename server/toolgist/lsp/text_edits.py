@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from toolgist.files.splices import Splice
+from toolgist.core.editor import Splice
 
 __all__ = ["changed", "text_edits"]
 

@@ -10,12 +10,12 @@ from mcp.shared.exceptions import MCPError
 
 from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
-from toolgist.engine.present import binary_description
-from toolgist.engine.uris import result_id_of, result_uri
+from toolgist.present.frame import join
+from toolgist.present.uris import result_id_of, result_uri
+from toolgist.present.views import binary_description
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.reader import Reader
 from toolgist.text.notices import notice
-from toolgist.views.frame import join
 from toolgist_protocol import ToolResult
 
 __all__ = ["PAGE_CHARS", "Resources", "link_to"]
@@ -44,7 +44,7 @@ class Resources:
     dispatcher: Dispatcher
 
     async def list(self, *_: Any) -> types.ListResourcesResult:
-        store, workspace = self.engine.store, self.engine.workspace
+        store, workspace = self.engine.store, self.engine.key
         records = await self._offload(lambda: store.newest(workspace, _MAX_LISTED))
         resources = [
             types.Resource(

@@ -11,7 +11,6 @@ from toolgist import __version__
 from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
 from toolgist.engine.sweeper import sweeping
-from toolgist.mcp.consent import ConsentHost
 from toolgist.mcp.resources import Resources
 from toolgist.mcp.tools import Tools
 from toolgist.settings import Settings
@@ -27,9 +26,9 @@ _INSTRUCTIONS = (
 @contextlib.contextmanager
 def open_server(settings: Settings, roots: Sequence[Path], state: Path) -> Iterator[Server[Any]]:
     """Every command that it started is stopped when the block ends."""
-    host, dispatcher = ConsentHost(), Dispatcher()
-    engine = Engine(settings, roots, state, host)
-    tools, resources = Tools(engine, dispatcher, host), Resources(engine, dispatcher)
+    dispatcher = Dispatcher()
+    engine = Engine(settings, roots, state)
+    tools, resources = Tools(engine, dispatcher), Resources(engine, dispatcher)
     try:
         with sweeping(engine):
             yield Server(

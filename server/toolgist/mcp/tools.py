@@ -15,9 +15,9 @@ from toolgist.engine.call import Call
 from toolgist.engine.dispatch import Dispatcher
 from toolgist.mcp import consent
 from toolgist.mcp.resources import link_to
+from toolgist.present.inline import progress_line
 from toolgist.text.notices import notice
 from toolgist.tools.registry import find_tool
-from toolgist.views.inline import progress_line
 from toolgist_protocol import ExecuteToolParams, ToolDescription, ToolProgress, ToolResult
 
 __all__ = ["Tools"]
@@ -30,7 +30,6 @@ _CANNOT_ASK = notice('its permission is "ask", and this MCP client has no way to
 class Tools:
     engine: Engine
     dispatcher: Dispatcher
-    host: consent.ConsentHost
 
     async def list(self, *_: Any) -> types.ListToolsResult:
         tools = await self.dispatcher.run(self.engine.tools)
@@ -40,16 +39,16 @@ class Tools:
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
         session, note = context.session, ""
-        try:
-            result = await self._execute(session, params, consent.answer_in(params))
-        except consent.Unanswered as unanswered:
+        call = self.engine.call(ExecuteToolParams(tool=params.name, arguments=params.arguments))
+        allowed = consent.answer_in(params)
+        if allowed is None and (question := await self.dispatcher.run(call.question)):
             if not consent.can_ask(session):
-                allowed, note = False, f"\n{_CANNOT_ASK}"
+                note = f"\n{_CANNOT_ASK}"
             elif context.protocol_version in MODERN_PROTOCOL_VERSIONS:
-                return consent.question_reply(unanswered.question)
+                return consent.question_reply(question.text)
             else:
-                allowed = await consent.ask_now(session, unanswered.question)
-            result = await self._execute(session, params, allowed)
+                allowed = await consent.ask_now(session, question.text)
+        result = await self._execute(session, call, allowed=bool(allowed))
         # No structuredContent: clients give the model that as well as the text, or in its place.
         content: list[types.ContentBlock] = [types.TextContent(text=result.llm_content + note)]
         has_links = is_version_at_least(context.protocol_version, _FIRST_VERSION_WITH_LINKS)
@@ -57,12 +56,7 @@ class Tools:
             content.append(link_to(result))
         return types.CallToolResult(content=content, is_error=not result.success)
 
-    async def _execute(
-        self, session: ServerSession, params: types.CallToolRequestParams, allowed: bool | None
-    ) -> ToolResult:
-        call = Call(self.engine, ExecuteToolParams(tool=params.name, arguments=params.arguments))
-        if allowed is not None:
-            self.host.answers[call.cancellation] = allowed
+    async def _execute(self, session: ServerSession, call: Call, *, allowed: bool) -> ToolResult:
         unsent: asyncio.Queue[ToolProgress] = asyncio.Queue(maxsize=1)
 
         def keep_latest(progress: ToolProgress) -> None:
@@ -73,10 +67,7 @@ class Tools:
         # It ends with the reply, as its token does, though a background command goes on.
         reporting = asyncio.create_task(_report(session, unsent))
         try:
-            return await self.dispatcher.execute(call, keep_latest)
-        except consent.Unanswered:
-            call.ended.set()
-            raise
+            return await self.dispatcher.execute(call, lambda _: allowed, keep_latest)
         finally:
             reporting.cancel()
 

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from toolgist.engine.places import Sources
 from toolgist.panel.mentions import Mention, mentions
+from toolgist.present.places import Sources
 
 __all__ = ["Link", "link_at", "links_in"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from toolgist.summarize.selector.places import in_library
+from toolgist.summarize.runs.places import in_library
 
 __all__ = ["Mention", "Spelling", "mentions"]
 

@@ -33,6 +33,7 @@ class Reader:
         self, output: Output, renderer: Renderer, check: Callable[[], None] = lambda: None
     ) -> None:
         """`check` is called between pieces, and may raise to stop a long read."""
+        self.stored = output
         self.output = _as_utf8(output)
         self.renderer = renderer
         self.check = check

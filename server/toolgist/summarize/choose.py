@@ -6,38 +6,26 @@ import logging
 from attrs import evolve
 
 from toolgist import extensions
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Evidence, Row, Summary
-from toolgist.text.lines import count_of
+from toolgist.catalog import entry_for
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Summary
 
-__all__ = ["ends", "summarize"]
+__all__ = ["summarize"]
 
 logger = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "toolgist.summarizers"
 
-# Modules of this package, each with a `summarize`. Imported on first use, for a quick start.
-_BY_TOOL = {
-    "grep": "search",
-    "glob": "listing",
-    "list_directory": "listing",
-    "file_read": "read",
-    "file_write": "edit",
-    "file_edit": "edit",
-    "code_index": "symbols",
-    "find_references": "references",
-    "http_request": "web",
-    "web_search": "web",
-}
 
-
-def summarize(subject: Subject) -> Summary:
+def summarize(subject: Subject) -> Summary | None:
+    """`None` if the one that was picked failed."""
     if offered := _from_another_package(subject):
         return offered
-    names = [_BY_TOOL[subject.tool]] if subject.tool in _BY_TOOL else []
-    for name in [*names, "command"]:
+    own = entry_for(subject.tool).summarizer
+    for module in [*([f"tools.{own}"] if own else []), "command"]:
+        name = module.rpartition(".")[2]
         try:
-            summary: Summary | None = importlib.import_module(f"{__package__}.{name}").summarize(
+            summary: Summary | None = importlib.import_module(f"{__package__}.{module}").summarize(
                 subject
             )
         except Exception:
@@ -45,7 +33,7 @@ def summarize(subject: Subject) -> Summary:
             break
         if summary:
             return evolve(summary, name=summary.name or name)
-    return ends(subject)
+    return None
 
 
 def _from_another_package(subject: Subject) -> Summary | None:
@@ -69,19 +57,3 @@ def _checked(summary: object, name: str) -> Summary:
     if not all(isinstance(text, str) for text in texts):
         raise TypeError("a headline, row, telling line, file or message is not a str")
     return evolve(summary, evidence=evidence, fuller=fuller, name=summary.name or name)
-
-
-def ends(subject: Subject) -> Summary:
-    """The start and the end, for when no summarizer can be used."""
-    output = subject.output
-    last = len(output.lines) - 1
-    indexes = sorted({*range(min(200, last + 1)), *range(max(0, last - 400), last + 1)})
-    evidence = [
-        # The end gets two lines for each one of the start.
-        Evidence(
-            [Row(output.lines[index], output.numbers[index])], -min(2 * index + 1, last - index)
-        )
-        for index in indexes
-    ]
-    telling = [line for line in output.lines[-20:] if line.strip()][-2:]
-    return Summary(count_of(output.total_lines, "line"), evidence, telling=telling, name="ends")

@@ -2,15 +2,14 @@
 
 import re
 
-from attrs import evolve
-
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Summary
 from toolgist.summarize import data
 from toolgist.summarize.alarms import ALARM_PATTERN
-from toolgist.summarize.choose import ends
 from toolgist.summarize.data.dispatch import last_program
 from toolgist.summarize.families.registry import may_have_a_family
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Summary
+from toolgist.text.lines import count_of
+from toolgist.text.shell import commands_of
 
 __all__ = ["summarize"]
 
@@ -29,8 +28,8 @@ def summarize(subject: Subject) -> Summary:
     if as_data and not subject.failed and as_data.name not in _RECORDS:
         return as_data
     if not as_data and _is_uneventful(subject):
-        return evolve(ends(subject), name="general")
-    from toolgist.summarize.selector.run import summarize_run  # Its patterns are slow to compile.
+        return Summary(count_of(subject.output.total_lines, "line"), name="general")
+    from toolgist.summarize.runs.run import summarize_run  # Its patterns are slow to compile.
 
     as_run = summarize_run(subject, shows_file=not subject.failed and _shows_file(subject.command))
     # A program that logs and then fails is a run, whose end matters more than its log.
@@ -52,6 +51,7 @@ def _is_uneventful(subject: Subject) -> bool:
 
 def _shows_file(command: str) -> bool:
     """Its output may quote a test run or an error, but is neither."""
-    program = last_program(command)
-    redirected = ">" in command.replace("2>", "")  # `make > log; tail log` shows its own run.
+    program = last_program(command).text
+    # `make > log; tail log` shows its own run.
+    redirected = any(one.stdout for one in commands_of(command))
     return bool(_ASKS_FOR_HELP.search(program) or (_VIEWER.match(program) and not redirected))

@@ -1,6 +1,8 @@
 """Lines, where only LF ends one (`str.splitlines` knows eight more line ends)."""
 
-__all__ = ["count_of", "first_lines", "line_count", "one_line", "split_lines"]
+from collections.abc import Sequence
+
+__all__ = ["count_of", "first_lines", "first_of", "line_count", "one_line", "split_lines"]
 
 
 def split_lines(text: str) -> list[str]:
@@ -27,3 +29,8 @@ def one_line(text: str) -> str:
 
 def count_of(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count} {singular if count == 1 else plural or singular + 's'}"
+
+
+def first_of(items: Sequence[str], shown: int) -> str:
+    """Joined by commas, with an ellipsis if there are more items than are shown."""
+    return ", ".join([*items[:shown], "..."] if len(items) > shown else items)

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hint
 
 import attrs
 
+from toolgist.core.errors import ToolError
+from toolgist.core.request import as_object
 from toolgist.text.decode import valid
-from toolgist.tools.errors import ToolError
 from toolgist_protocol import Json
 
-__all__ = ["Borrowed", "argument", "as_object", "coerce", "input_schema", "parse_arguments"]
+__all__ = ["Borrowed", "argument", "coerce", "input_schema", "parse_arguments"]
 
 A = TypeVar("A")
 
@@ -90,17 +91,6 @@ def input_schema(cls: type) -> Json:
         properties[field.name] = schema
     required = [field.name for field in _fields(cls) if field.default is attrs.NOTHING]
     return {"type": "object", "properties": properties, "required": required}
-
-
-def as_object(given: Any) -> Any:
-    """The arguments as a dict where they are one, or the JSON text of one; else as they came."""
-    if isinstance(given, str):
-        try:
-            parsed = json.loads(given or "{}")
-        except (ValueError, RecursionError):
-            return given
-        return parsed if isinstance(parsed, dict) else given
-    return {} if given in (None, []) else given  # Lua has one empty table for both.
 
 
 def parse_arguments(tool: str, cls: type[A], given: Any) -> A:

@@ -5,8 +5,8 @@ import json
 import os
 from pathlib import Path
 
+from toolgist.core.roots import Roots
 from toolgist.search.walk import folder_prefix
-from toolgist.tools.roots import Roots
 
 __all__ = ["Namer", "resolve_name"]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from toolgist import extensions
 from toolgist.catalog import CATALOG, main_name
-from toolgist.tools.base import Tool
+from toolgist.core.tool import Tool
 
 __all__ = ["all_tools", "find_tool", "tool_names"]
 
@@ -17,7 +17,7 @@ def find_tool(name: str) -> Tool[Any] | None:
     name = main_name(name)
     if name not in CATALOG:
         return _from_other_packages().get(name)
-    tool: Tool[Any] = importlib.import_module(f"{__package__}.{name}").TOOL
+    tool: Tool[Any] = importlib.import_module(f"{__package__}.{CATALOG[name].folder}.{name}").TOOL
     return tool
 
 

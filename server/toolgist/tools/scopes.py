@@ -4,14 +4,14 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
+from toolgist.core.errors import ToolError
+from toolgist.core.roots import Roots
 from toolgist.search.globs import Glob, split_base
 from toolgist.search.ignores import Ignores
 from toolgist.search.scope import Scope
 from toolgist.search.walk import Entry, folder_prefix
 from toolgist.text.patterns import PatternError
-from toolgist.tools.errors import ToolError
 from toolgist.tools.names import resolve_name
-from toolgist.tools.roots import Roots
 
 __all__ = ["PATH_ALIASES", "UNREADABLE_NOTE", "find_scopes", "leads_inside"]
 

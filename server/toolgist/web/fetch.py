@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import httpx
 from attrs import evolve, frozen
 
-from toolgist.cancellation import Cancellation, CancelledError
+from toolgist.core.cancellation import Cancellation, CancelledError
 from toolgist.web.connection import Connection, proxy_note
 from toolgist.web.errors import RefusedError, WebError
 from toolgist.web.inflate import CODINGS, inflate

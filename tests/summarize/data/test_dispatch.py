@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from toolgist.core.subject import Excerpt, Subject
 from toolgist.summarize import data
 from toolgist.summarize.data.dispatch import last_program
-from toolgist.summarize.subject import Excerpt, Subject
 
 LINES = [
     *("", " ", "--", ".:", "./a:", "a/", "a/b", "a.c:1:x", "a.c-2-x", "3:x", "total 4", "├── a"),
@@ -20,7 +20,7 @@ COMMANDS = ["", "grep -rn x", "find .", "ls -R", "tree", "git diff", "git status
 @pytest.mark.parametrize(
     ("command", "program"),
     [
-        ("cd a && LC_ALL=C /bin/grep -rn 'a|b;c' . 2>&1 | sort | head", "grep -rn 'a|b;c' . 2>&1"),
+        ("cd a && LC_ALL=C /bin/grep -rn 'a|b;c' . 2>&1 | sort | head", "grep -rn a|b;c ."),
         ("make | grep error", "make"),
         ("find . -print0 | xargs -0 rg x || true", "rg x"),
         ("ls; pytest", "pytest"),
@@ -28,7 +28,7 @@ COMMANDS = ["", "grep -rn x", "find .", "ls -R", "tree", "git diff", "git status
     ],
 )
 def test_the_program_whose_output_a_command_shows(command, program):
-    assert last_program(command) == program
+    assert last_program(command).text == program
 
 
 @given(st.lists(st.sampled_from(LINES), max_size=6), st.integers(1, 12), st.sampled_from(COMMANDS))

@@ -1,7 +1,7 @@
 import pytest
 
-from toolgist.summarize.selector.hints import hinted_lines
-from toolgist.summarize.selector.kinds import Kind, kind_of
+from toolgist.summarize.runs.hints import hinted_lines
+from toolgist.summarize.runs.kinds import Kind, kind_of
 
 LINES = {
     Kind.PROGRESS: [

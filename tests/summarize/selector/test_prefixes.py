@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.summarize.selector.prefixes import peel
+from toolgist.summarize.runs.prefixes import peel
 
 
 @pytest.mark.parametrize(

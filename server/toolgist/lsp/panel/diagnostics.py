@@ -38,7 +38,7 @@ class _Board:
         self._in_order = asyncio.Lock()
 
     def take(self, result: ToolResult, record: Record) -> None:
-        if record.tool in CATALOG and record.tool != "bash":
+        if record.tool in CATALOG and CATALOG[record.tool].kind != "command":
             return  # An error in a log that was read is not a report on today's source.
         findings = [finding for finding in result.metadata.findings if finding.uri]
         key = record.run_key or record.tool

@@ -4,14 +4,14 @@ import itertools
 
 from lsprotocol import types
 
-from toolgist.engine.places import Sources
-from toolgist.engine.uris import result_uri
 from toolgist.lsp.panel.pages import Page, Pages
 from toolgist.lsp.panel.positions import Positions
 from toolgist.lsp.server import Server
 from toolgist.panel.document import Gap
 from toolgist.panel.links import Link, link_at, links_in
 from toolgist.panel.selection import selection_uri
+from toolgist.present.places import Sources
+from toolgist.present.uris import result_uri
 from toolgist_protocol import Json
 
 __all__ = ["register"]

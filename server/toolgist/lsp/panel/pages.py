@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from toolgist.engine.places import Sources, source_folders
-from toolgist.engine.uris import result_id_of
 from toolgist.lsp.panel.positions import Positions
 from toolgist.lsp.server import Server
 from toolgist.panel.document import Document
 from toolgist.panel.layout import lay_out
 from toolgist.panel.selection import Selection, selection_of
+from toolgist.present.places import Sources, source_folders
+from toolgist.present.uris import result_id_of
 from toolgist.store.errors import UnknownResultError
 from toolgist.store.record import Record
 from toolgist_protocol import Finding

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from toolgist.core.subject import Excerpt
+from toolgist.core.summary import Row
 from toolgist.summarize.data.patch import Change, FilePatch
-from toolgist.summarize.match_rows import DEFINITION
-from toolgist.summarize.subject import Excerpt
-from toolgist.summarize.summary import Row
+from toolgist.summarize.tools.match_rows import DEFINITION
 from toolgist.text.clip import clip, shorten
 
 __all__ = ["Shown", "best_changes", "change_rows"]

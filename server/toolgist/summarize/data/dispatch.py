@@ -4,17 +4,15 @@ import importlib
 import re
 from collections.abc import Iterator
 
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Summary
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Summary
+from toolgist.text.shell import Command, parse
 
 __all__ = ["last_program", "summarize"]
 
 _SNIFFED_LINES = 12
-_MAX_COMMAND_CHARS = 2000
 
 # Compiled on first use, by the cache in `re`.
-_QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\."""
-_WRAPPER = r"(?:(?:\w+=\S*|sudo|time|command|nice|env|timeout \S+|xargs(?: -\S+)*) +)*+(?:\S*/)?"
 _FILTER = r"(?:head|tail|sort|uniq|cat|tee|cut|true)\b"
 _SEARCHER = r"(?:[efz]?grep|rg|ag|ack|git (?:-C \S+ )?grep|find .*-exec [ef]?grep)\b"
 _NAMES_ONLY = r".* (?:-[a-zA-Z]*[lL][a-zA-Z]*|--files[a-z-]*)(?: |$)"
@@ -43,18 +41,17 @@ def summarize(subject: Subject) -> Summary | None:
     return None
 
 
-def last_program(command: str) -> str:
-    """The part of a command line whose output it shows, past what only trims or sorts that."""
-    command = command[:_MAX_COMMAND_CHARS]
-    bare = re.sub(_QUOTED, lambda quoted: "_" * len(quoted[0]), command)
-    program = ""
-    for part in re.finditer(r"(\|(?!\|))?\s*+((?:[^|;&\n]|(?<=>)&)+)", bare):
-        wrapper = re.match(_WRAPPER, part[2])
-        text = command[part.start(2) + (wrapper.end() if wrapper else 0) : part.end()]
-        narrows = part[1] and re.match(_SEARCHER, text) and not part[2].startswith("xargs")
-        if not (narrows or (program and re.match(_FILTER + r"|echo\b", text))):
-            program = text
-    return program.strip()
+def last_program(line: str) -> Command:
+    """The command whose output a command line shows, past what only trims or sorts that."""
+    shown = Command(())
+    for pipeline in parse(line):
+        for stage, command in enumerate(pipeline):
+            narrows = (
+                stage and re.match(_SEARCHER, command.text) and "xargs" not in command.wrappers
+            )
+            if not (narrows or (shown.words and re.match(_FILTER + r"|echo\b", command.text))):
+                shown = command
+    return shown
 
 
 def _candidates(subject: Subject) -> Iterator[str]:
@@ -62,7 +59,7 @@ def _candidates(subject: Subject) -> Iterator[str]:
     if len(lines) < 2 and not "".join(lines).startswith(("{", "[")):
         return
     start = "\n".join(line[:200] for line in lines[:_SNIFFED_LINES])
-    program = last_program(subject.command)
+    program = last_program(subject.command).text
     if re.match(_SEARCHER, program):
         yield "grep"
     if re.search(_MERGE, start) or re.match(

@@ -4,10 +4,10 @@ import re
 
 from attrs import evolve
 
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Summary
 from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.listing import summarize_paths
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Summary
+from toolgist.summarize.tools.listing import summarize_paths
 from toolgist.text.lines import count_of
 
 __all__ = ["summarize"]

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from toolgist.core.subject import Excerpt, Subject
+from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.changes import Shown, best_changes, change_rows
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.interest import interest
-from toolgist.summarize.ladder import at_most, ladder, size_of, wrapped
-from toolgist.summarize.subject import Excerpt, Subject
-from toolgist.summarize.summary import Evidence, Row, Summary
+from toolgist.summarize.renderings import at_most, ladder, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist_protocol import Finding

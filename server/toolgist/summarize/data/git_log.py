@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define
 
+from toolgist.core.subject import Excerpt, Subject
+from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.changes import best_changes, change_rows
 from toolgist.summarize.data.patch import read_patch
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.interest import interest
-from toolgist.summarize.ladder import ROW_CHARS, at_most, ladder, size_of, wrapped
-from toolgist.summarize.subject import Excerpt, Subject
-from toolgist.summarize.summary import Evidence, Row, Summary
+from toolgist.summarize.renderings import ROW_CHARS, at_most, ladder, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 

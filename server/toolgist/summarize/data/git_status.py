@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define
 
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.folders import FolderTree
 from toolgist.summarize.interest import interest
-from toolgist.summarize.ladder import ladder, size_of, wrapped
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Evidence, Row, Summary
+from toolgist.summarize.renderings import ladder, size_of, wrapped
+from toolgist.summarize.tools.folders import FolderTree
 from toolgist_protocol import Finding
 
 __all__ = ["summarize"]

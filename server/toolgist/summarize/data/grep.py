@@ -1,12 +1,11 @@
 """grep, ripgrep and the like, run as a command."""
 
 import re
-import shlex
 
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Summary
 from toolgist.summarize.data.dispatch import last_program
-from toolgist.summarize.search import summarize_text
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Summary
+from toolgist.summarize.tools.search import summarize_text
 
 __all__ = ["summarize"]
 
@@ -19,10 +18,7 @@ _SOME_FILES_UNREADABLE = 2
 def summarize(subject: Subject) -> Summary | None:
     if subject.failed and subject.exit_code != _SOME_FILES_UNREADABLE:
         return None
-    try:
-        words = shlex.split(last_program(subject.command))
-    except ValueError:
-        return None
+    words = last_program(subject.command).words
     words = words[next((i for i, word in enumerate(words) if word.endswith("grep")), 0) + 1 :]
     if any(_NO_LINES.fullmatch(word) for word in words):
         return None
@@ -31,7 +27,7 @@ def summarize(subject: Subject) -> Summary | None:
         for before, word in zip(["", *words], words, strict=False)
         if before in ("-e", "--") or not (word.startswith("-") or _TAKES_A_VALUE.fullmatch(before))
     ]
-    pattern, *paths = [word for word in operands if not re.match(r"\d?>", word)] or [""]
+    pattern, *paths = operands or [""]
     # In one file's lines, a colon is only a colon.
     is_one_file = len(paths) == 1 and re.fullmatch(r"[^*?{]*\w\.\w+", paths[0])
     has_paths = not (is_one_file or any(map(_NO_PATHS.fullmatch, words)))

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.data.json_fields import Field, brief, fields_of, leaves, oddities
 from toolgist.summarize.interest import interest
-from toolgist.summarize.ladder import size_of, wrapped
-from toolgist.summarize.summary import Evidence, Row
+from toolgist.summarize.renderings import size_of, wrapped
 
 __all__ = ["Records", "records_evidence"]
 

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from toolgist.core.subject import Excerpt, Subject
+from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.log_events import Event, group_events
 from toolgist.summarize.data.log_records import Record, read_record, read_records
 from toolgist.summarize.data.strays import quote
 from toolgist.summarize.interest import interest
-from toolgist.summarize.selector.places import find_place
-from toolgist.summarize.subject import Excerpt, Subject
-from toolgist.summarize.summary import Evidence, Row, Summary
+from toolgist.summarize.runs.places import find_place
 from toolgist.text.lines import count_of, split_lines
 from toolgist_protocol import Finding
 

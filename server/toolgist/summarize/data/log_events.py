@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from attrs import define
 
 from toolgist.summarize.data.log_records import Record
-from toolgist.summarize.selector.places import find_place, in_library
+from toolgist.summarize.runs.places import find_place, in_library
 
 __all__ = ["Event", "Line", "group_events"]
 

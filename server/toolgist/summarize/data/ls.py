@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from attrs import Factory, define
 
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Row, Summary
 from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.ladder import wrapped
-from toolgist.summarize.listing import summarize_paths
-from toolgist.summarize.subject import Subject
-from toolgist.summarize.summary import Row, Summary
+from toolgist.summarize.renderings import wrapped
+from toolgist.summarize.tools.listing import summarize_paths
 
 __all__ = ["summarize"]
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from toolgist.summarize.subject import Excerpt
-from toolgist.summarize.summary import Row
+from toolgist.core.subject import Excerpt
+from toolgist.core.summary import Row
 from toolgist.text.lines import count_of
 
 __all__ = ["quote", "stray_rows"]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.selector.extent import block_end
-from toolgist.summarize.selector.kinds import Kind
-from toolgist.summarize.selector.places import Place, find_place
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.rules import is_grave
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.extent import block_end
+from toolgist.summarize.runs.kinds import Kind
+from toolgist.summarize.runs.places import Place, find_place
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.rules import is_grave
+from toolgist.summarize.runs.transcript import Transcript
 from toolgist.text.lines import count_of
 
 __all__ = ["diagnostic", "diagnostics_report", "place_pattern", "read_diagnostics"]

@@ -4,10 +4,10 @@ import re
 
 from toolgist.summarize.families.diagnostics import diagnostics_report
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.selector.places import Place
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.rules import is_grave
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.places import Place
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.rules import is_grave
+from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["read"]
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, describe_tests, sections, test_report
-from toolgist.summarize.selector.blocks import surest_problems
-from toolgist.summarize.selector.digest import digest
-from toolgist.summarize.selector.kinds import Kind
-from toolgist.summarize.selector.places import leading_place
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.transcript import Transcript
-from toolgist.summarize.selector.wording import ASSERTION
+from toolgist.summarize.runs.blocks import surest_problems
+from toolgist.summarize.runs.digest import digest
+from toolgist.summarize.runs.kinds import Kind
+from toolgist.summarize.runs.places import leading_place
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.runs.wording import ASSERTION
 from toolgist.text.lines import count_of
 
 __all__ = ["read"]

@@ -7,8 +7,8 @@ from attrs import evolve
 
 from toolgist.summarize.families.cargo_test import read_failure
 from toolgist.summarize.families.report import Report, add_counts, test_report
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["read"]
 

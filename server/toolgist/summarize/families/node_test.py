@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, sections, test_report
-from toolgist.summarize.selector.blocks import surest_problems
-from toolgist.summarize.selector.digest import digest
-from toolgist.summarize.selector.places import find_place, in_library
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.blocks import surest_problems
+from toolgist.summarize.runs.digest import digest
+from toolgist.summarize.runs.places import find_place, in_library
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["read"]
 

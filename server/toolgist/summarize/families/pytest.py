@@ -13,9 +13,9 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.selector.places import Place, find_place
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.places import Place, find_place
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["read"]
 

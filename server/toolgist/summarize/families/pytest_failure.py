@@ -4,11 +4,11 @@ import re
 
 from attrs import evolve
 
-from toolgist.summarize.selector.digest import digest
-from toolgist.summarize.selector.kinds import Kind
-from toolgist.summarize.selector.places import find_place, in_library
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.digest import digest
+from toolgist.summarize.runs.kinds import Kind
+from toolgist.summarize.runs.places import find_place, in_library
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["read_failure"]
 

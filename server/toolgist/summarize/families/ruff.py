@@ -10,8 +10,8 @@ from toolgist.summarize.families.diagnostics import (
     read_diagnostics,
 )
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.selector.rules import is_cosmetic
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.rules import is_cosmetic
+from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["read"]
 

@@ -11,9 +11,9 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.selector.digest import digest
-from toolgist.summarize.selector.problem import Problem
-from toolgist.summarize.selector.transcript import Transcript
+from toolgist.summarize.runs.digest import digest
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.transcript import Transcript
 from toolgist.text.lines import count_of
 
 __all__ = ["read"]

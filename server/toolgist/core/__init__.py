@@ -1,0 +1,1 @@
+"""The types that the engine, the tools, the summarizers and the views share."""

@@ -1,0 +1,60 @@
+"""The engine: one for each workspace that a front end serves."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from toolgist.core.cancellation import Cancellation
+from toolgist.engine.call import Call
+from toolgist.engine.jobs import JobTable
+from toolgist.engine.workspace import Workspace
+from toolgist.settings import Settings
+from toolgist.tools.arguments import input_schema
+from toolgist.tools.registry import all_tools
+from toolgist_protocol import ExecuteToolParams, FormatResultParams, ToolDescription, ToolResult
+
+__all__ = ["Engine"]
+
+
+class Engine(Workspace):
+    """Blocking and thread-safe."""
+
+    def __init__(self, settings: Settings, folders: Sequence[Path], state: Path) -> None:
+        super().__init__(settings, folders, state)
+        self.jobs = JobTable(self.store)
+
+    def call(self, params: ExecuteToolParams, cancellation: Cancellation | None = None) -> Call:
+        """A call that has not begun, for a front end that asks for consent or shows progress."""
+        return Call(self, self.jobs, params, cancellation or Cancellation())
+
+    def execute(
+        self, params: ExecuteToolParams, cancellation: Cancellation | None = None
+    ) -> ToolResult:
+        return self.call(params, cancellation).run()
+
+    def format(self, params: FormatResultParams, stream: Iterable[bytes] = ()) -> ToolResult:
+        """`stream` is further output, for a caller that cannot hold it all."""
+        from toolgist.engine.hosted import format_hosted  # `toolgist run` never needs it.
+
+        return format_hosted(self, params, stream)
+
+    def tools(self) -> list[ToolDescription]:
+        return [
+            ToolDescription(
+                name=tool.name,
+                description=tool.description,
+                input_schema=input_schema(tool.arguments),
+                read_only=tool.permission is None,
+            )
+            for tool in all_tools()
+            if self.settings.permission(tool.permission) != "deny"
+            and tool.is_configured(self.settings)
+        ]
+
+    def stop(self) -> None:
+        """Cancels every call, and ends every process that they started."""
+        with self.jobs.cancelling():
+            self.shared.close()
+
+    def close(self) -> None:
+        self.stop()
+        self.store.close()

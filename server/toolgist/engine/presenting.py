@@ -1,0 +1,76 @@
+"""Joins the summarizers to the views, neither of which knows the other or the store."""
+
+from toolgist.core.outcome import Outcome
+from toolgist.core.request import Request
+from toolgist.core.subject import EarlierRuns, Excerpt, Subject
+from toolgist.core.summary import Summary
+from toolgist.engine.workspace import Workspace
+from toolgist.present.result import MAX_FINDINGS, Origin
+from toolgist.present.views import Presented, present
+from toolgist.store.errors import StoreError
+from toolgist.store.reader import Reader
+from toolgist.store.record import Record
+from toolgist_protocol import Finding
+
+__all__ = ["present_run"]
+
+
+def present_run(
+    workspace: Workspace, request: Request, outcome: Outcome, reader: Reader, origin: Origin
+) -> Presented:
+    def summarize(excerpt: Excerpt) -> Summary | None:
+        from toolgist.summarize import choose  # A silent command needs no summarizer.
+
+        is_running = outcome.status == "running"
+        subject = Subject(
+            tool=request.tool,
+            output=excerpt,
+            arguments=request.arguments,
+            command=reader.renderer.safe(origin.record.command or ""),
+            status=outcome.status,
+            exit_code=outcome.ending.exit_code,
+            intent=request.intent,
+            facts=outcome.facts,
+            earlier=None if is_running else _earlier_runs(workspace, origin.record),
+        )
+        return choose.summarize(subject)
+
+    return present(
+        request, outcome, reader, origin, lambda: _load(reader, request.intent), summarize
+    )
+
+
+def _load(reader: Reader, intent: str = "") -> Excerpt:
+    from toolgist.summarize.excerpt import load_excerpt
+
+    return load_excerpt(reader, intent)
+
+
+def _earlier_runs(workspace: Workspace, record: Record) -> EarlierRuns | None:
+    """Runs that were stopped are passed over: they do not show what is still failing."""
+    key, store = record.run_key, workspace.store
+
+    def last_passing() -> Excerpt | None:
+        try:
+            passing = store.last_run(key or "", "ok")
+            if passing is None:
+                return None
+            return _load(Reader(store.output(passing), workspace.model_renderer(passing.details)))
+        except StoreError:
+            return None
+
+    try:
+        last = store.last_run(key, "ok", "failed") if key else None
+    except StoreError:
+        return None
+    if last is None or (result := last.result) is None:
+        return None
+    findings = [
+        Finding(**{name: found[name] for name in ("message", "severity", "name", "path", "line")})
+        for found in result["metadata"]["findings"]
+    ]
+    return EarlierRuns(
+        last_failed=last.status == "failed",
+        last_findings=findings if len(findings) < MAX_FINDINGS else None,
+        last_passing=last_passing,
+    )

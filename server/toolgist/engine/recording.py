@@ -1,0 +1,165 @@
+"""One result on its way through the store: begun, written to, presented, saved."""
+
+import contextlib
+import logging
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from toolgist.core.outcome import Outcome, Paged
+from toolgist.core.request import Request
+from toolgist.engine.presenting import present_run
+from toolgist.engine.workspace import Workspace
+from toolgist.present.inline import INLINE_CHARS, call_line
+from toolgist.present.result import Origin
+from toolgist.present.uris import result_uri
+from toolgist.present.views import Presented
+from toolgist.store.errors import StoreError
+from toolgist.store.output import Output
+from toolgist.store.reader import Reader
+from toolgist.store.record import Details, Record, dump
+from toolgist.store.spool import Spool
+from toolgist.store.store import new_id
+from toolgist.text.clip import tail
+from toolgist_protocol import ToolProgress, ToolResult, to_wire
+
+__all__ = ["Recording"]
+
+logger = logging.getLogger(__name__)
+
+_MAX_COMMAND_CHARS = 2000
+
+
+class Recording:
+    """Whatever happens to the store, it gives a true result."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        request: Request,
+        *,
+        redraws: bool = False,
+        cwd: Path | None = None,
+        secrets: Sequence[str] = (),
+        shows_progress: bool = True,
+    ) -> None:
+        """`secrets` are masked from the start: the output can be read while it grows."""
+        self._workspace = workspace
+        self._shows_progress = shows_progress
+        self._request = request
+        self._started = time.monotonic()
+        self._problem: str | None = None
+        details = Details(
+            called_as=request.called_as,
+            tool_call_id=request.tool_call_id,
+            redraws=redraws,
+            cwd=str(cwd or workspace.folders[0]),
+            secrets=secrets,
+        )
+        self.record = Record(
+            id=new_id(),
+            tool=request.tool,
+            status="running",
+            started_at=time.time(),
+            command=request.command[:_MAX_COMMAND_CHARS] or None,
+            details=self._with_call(details),
+        )
+        max_bytes = workspace.settings.max_output_bytes
+        try:
+            self.record, self.spool = workspace.store.begin(self.record, workspace.key, max_bytes)
+        except StoreError as error:
+            self._problem = str(error)
+            self.spool = Spool(None, max_bytes)
+
+    def progress(self) -> ToolProgress:
+        last_lines = self.spool.last_lines() if self._shows_progress else b""
+        text = self._workspace.model_renderer(self.record.details).render(last_lines)
+        return ToolProgress(
+            tool_call_id=self._request.tool_call_id,
+            id=self.record.id,
+            uri=result_uri(self.record),
+            call=self.record.details.call,
+            lines=self.spool.lines,
+            tail=tail("\n".join(text.rstrip("\n").split("\n")[-3:]), INLINE_CHARS),
+        )
+
+    @property
+    def is_stored(self) -> bool:
+        return self._problem is None
+
+    def detach(self, outcome: Outcome) -> ToolResult:
+        """The reply for a run that goes on in the background."""
+        self._note(outcome, background=True)
+        with contextlib.suppress(StoreError):
+            self._workspace.store.update(self.record)
+        return self._present(outcome, self.spool.snapshot()).result
+
+    def finish(self, outcome: Outcome) -> ToolResult:
+        output = self.spool.finish()
+        self._note(outcome, background=self.record.details.background)
+        is_indexed = self._problem is None
+        if self.spool.failure:
+            self._problem = self._problem or self.spool.failure
+        try:
+            presented = self._present(outcome, output)
+        except StoreError as error:  # Its file can no longer be read.
+            self._problem, output = str(error), Output.of_bytes(self.spool.last_lines())
+            presented = self._present(outcome, output)
+        if is_indexed:
+            try:
+                self._save(presented, output)
+            except StoreError as error:
+                self._problem = self._problem or str(error)
+                presented = self._present(outcome, output)
+        if self._problem:
+            logger.warning("result %s was not stored: %s", self.record.id, self._problem)
+        for listener in self._workspace.on_result:
+            listener(presented.result, self.record)
+        return presented.result
+
+    def _note(self, outcome: Outcome, *, background: bool) -> None:
+        """Keeps what later readers of the output need to know."""
+        first_line = outcome.display.first_line if isinstance(outcome.display, Paged) else None
+        details = evolve(self.record.details, background=background, first_line=first_line)
+        if outcome.secrets:
+            secrets = list(dict.fromkeys([*details.secrets, *outcome.secrets]))
+            details = self._with_call(evolve(details, secrets=secrets))
+        self.record = evolve(self.record, status=outcome.status, details=details)
+
+    def _with_call(self, details: Details) -> Details:
+        safe = self._workspace.model_renderer(details).safe
+        call = call_line(details.called_as, self._request.given_arguments, safe)
+        return evolve(details, call=call)
+
+    def _present(self, outcome: Outcome, output: Output) -> Presented:
+        workspace = self._workspace
+        outcome = evolve(outcome, notes=[*self._store_notes(outcome, output), *outcome.notes])
+        reader = Reader(output, workspace.model_renderer(self.record.details))
+        duration_ms = round((time.monotonic() - self._started) * 1000)
+        origin = Origin(self.record, workspace.folders, duration_ms, self.is_stored)
+        return present_run(workspace, self._request, outcome, reader, origin)
+
+    def _store_notes(self, outcome: Outcome, output: Output) -> list[str]:
+        notes = []
+        if self._problem and (output.size or outcome.status == "running"):
+            notes.append(f"the full output could not be kept: {self._problem}")
+        if lost := self.spool.lost_bytes:
+            why = "so this summary lacks them" if self._problem else "being past maxOutputBytes"
+            notes.append(f"{lost} bytes in the middle were not kept, {why}")
+        if damaged := self._workspace.store.index.take_set_aside():
+            notes.append(f"the index of earlier results was damaged, and is now {damaged.name}")
+        return notes
+
+    def _save(self, presented: Presented, output: Output) -> None:
+        result, store, settings = presented.result, self._workspace.store, self._workspace.settings
+        details = evolve(self.record.details, unseen=presented.unseen)
+        # A host may report its own run as going on, but nothing more of it will arrive here.
+        status = "unknown" if result.status == "running" else result.status
+        result_json = dump(to_wire(result))
+        self.record = evolve(self.record, status=status, details=details, result_json=result_json)
+        store.finish(self.record, output, result.metadata.tokens)
+        with contextlib.suppress(StoreError):
+            days, max_bytes = settings.retention_days, settings.max_store_bytes
+            store.tidy(days=days, max_bytes=max_bytes, keep=result.id)

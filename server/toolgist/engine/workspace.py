@@ -1,0 +1,64 @@
+"""What the calls in one workspace have in common."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from toolgist.core.cancellation import Cancellation
+from toolgist.core.editor import Editor
+from toolgist.core.roots import Roots
+from toolgist.core.tool import Shared
+from toolgist.settings import Settings
+from toolgist.store.reader import Reader
+from toolgist.store.record import Details, Record
+from toolgist.store.store import Store
+from toolgist.text.render import Renderer
+from toolgist.text.secrets import Masker, environment_secrets
+from toolgist_protocol import ToolResult
+
+__all__ = ["Workspace"]
+
+
+class Workspace:
+    """`settings`, `folders` and `editor` may be replaced at any time."""
+
+    def __init__(self, settings: Settings, folders: Sequence[Path], state: Path) -> None:
+        self.settings = settings
+        self.folders = [folder.resolve() for folder in folders]
+        self.editor = Editor()
+        self.store = Store(state)
+        self.shared = Shared()
+        self.on_result: list[Callable[[ToolResult, Record], None]] = []
+        """Each is called on the call's thread, once its result is final and stored."""
+        self._masker = Masker(environment_secrets(os.environ))
+
+    @property
+    def roots(self) -> Roots:
+        return Roots(self.folders, self.settings.extra_roots)
+
+    @property
+    def key(self) -> str:
+        """The store lists this workspace's results under it."""
+        return self.folders[0].as_uri()
+
+    def model_renderer(self, details: Details | None = None) -> Renderer:
+        masker = self._masker if self.settings.mask_secrets else None
+        if masker and details and details.secrets:
+            masker = masker.including(details.secrets)
+        return Renderer(
+            fallback_encoding=self.settings.fallback_encoding,
+            redraws=details is None or details.redraws,
+            for_model=True,
+            masker=masker,
+        )
+
+    def panel_reader(
+        self, record: Record, *, exact: bool = False, cancellation: Cancellation | None = None
+    ) -> Reader:
+        """A stored output for a person: unmasked, and with `exact` not cleaned either."""
+        renderer = Renderer(
+            fallback_encoding=self.settings.fallback_encoding,
+            exact=exact,
+            redraws=record.details.redraws,
+        )
+        return Reader(self.store.output(record), renderer, (cancellation or Cancellation()).check)

@@ -1,0 +1,1 @@
+"""Turns an outcome and its summary into what people and models read. It writes nothing."""

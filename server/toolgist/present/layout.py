@@ -1,0 +1,149 @@
+"""Fits evidence into a given room, in the output's order, with the gaps marked."""
+
+import bisect
+from collections.abc import Callable, Sequence
+
+from toolgist.core.subject import Excerpt
+from toolgist.core.summary import Evidence, Row
+from toolgist.text.clip import shorten
+from toolgist.text.notices import lines_gap
+from toolgist.text.stamps import unstamped
+
+__all__ = ["Layout"]
+
+_GAP = "[…]"
+_UNNUMBERED_GAP_LINES = 8
+"""So short a gap is not worth a call of its own, and numbers would take an eighth of the room."""
+_MIN_ROW_CHARS = 40
+_WIDENED_PIECES = 3
+_MAX_MISSES = 200
+"""Evidence that is tried in vain before the room counts as full."""
+
+Place = tuple[int, int]  # Section and output line.
+
+
+class Layout:
+    def __init__(
+        self,
+        output: Excerpt,
+        room: int,
+        row_chars: int,
+        *,
+        mark_gaps: bool,
+        prepare: Callable[[str, int | None], str],
+    ) -> None:
+        self._prepare = prepare
+        self._output = output
+        self._room = room
+        self._row_chars = row_chars
+        self._mark_gaps = mark_gaps
+        self._places: list[Place] = []
+        self._comments: list[tuple[Place, str]] = []
+        self.quoted: dict[int, str] = {}
+
+    def add_all(self, evidence: Sequence[Evidence]) -> bool:
+        """Whether every piece fits."""
+        return all(self._add(piece.rows, piece.section, self._row_chars) for piece in evidence)
+
+    def add_best(self, evidence: Sequence[Evidence]) -> None:
+        added: dict[Evidence, None] = {}
+        misses = 0
+        for piece in sorted(evidence, key=lambda piece: -piece.score):
+            if piece.needs and piece.needs not in added:
+                continue
+            if self._add(piece.rows, piece.section, self._row_chars) or (
+                not added and self._squeeze(piece)
+            ):
+                added[piece] = None
+            elif (misses := misses + 1) > _MAX_MISSES:
+                break
+        for piece in [*added][:_WIDENED_PIECES]:
+            self._widen(piece.rows)
+
+    def lines(self) -> list[str]:
+        entries = [(place, True, self.quoted[place[1]]) for place in self._places]
+        entries += [(place, False, text) for place, text in self._comments]
+        entries.sort(key=lambda entry: (entry[0], not entry[1]))
+        lines, previous = [], 0
+        for (_, number), is_quote, text in entries:
+            if is_quote:
+                lines += self._gap(previous, number)
+                previous = number
+            lines.append(text)
+        return lines + self._gap(previous, self._output.total_lines + 1)
+
+    def _widen(self, rows: Sequence[Row]) -> None:
+        """A long message that room is left for is worth having whole."""
+        for row in rows:
+            if row.line is not None and len(row.text) <= 2 * self._row_chars:
+                text = self._prepare(row.text, row.line)
+                growth = len(text) - len(self.quoted.get(row.line, text))
+                if len(text) > self._row_chars and 0 < growth <= self._room:
+                    self.quoted[row.line] = text
+                    self._room -= growth
+
+    def _squeeze(self, best: Evidence) -> bool:
+        """Part of the best evidence is worth more than all of a lesser one."""
+        for count in range(min(len(best.rows), 100), 0, -1):
+            width = min(self._row_chars, self._room // count)
+            while width >= _MIN_ROW_CHARS:
+                if self._add(best.rows[:count], best.section, width):
+                    return True
+                width -= _MIN_ROW_CHARS // 2
+        return False
+
+    def _add(self, rows: Sequence[Row], section: int, width: int) -> bool:
+        places, comments, cost = [], [], 0
+        place = (section, 0)
+        for row in rows:
+            if row.line is not None:
+                place = (section, row.line)
+                if row.line in self.quoted:
+                    continue
+            text = shorten(self._prepare(row.text, row.line), width, row.focus)
+            cost += len(text) + 1
+            if row.line is None:
+                comments.append((place, text))
+            else:
+                cost += self._insert(place, text)
+                places.append(place)
+        if cost > self._room:
+            for place in places:
+                self._places.remove(place)
+                del self.quoted[place[1]]
+            return False
+        self._room -= cost
+        self._comments += comments
+        return True
+
+    def _insert(self, place: Place, text: str) -> int:
+        """Returns what the gap marks grow by."""
+        index, number = bisect.bisect(self._places, place), place[1]
+        before = self._places[index - 1][1] if index else 0
+        after = (
+            self._places[index][1] if index < len(self._places) else self._output.total_lines + 1
+        )
+        growth = self._gap_chars(before, number) + self._gap_chars(number, after)
+        growth -= self._gap_chars(before, after)
+        self._places.insert(index, place)
+        self.quoted[number] = text
+        return growth
+
+    def _gap_chars(self, before: int, after: int) -> int:
+        return sum(len(line) + 1 for line in self._gap(before, after))
+
+    def _gap(self, before: int, after: int) -> list[str]:
+        nothing_quoted = before == 0 and after > self._output.total_lines
+        if not self._mark_gaps or nothing_quoted or after == before + 1:
+            return []
+        if after <= before:
+            return [_GAP]
+        if after - before <= 3 and all(map(self._is_blank, range(before + 1, after))):
+            return [""] * (after - before - 1)
+        if after - before - 1 <= _UNNUMBERED_GAP_LINES and before:
+            return [_GAP]
+        return [lines_gap(before + 1, after - 1)]
+
+    def _is_blank(self, number: int) -> bool:
+        line = self._output.line(number)
+        return line is not None and not unstamped(line).strip()

@@ -1,0 +1,143 @@
+"""The steps of a CI job's log, of which only those that failed are worth reading."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+
+from attrs import frozen
+
+from toolgist.summarize.runs.transcript import Transcript
+
+__all__ = ["Job", "read_job", "referred_to"]
+
+_RUN = "##[group]Run "
+_STEP_STARTS = (_RUN, "##[section]Starting: ")
+_CLEAN_UP = ("Post job cleanup.", "Cleaning up orphan processes", "Cleaning up project directory")
+_EXIT = re.compile(r"Process completed with|\w+ exited with|The operation was cancel")
+_STOPPED = re.compile(
+    r"(?i)was cancel|timed out|exceeded the maximum|shutdown signal|"
+    r"(?:code|status) 1(?:24|37|43)|took longer"
+)
+_SCRIPT_END = ("shell: ", "with:", "env:")
+_PREAMBLE = re.compile(
+    r"set [-+]|#|$|\w+=\w*$"
+    r"|(?:(?:ulimit|export|source|cd|echo|ls|which) |\S+ --?version|pwd|env$)[^&;|]*$"
+)
+_GITLAB_MARKS = (
+    "$ ",
+    "section_",
+    "Running after",
+    "Uploading artifacts",
+    "Cleaning up",
+    "ERROR: Job",
+)
+_AFTER_SCRIPT = re.compile(
+    r"^(?:section_end:\d+:step_script|Running after|Uploading art"
+    r"|Cleaning up pro|ERROR: Job)|after_script"
+)
+_JENKINS_SKIP = "skipped due to earlier failure(s)"
+_CAT = re.compile(r"Run (?:cat|tail)(?: -\S+(?: \d+)?)* (?:\S*/)?([\w.-]{5,})(?: |$)")
+_CLOSING_LINES = 15
+_MAX_HEADER_LINES = 400
+
+
+@frozen
+class Step:
+    title: str
+    start: int
+    script: range
+    """The commands, where the log repeats them."""
+    body: range
+
+
+@frozen
+class Job:
+    failed: list[Step]
+    others: list[Step]
+    verdict: int
+    """The line in which the service gives it."""
+    stopped: bool
+    """It was cancelled, killed or timed out."""
+
+
+def referred_to(lines: Sequence[str], job: Job) -> list[Step]:
+    """Later steps that print a file which the failed step names as holding the reason."""
+    last = job.failed[-1]
+    closing = " ".join(lines[index] for index in last.body[-_CLOSING_LINES:])
+    later = (step for step in job.others if step.start >= last.body.stop)
+    return [s for s in later if (cat := _CAT.match(s.title)) and cat[1] in closing and s.body]
+
+
+def read_job(transcript: Transcript) -> Job | None:
+    """`None` unless the output is a job's log in which some step reports an error."""
+    return (
+        _actions_job(transcript) or _gitlab_job(transcript.lines) or _jenkins_job(transcript.lines)
+    )
+
+
+def _actions_job(transcript: Transcript) -> Job | None:
+    """GitHub Actions and Azure Pipelines."""
+    lines, errors = transcript.lines, sorted(transcript.annotated)
+    if not errors:
+        return None
+    starts = [i for i, line in enumerate(lines) if line.startswith((*_STEP_STARTS, *_CLEAN_UP))]
+    if not starts:
+        return None
+    failed, others = [], []
+    for start, stop in pairwise([*dict.fromkeys([0, *starts]), len(lines)]):
+        if own := errors[bisect_left(errors, start) : bisect_left(errors, stop)]:
+            failed.append(_step(lines, start, own[-1] + 1 if _EXIT.match(lines[own[-1]]) else stop))
+        elif lines[start].startswith(_STEP_STARTS):
+            others.append(_step(lines, start, stop))
+    return Job(failed, others, errors[-1], any(_STOPPED.search(lines[i]) for i in errors[-2:]))
+
+
+def _step(lines: list[str], start: int, stop: int) -> Step:
+    if not lines[start].startswith(_RUN):
+        title = lines[start].partition("Starting: ")[2]
+        return Step(title, start, range(0), range(start, stop))
+    # The runner repeats the step's script and environment, in a group of their own.
+    header = range(start + 1, min(stop, start + _MAX_HEADER_LINES))
+    end = next((index for index in header if lines[index] == "##[endgroup]"), start)
+    script_end = next((i for i in range(start, end) if lines[i].startswith(_SCRIPT_END)), start)
+    title = lines[start].removeprefix("##[group]")
+    if title.endswith("\\") or _PREAMBLE.match(title.removeprefix("Run ")):
+        script = "\n".join(line.strip() for line in lines[start + 1 : script_end])
+        commands = script.replace("\\\n", "").split("\n")
+        title = next((f"Run {line}" for line in commands if not _PREAMBLE.match(line)), title)
+    return Step(title, start, range(start + 1, script_end), range(end + 1, stop))
+
+
+def _gitlab_job(lines: list[str]) -> Job | None:
+    """A script stops at its first failing command, which the runner has echoed."""
+    verdicts = [i for i in range(len(lines))[-5:] if lines[i].startswith("ERROR: Job failed")]
+    marks = [
+        i for i, line in enumerate(lines if verdicts else ()) if line.startswith(_GITLAB_MARKS)
+    ]
+    stop = next((index for index in marks if _AFTER_SCRIPT.search(lines[index])), len(lines))
+    commands = [index for index in marks if index < stop and lines[index].startswith("$ ")]
+    if not commands:
+        return None
+    steps = [
+        Step(lines[start][2:], start, range(0), range(start + 1, end))
+        for start, end in zip(commands, [*commands[1:], stop], strict=True)
+    ]
+    return Job(steps[-1:], steps[:-1], verdicts[-1], bool(_STOPPED.search(lines[verdicts[-1]])))
+
+
+def _jenkins_job(lines: list[str]) -> Job | None:
+    """Only the first skipped stage shows which one failed, and only if they ran in turn."""
+    if lines[-1:] != ["Finished: FAILURE"] or "[Pipeline] parallel" in lines:
+        return None
+    skip = next((i for i, line in enumerate(lines) if line.endswith(_JENKINS_SKIP)), 0)
+    starts = [i for i in range(skip) if lines[i].startswith("[Pipeline] { (")]
+    steps = [
+        Step(
+            lines[start].removeprefix("[Pipeline] { (")[:-1], start, range(0), range(start + 1, end)
+        )
+        for start, end in zip(starts, [*starts[1:], skip], strict=False)
+    ]
+    # A declarative pipeline opens a stage before it says that it is skipped.
+    steps = [step for step in steps if step.body]
+    return Job(steps[-1:], steps[:-1], len(lines) - 2, stopped=False) if steps else None

@@ -1,0 +1,135 @@
+"""A command's summary in one line, which must agree with the verdict, and in two for a person."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from toolgist.core.subject import Subject
+from toolgist.summarize.families.report import Report
+from toolgist.summarize.runs.blocks import MAX_ALIKE
+from toolgist.summarize.runs.ci import Job
+from toolgist.summarize.runs.kinds import Kind
+from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.runs.ranking import Ranked
+from toolgist.summarize.runs.reading import Reading
+from toolgist.summarize.runs.totals import counts_failures
+from toolgist.summarize.runs.transcript import Transcript, tidy
+from toolgist.text.clip import clip
+from toolgist.text.lines import count_of
+
+__all__ = ["headline_for", "telling_lines"]
+
+_PART_CHARS = 120
+_MESSAGE_CHARS = 100
+_STEP_CHARS = 80
+_MAX_REPORTS = 3
+_CLOSING_LINES = 12
+_TIMED = re.compile(r" in [\d.]+s$")
+_RUN_TIME = re.compile(
+    r"\s*+(?:Time: |Duration |Ran \d+ tests? in|\d+ passing \(|test result: .* finished in"
+    r"|Finished in|Total Test time \(real\) =) *([\d.]+ ?(?:ms|s))"
+)
+
+
+def headline_for(
+    subject: Subject, transcript: Transcript, reading: Reading, ranked: Sequence[Ranked]
+) -> str:
+    failing = [report for report in reading.reports if report.failing]
+    # A wrapper's word adds nothing to that of the tool which it ran.
+    telling = [report for report in failing if report.problems or report.run]
+    tests = [report for report in reading.reports if report.run]
+    if reading.job and (step := _failed_step(reading.job)):
+        return f"{step}; {_joined(telling)}" if telling else step
+    if failing:
+        return _joined(telling or failing)
+    if tests and subject.failed:
+        return f"The command failed, which its test counts do not explain ({_joined(tests)})"
+    if reading.reports and not subject.failed:
+        if not tests:
+            return _joined(reading.reports)
+        built = [report for report in reading.reports if report.problems and not report.run]
+        return "; ".join(
+            filter(None, [_joined(tests) + _run_time(transcript, tests), _joined(built)])
+        )
+    if total := _overall_total(transcript, reading):
+        return total
+    if reading.is_lint:
+        return _lint_total(transcript, reading.suspected)
+    lines = count_of(subject.output.total_lines, "line")
+    if not ranked and subject.output.total_lines == 1 and not subject.failed:
+        return f"{lines}: {clip(tidy(subject.output.lines[0]).strip(), _MESSAGE_CHARS)}"
+    if not ranked or (ranked[0].problem.severity == "warning" and not subject.failed):
+        return lines
+    message = clip(_described(_foremost(ranked)[0]), _MESSAGE_CHARS)
+    return message if subject.failed else f"{lines}, among them: {message}"
+
+
+def telling_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Ranked]) -> list[str]:
+    own = [e for e in ranked if any(e.problem.span.start in part for part in reading.parts)]
+    told = [_described(problem) for problem in _foremost(own)[:2]]
+    last = next(transcript.spoken(reading.parts[-1][::-1]), None)
+    if last is not None and not (told and transcript.kind(last) in (Kind.FRAME, Kind.LIBRARY)):
+        text = tidy(transcript.lines[last]).strip()
+        if not any(text in line for line in told):
+            told.insert(2 if reading.has_strong_problem else 1, text)
+    return told[:2]
+
+
+def _foremost(ranked: Sequence[Ranked]) -> list[Problem]:
+    """Of problems that are about as likely, the first in the output often caused the others."""
+    best = ranked[0].score if ranked else 0
+    alike = [entry.problem for entry in ranked if entry.score >= 0.88 * best]
+    lesser = [entry.problem for entry in ranked[len(alike) :] if entry.score >= 0.6 * best]
+    return [*sorted(alike, key=lambda problem: problem.span.start), *lesser]
+
+
+def _described(problem: Problem) -> str:
+    message, place = tidy(problem.message).lstrip("│# "), problem.place
+    # A place at the end of a long path would leave no room for the message.
+    name = place.path.replace("\\", "/").rpartition("/")[2] if place else ""
+    about = problem.name or (f"{name}:{place.line}" if place and name not in message else "")
+    return f"{about}: {message}" if about and about not in message else message
+
+
+def _joined(reports: Sequence[Report]) -> str:
+    headlines = dict.fromkeys(clip(report.headline, _PART_CHARS) for report in reports)
+    return "; ".join([*headlines][:_MAX_REPORTS])
+
+
+def _run_time(transcript: Transcript, tests: Sequence[Report]) -> str:
+    """Where one run gave one time, which its family has not already told."""
+    run = tests[0].run
+    if len(tests) > 1 or _TIMED.search(tests[0].headline):
+        return ""
+    times = transcript.matches(
+        _RUN_TIME, range(run.start, min(run.stop + 4, len(transcript.lines)))
+    )
+    return f" ({times[0][1][1].replace(' ', '')})" if len(times) == 1 else ""
+
+
+def _failed_step(job: Job) -> str:
+    titles = [step.title for step in job.failed if step.title]
+    named = "; ".join(clip(title, _STEP_CHARS) for title in dict.fromkeys(titles[:1] + titles[-1:]))
+    more = f" (and {len(titles) - 2} more)" if len(titles) > 2 else ""
+    return f"Failed step{'s' * (len(titles) > 1)}: {named}{more}" if titles else ""
+
+
+def _lint_total(transcript: Transcript, problems: Sequence[Problem]) -> str:
+    paths = [problem.place.path for problem in problems if problem.place and problem.rule]
+    uncited = any(problem.place and not problem.rule for problem in problems)
+    exact = transcript.output.complete and not uncited and len(problems) < MAX_ALIKE
+    total = f"{count_of(len(paths), 'finding')} in {count_of(len(set(paths)), 'file')}"
+    kinds = Counter(transcript.kind(problem.span.start) for problem in problems if problem.rule)
+    if set(kinds) == {Kind.ERROR, Kind.WARNING}:  # The tool grades each of them itself.
+        total += f" ({count_of(kinds[Kind.ERROR], 'error')})"
+    return total if exact else f"at least {total}"
+
+
+def _overall_total(transcript: Transcript, reading: Reading) -> str:
+    """The tool's own count, unless it may be one suite's of many or belies the verdict."""
+    for index in reading.totals[:1]:
+        text = transcript.lines[index]
+        closes = reading.parts[-1].stop - index <= _CLOSING_LINES and transcript.uses(index) <= 2
+        if closes and len(text.split()) > 3 and (counts_failures(text) or not reading.troubled):
+            return tidy(text).strip("=- ")
+    return ""

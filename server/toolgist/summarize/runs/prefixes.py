@@ -1,0 +1,70 @@
+"""What CI services and wrappers put before each line of the tool that they run."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from toolgist.text.stamps import unstamped
+
+__all__ = ["peel"]
+
+_LABEL = re.compile(
+    r"#\d+ \d+\.\d+(?: |$)"  # BuildKit
+    r"| *\[(?!(?i:error|warn|info|fail|fatal|debug|gw\d))[a-z][\w:@/.-]{1,30}\](?: |$)"  # Ant
+    r"|[a-z][\w.-]{0,40}[-_]\d+ +\|(?: |$)"  # Compose
+    r"|[@a-z][\w@/.-]{0,60}:(?:build|test|lint|check|type|e2e)[\w:-]{0,30}:(?: |$)"  # Turborepo
+    r"|[\w@/.-]{1,60} (?:build|test|lint|typecheck)[\w:-]{0,30}:(?: |$)"  # pnpm
+    r"|==\d+==(?: |$)"  # Valgrind
+)
+# Margins that are only that in an output which holds the sign of the tool that draws them.
+_MARGINS = {
+    "Constructing a list of tests": re.compile(r"\d+:(?: |$)"),
+    "ERROR: failed to solve": re.compile(
+        r"\d+\.\d{1,3}(?: |$)"
+    ),  # BuildKit repeats the step's end.
+    "\n# executed command: ": re.compile(r"# \|(?: |$)"),
+    "╷\n│": re.compile(r"│ ?"),
+    "+ Exception Group Traceback": re.compile(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
+}
+_ANNOTATION = re.compile(r"##\[(?:error|warning)\]")
+_MIN_LABELLED_LINES = 4
+_LEVEL_KEYS = ("level", "severity", "lvl", "levelname", "log.level")
+_TEXT_KEYS = ("msg", "message", "event", "error", "err", "exception")
+_NUMBERED_LEVELS = {10: "TRACE", 20: "DEBUG", 30: "INFO", 40: "WARN", 50: "ERROR", 60: "FATAL"}
+
+
+def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
+    """Each line as its tool wrote it, and by index the labels that said which tool that was."""
+    texts = [unstamped(line).rstrip() for line in lines]
+    labels = {index: match[0] for index, text in enumerate(texts) if (match := _LABEL.match(text))}
+    # A line that is nothing but a word in brackets is no proof of a wrapper.
+    uses = Counter(label[:2] for index, label in labels.items() if label != texts[index])
+    labels = {i: label for i, label in labels.items() if uses[label[:2]] >= _MIN_LABELLED_LINES}
+    whole = "\n".join(texts)
+    for sign, margin in _MARGINS.items():
+        if sign in whole:
+            labels |= {i: match[0] for i, text in enumerate(texts) if (match := margin.match(text))}
+    for index, text in enumerate(texts):
+        if text.startswith("##[") and (annotation := _ANNOTATION.match(text)):
+            labels[index] = annotation[0]
+    for index, label in labels.items():
+        texts[index] = texts[index][len(label) :]
+    return [_unwrapped(text) if text.startswith('{"') else text for text in texts], labels
+
+
+def _unwrapped(text: str) -> str:
+    """A JSON log record as `level=error message fields`; for `go test -json`, what it quotes."""
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    if "Action" in record and "Package" in record:
+        return str(record.get("Output", "")).rstrip().replace("\n", " ")
+    level = next((record.pop(key) for key in _LEVEL_KEYS if key in record), None)
+    if not isinstance(level, str | int):
+        return text
+    level = _NUMBERED_LEVELS.get(level, level) if isinstance(level, int) else level
+    said = [str(record.pop(key)) for key in _TEXT_KEYS if key in record]
+    fields = [f"{key}={value}" for key, value in record.items()]
+    return " ".join([f"level={str(level).lower()}", *said, *fields]).replace("\n", " ")

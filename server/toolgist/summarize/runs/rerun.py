@@ -1,0 +1,61 @@
+"""What has changed since the same command last ran in the same folder."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from toolgist.core.subject import EarlierRuns
+from toolgist.summarize.runs.reading import Reading
+from toolgist_protocol import Finding
+
+__all__ = ["Change", "compare"]
+
+_NUMBER = re.compile(r"\d[\da-fx]*")
+
+
+@frozen
+class Change:
+    gone: int
+    new: frozenset[int]
+    """Indexes into this run's findings."""
+    still: int
+    finished: bool
+    """A run that stopped early may never have reached what failed before."""
+
+    def __str__(self) -> str:
+        gone = "fixed" if self.finished else "not seen"
+        counts = ((self.gone, gone), (len(self.new), "new"), (self.still, "still failing"))
+        return ", ".join(f"{count} {word}" for count, word in counts if count)
+
+
+def compare(earlier: EarlierRuns | None, now: Sequence[Finding], reading: Reading) -> Change | None:
+    """`None` where there is nothing to compare, or too little is known for counts to be true."""
+    if not earlier or earlier.last_findings is None:
+        return None
+    before = [finding for finding in earlier.last_findings if finding.severity == "error"]
+    unmatched = Counter(map(_identity, before))
+    new, still = set(), 0
+    for index, finding in enumerate(now):
+        if finding.severity == "error" and unmatched[identity := _identity(finding)]:
+            unmatched[identity] -= 1
+            still += 1
+        elif finding.severity == "error":
+            new.add(index)
+    if earlier.last_failed and not before:
+        return None
+    # Guesses that have nothing in common with the last run's say nothing about progress.
+    if reading.troubled and not still and (reading.job or not reading.explained):
+        return None
+    tests_ran = any(report.run for report in reading.reports) or not any(f.name for f in before)
+    complete = reading.explained and not any(report.stopped_early for report in reading.reports)
+    change = Change(
+        unmatched.total(), frozenset(new), still, not reading.troubled or (complete and tests_ran)
+    )
+    return change if str(change) else None
+
+
+def _identity(finding: Finding) -> object:
+    """Line numbers are left out, since a fix moves the lines below it."""
+    return finding.name or (finding.path, _NUMBER.sub("0", finding.message))

@@ -1,0 +1,170 @@
+"""Reads a shell command line, to learn which programs it runs. It never runs or rewrites one."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+__all__ = ["Command", "Pipeline", "commands_of", "parse"]
+
+_MAX_CHARS = 1 << 16
+_PLAIN_WORDS = re.compile(r"[\w./-]+(?: [\w ./:,+=@%-]*)?")
+"""Most commands are only this, and need not wait for the parser to load."""
+_WRAPPERS = {
+    "command": "",
+    "env": "uC",
+    "exec": "",
+    "nice": "n",
+    "nohup": "",
+    "stdbuf": "",
+    "sudo": "ug",
+    "time": "",
+    "timeout": "ks",
+    "xargs": "IdnP",
+}
+"""Programs that run another, with the letters of their options that take a value."""
+_WRAPPER_WORD = re.compile(r"-.*|\w+=.*|[\d.]+[smhd]?", re.DOTALL)
+_COMMANDS = ("command", "declaration_command", "unset_command", "test_command")
+_NOT_RUN_IN_TURN = ("command_substitution", "function_definition")
+_STDOUT = re.compile(rb"(?:1|&)?>[>|]?\s*+(?!&)")
+
+
+class Command(NamedTuple):
+    words: tuple[str, ...]
+    """Without quotes, and without the assignments and wrappers before the program."""
+    wrappers: tuple[str, ...] = ()
+    """Such as `timeout` and `xargs`."""
+    stdout: str | None = None
+    """The file that its output is sent to."""
+    inputs: tuple[str, ...] = ()
+    """The words in its assignments, redirections and substitutions."""
+
+    @property
+    def program(self) -> str:
+        return self.words[0].rpartition("/")[2] if self.words else ""
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.program, *self.words[1:]])
+
+
+Pipeline = tuple[Command, ...]
+
+
+@functools.lru_cache(maxsize=16)
+def parse(line: str) -> tuple[Pipeline, ...]:
+    """In the order written, with those in loops, conditions and subshells."""
+    line = line[:_MAX_CHARS].strip()
+    if not line:
+        return ()
+    if _PLAIN_WORDS.fullmatch(line):
+        return ((_unwrapped(line.split()),),)
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    tree = Parser(Language(tree_sitter_bash.language())).parse(line.encode(errors="replace"))
+    try:
+        return tuple(_pipelines(tree.root_node))
+    except RecursionError:
+        return ()
+
+
+def commands_of(line: str) -> list[Command]:
+    return [command for pipeline in parse(line) for command in pipeline]
+
+
+def _pipelines(node: "Node") -> list[Pipeline]:
+    if node.type in _COMMANDS:
+        return [(_command(node),)]
+    if node.type == "pipeline":
+        return _piped([_pipelines(child) for child in node.named_children])
+    if node.type == "redirected_statement":
+        return _redirected(node)
+    inner = () if node.type in _NOT_RUN_IN_TURN else node.named_children
+    return [pipeline for child in inner for pipeline in _pipelines(child)]
+
+
+def _piped(stages: list[list[Pipeline]]) -> list[Pipeline]:
+    """The grammar nests `a && b 2>&1 | c` as if all of `a && b` were piped."""
+    pipelines: list[Pipeline] = []
+    for stage in filter(None, stages):
+        last = pipelines.pop() if pipelines else ()
+        pipelines += [last + stage[0], *stage[1:]]
+    return pipelines
+
+
+def _redirected(node: "Node") -> list[Pipeline]:
+    body = node.child_by_field_name("body")
+    pipelines = (_pipelines(body) if body else []) or [(Command(()),)]
+    for redirect in _redirects(node):
+        *earlier, last = pipelines[-1]
+        pipelines[-1] = (*earlier, _with_redirect(last, redirect))
+        # What follows a here-document's opening on its line is parsed as a part of it.
+        for child in redirect.named_children:
+            rest = _pipelines(child) if child.type != "heredoc_body" else []
+            is_piped = (child.text or b"").startswith(b"|")
+            pipelines = _piped([pipelines, rest]) if is_piped else pipelines + rest
+    return pipelines
+
+
+def _redirects(node: "Node") -> Iterator["Node"]:
+    for redirect in node.children_by_field_name("redirect"):
+        yield redirect
+        yield from _redirects(redirect)
+
+
+def _with_redirect(command: Command, redirect: "Node") -> Command:
+    targets = [_word(child) for child in redirect.children_by_field_name("destination")]
+    if not targets:
+        return command
+    command = command._replace(words=(*command.words, *targets[1:]))
+    if _STDOUT.match(redirect.text or b""):
+        return command._replace(stdout=targets[0])
+    return command._replace(inputs=(*command.inputs, targets[0]))
+
+
+def _command(node: "Node") -> Command:
+    name, arguments = node.child_by_field_name("name"), node.children_by_field_name("argument")
+    command = _unwrapped([_word(word) for word in ([name, *arguments] if name else node.children)])
+    command = command._replace(inputs=tuple(_inner_words(node)))
+    return functools.reduce(_with_redirect, _redirects(node), command)
+
+
+def _inner_words(node: "Node") -> Iterator[str]:
+    for child in node.named_children:
+        if child.type == "variable_assignment":
+            yield from map(_word, child.children_by_field_name("value"))
+        if child.type in ("command_substitution", "process_substitution"):
+            inner = (one for part in child.named_children for one in _pipelines(part))
+            for command in (command for pipeline in inner for command in pipeline):
+                yield from (*command.words, *command.inputs)
+        else:
+            yield from _inner_words(child)
+
+
+def _word(node: "Node") -> str:
+    """Its text without quotes. Expansions stay as they were written."""
+    text = (node.text or b"").decode(errors="replace")
+    if node.type in ("concatenation", "command_name"):
+        return "".join(map(_word, node.children))
+    if node.type == "raw_string":
+        return text[1:-1]
+    if node.type == "string":
+        return re.sub(r'\\([$`"\\])', r"\1", text[1:-1])
+    return re.sub(r"\\(.)", r"\1", text) if node.type == "word" else text
+
+
+def _unwrapped(words: list[str]) -> Command:
+    wrappers, start = [], 0
+    while start < len(words) and (name := words[start].rpartition("/")[2]) in _WRAPPERS:
+        end = start + 1
+        while end < len(words) and _WRAPPER_WORD.fullmatch(word := words[end]):
+            end += 2 if len(word) == 2 and word[0] == "-" and word[1] in _WRAPPERS[name] else 1
+        if end >= len(words):  # It runs no other, as a bare `env` does not.
+            break
+        wrappers.append(name)
+        start = end
+    return Command(tuple(words[start:]), tuple(wrappers))

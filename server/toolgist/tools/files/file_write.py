@@ -1,0 +1,79 @@
+"""The `file_write` tool."""
+
+from typing import ClassVar
+
+from attrs import frozen
+
+from toolgist.core.editor import Splice
+from toolgist.core.outcome import Outcome
+from toolgist.core.tool import Context, Tool
+from toolgist.files.errors import FileError
+from toolgist.files.ledger import Ledger
+from toolgist.files.splices import rewrite
+from toolgist.text.files import byte_order_mark
+from toolgist.tools.arguments import argument
+from toolgist.tools.borrowed import only
+from toolgist.tools.files.access import path_argument
+from toolgist.tools.files.change import change
+from toolgist.tools.files.target import Target, changing
+
+__all__ = ["TOOL"]
+
+
+@frozen(kw_only=True)
+class Arguments:
+    path: str = path_argument()
+    content: str = argument("The whole text", aliases=["contents", "text", "file_text"])
+    force: bool = argument("Only after a refusal that offers it", default=False)
+    BORROWED: ClassVar = {
+        "append": only(False, otherwise="the whole text is replaced; file_edit adds to it"),
+        "overwrite": only(True, otherwise="a file that exists is replaced"),
+        "create_dirs": only(True, otherwise="missing folders are made"),
+    }
+
+
+def run(arguments: Arguments, context: Context) -> Outcome:
+    content, force = arguments.content, arguments.force
+    with changing(arguments.path, content, context, force=force) as target:
+        _refuse_to_lose_text(target, content, context.shared.get(Ledger), force=force)
+        if target.disk and byte_order_mark(target.disk.data or b"")[0]:
+            content = content.removeprefix("\ufeff")
+        if old := target.text:
+            # The model is never shown a CR, so one that it sends is meant.
+            splices = rewrite(old, 0, len(old), content, own_ends="\r\n" in content)
+        else:
+            splices = [Splice(0, 0, content)] if content else []
+        verb = "Wrote" if target.disk else "Created"
+        return change(target, splices, context, verb=verb, force=force)
+
+
+def _refuse_to_lose_text(target: Target, content: str, ledger: Ledger, *, force: bool) -> None:
+    seen = ledger.seen.get(target.path)
+    if target.is_unsaved and seen != target.fingerprint:
+        raise FileError("has unsaved changes in the editor that you have not seen; read it first")
+    if force or target.disk is None:
+        return
+    if seen not in (None, target.fingerprint):
+        raise FileError(
+            "has changed since it was last read, so this write is stale; read it again, or use"
+            " `force` to overwrite the changes"
+        )
+    if target.text is None:
+        raise FileError(f"{target.why_not_text}; `force` replaces it")
+    if "\x1b" in target.text and "\x1b" not in content:
+        raise FileError(
+            "holds terminal escapes, which file_read leaves out and this write would drop; use"
+            " file_edit, or `force`"
+        )
+
+
+TOOL = Tool(
+    name="file_write",
+    description=(
+        "Create a file, and its folders, or replace all of its text. To change a part, use"
+        " file_edit."
+    ),
+    arguments=Arguments,
+    run=run,
+    permission="write",
+)

@@ -1,1 +1,0 @@
-"""Turns an outcome and its summary into what people and models read. Pure."""

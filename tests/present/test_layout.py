@@ -1,0 +1,52 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.summarize.runs import excerpt_of
+from toolgist.core.summary import Evidence, Row
+from toolgist.present.layout import Layout
+
+OUTPUT = excerpt_of("".join("\n" if n % 7 == 0 else f"line {n}\n" for n in range(1, 41)))
+
+
+def quote(number):
+    return Row(OUTPUT.line(number), number)
+
+
+def lay_out(evidence, room=1000):
+    layout = Layout(OUTPUT, room, 200, mark_gaps=True, prepare=lambda text, _: text)
+    layout.add_best(evidence)
+    return layout.lines()
+
+
+def test_rows_come_in_the_outputs_order_with_long_gaps_numbered():
+    lines = lay_out([Evidence([quote(number)], number) for number in (3, 6, 8, 30)])
+    assert "|".join(lines) == "[…1-2]|line 3|[…]|line 6||line 8|[…9-29]|line 30|[…31-40]"
+
+
+def test_a_lower_section_comes_first():
+    lines = lay_out([Evidence([quote(1)]), Evidence([quote(40)], section=-1)])
+    assert lines == ["[…1-39]", "line 40", "[…]", "line 1", "[…2-40]"]
+
+
+def test_evidence_is_left_out_with_what_it_needs():
+    large = Evidence([quote(number) for number in range(10, 30)], 2)
+    lines = lay_out([Evidence([quote(1)], 3), large, Evidence([quote(2)], 1, needs=large)], 60)
+    assert lines == ["line 1", "[…2-40]"]
+
+
+def test_a_long_row_is_shown_whole_where_room_is_left():
+    long = Evidence([Row("x" * 300, 1)])
+    assert lay_out([long])[0] == "x" * 300
+    assert len(lay_out([long], 250)[0]) <= 200
+    assert len(lay_out([Evidence([Row("x" * 401, 1)])])[0]) <= 200
+
+
+ROWS = st.integers(1, 40).map(quote) | st.text("ab", max_size=30).map(Row)
+EVIDENCE = st.builds(Evidence, st.lists(ROWS, min_size=1), st.floats(0, 1), st.integers(-1, 1))
+
+
+@given(st.lists(EVIDENCE, max_size=12))
+def test_rows_and_gap_marks_never_exceed_the_room(evidence):
+    size = sum(len(line) + 1 for line in lay_out(evidence, 10_000))
+    for room in (size // 2, size - 1, size):
+        assert sum(len(line) + 1 for line in lay_out(evidence, room)) <= max(0, room)
