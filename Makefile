@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TYPESCRIPT := protocol/typescript
 
-.PHONY: demo test check bench soak fuzz
+.PHONY: demo test check schema bench soak fuzz
 
 demo: .venv/.demo  ## Run a failing test suite through the daemon
 	@$(BIN)/python examples/run_demo.py
@@ -15,6 +16,10 @@ check: .venv/.dev  ## Lint, and check types and import directions
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 --exclude posix.py server
 	$(BIN)/lint-imports
+
+schema: $(TYPESCRIPT)/node_modules | .venv/.dev  ## Write the protocol's JSON Schema and TypeScript types
+	$(BIN)/python -m toolgist_protocol.schema > protocol/schema.json
+	npm --prefix $(TYPESCRIPT) run --silent types
 
 bench: .venv/.dev  ## Measure speed and memory, as ratios; needs 10 GB of free disk
 	$(BIN)/python -m tests.benchmarks
@@ -30,6 +35,10 @@ fuzz: .venv/.dev  ## Fuzz each parser for a minute, with atheris
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "toolgist needs Python 3.11 or later: set PYTHON=")'
 	$(PYTHON) -m venv .venv
+
+$(TYPESCRIPT)/node_modules: $(TYPESCRIPT)/package.json
+	cd $(TYPESCRIPT) && npm install --no-audit --no-fund
+	@touch $@
 
 .venv/.demo: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check -e . 'pytest>=9,<10'

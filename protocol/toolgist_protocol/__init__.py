@@ -10,7 +10,12 @@ from toolgist_protocol.agents import (
     SerializeMessagesResult,
     ToolDescription,
 )
-from toolgist_protocol.calls import ExecuteToolParams, FormatResultParams
+from toolgist_protocol.calls import (
+    ApproveToolParams,
+    ApproveToolResult,
+    ExecuteToolParams,
+    FormatResultParams,
+)
 from toolgist_protocol.results import (
     Finding,
     Message,
@@ -41,6 +46,8 @@ from toolgist_protocol.stored import (
 from toolgist_protocol.wire import Json, to_wire
 
 __all__ = [
+    "ApproveToolParams",
+    "ApproveToolResult",
     "ExecuteToolParams",
     "Finding",
     "FitContextParams",

@@ -1,4 +1,4 @@
-"""Params of the two requests that make a `ToolResult`."""
+"""The two requests that make a `ToolResult`, and the question asked before a call runs."""
 
 from typing import Any
 
@@ -6,8 +6,9 @@ from attrs import field, frozen
 
 from toolgist_protocol.bounds import MIN_BUDGET, AtLeast
 from toolgist_protocol.results import Mode, Status
+from toolgist_protocol.wire import Json
 
-__all__ = ["ExecuteToolParams", "FormatResultParams"]
+__all__ = ["ApproveToolParams", "ApproveToolResult", "ExecuteToolParams", "FormatResultParams"]
 
 
 @frozen(kw_only=True)
@@ -37,3 +38,17 @@ class FormatResultParams:
     def __attrs_post_init__(self) -> None:
         if self.output is not None and self.result_json is not None:
             raise ValueError("give output or resultJson, not both")
+
+
+@frozen(kw_only=True)
+class ApproveToolParams:
+    tool_call_id: str
+    tool: str
+    arguments: Json
+    question: str
+    diff: str | None
+
+
+@frozen(kw_only=True)
+class ApproveToolResult:
+    approved: bool

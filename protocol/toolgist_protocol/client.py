@@ -19,6 +19,7 @@ __all__ = ["Client", "DaemonExitedError", "RequestError", "connect", "tool_call_
 Params = TypeVar("Params")
 Result = TypeVar("Result")
 Ask = Callable[[str], Awaitable[bool]]
+Approve = Callable[[wire.ApproveToolParams], Awaitable[bool]]
 
 # Without -P, a module in the working folder could stand in for one of the daemon's.
 _SERVE = (sys.executable, "-P", "-m", "toolgist", "serve")
@@ -30,12 +31,14 @@ async def connect(
     *roots: str | os.PathLike[str],
     settings: Mapping[str, Any] | None = None,
     ask: Ask | None = None,
+    approve: Approve | None = None,
     command: Sequence[str] = _SERVE,
     env: Mapping[str, str] | None = None,
 ) -> AsyncIterator["Client"]:
     """Starts a daemon for `roots` (by default the working folder), and ends it with the block.
 
-    `ask` answers for a permission that is set to "ask"; without it such calls are denied.
+    A call whose permission is "ask" goes to `approve`, which gets its tool, arguments and diff, or
+    else to `ask`, which gets only the question. With neither it is denied.
     `env` is added to the environment of the daemon and its commands.
     """
     folders = [Path(root).resolve() for root in roots or ["."]]
@@ -48,10 +51,10 @@ async def connect(
     )
     connection = Connection(process)
     try:
-        client = Client(connection, ask)
+        client = Client(connection, ask, approve)
         hello = {
             "processId": os.getpid(),
-            "capabilities": {},
+            "capabilities": {"experimental": {"toolgist": {"approval": approve is not None}}},
             "workspaceFolders": [{"uri": path.as_uri(), "name": path.name} for path in folders],
             "initializationOptions": dict(settings or {}),
         }
@@ -65,15 +68,19 @@ async def connect(
 class Client:
     """Made by `connect`. Requests may run at the same time; cancelling a task cancels its own."""
 
-    def __init__(self, connection: Connection, ask: Ask | None = None) -> None:
+    def __init__(
+        self, connection: Connection, ask: Ask | None = None, approve: Approve | None = None
+    ) -> None:
         self._connection = connection
         self._ask = ask
+        self._approve = approve
         self._request_ids: dict[str, int] = {}
         self._watchers: dict[str, Callable[[ToolProgress], None]] = {}
         self._endings: dict[str, asyncio.Future[Json]] = {}
         connection.listeners[methods.TOOL_PROGRESS.name] = self._on_progress
         connection.listeners[methods.TOOL_FINISHED.name] = self._on_finished
         connection.answerers["window/showMessageRequest"] = self._on_question
+        connection.answerers[methods.APPROVE_TOOL.name] = self._on_approval
 
     async def execute_tool(
         self,
@@ -227,6 +234,10 @@ class Client:
     async def _on_question(self, params: Json) -> Json | None:
         is_allowed = self._ask is not None and await self._ask(params["message"])
         return {"title": "Allow"} if is_allowed else None
+
+    async def _on_approval(self, params: Json) -> Json:
+        call = from_wire(params, wire.ApproveToolParams)
+        return {"approved": self._approve is not None and bool(await self._approve(call))}
 
 
 def _plain(arguments: Mapping[str, Any] | str | None) -> Json | str | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import itertools
 import json
 import logging
@@ -14,7 +15,7 @@ __all__ = ["Connection", "DaemonExitedError", "RequestError"]
 
 logger = logging.getLogger(__name__)
 
-_METHOD_NOT_FOUND, _INTERNAL_ERROR = -32601, -32603
+_METHOD_NOT_FOUND, _INTERNAL_ERROR, _CANCELLED = -32601, -32603, -32800
 
 
 class RequestError(Exception):
@@ -32,14 +33,14 @@ class DaemonExitedError(ConnectionError):
 class Connection:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
-        self.listeners: dict[str, Callable[[Any], None]] = {}
+        self.listeners: dict[str, Callable[[Any], None]] = {"$/cancelRequest": self._withdraw}
         """By method, for the daemon's notifications."""
         self.answerers: dict[str, Callable[[Any], Awaitable[Any]]] = {}
         """By method, for the daemon's requests."""
         self._process, self._sink, self._source = process, process.stdin, process.stdout
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[Json]] = {}
-        self._answering: set[asyncio.Task[None]] = set()
+        self._answering: dict[int | str, asyncio.Task[None]] = {}
         self._reading = asyncio.create_task(self._read())
 
     def notify(self, method: str, params: Json) -> None:
@@ -100,7 +101,7 @@ class Connection:
         except (ValueError, asyncio.LimitOverrunError):
             return "the daemon's command wrote something that is not an LSP message"
         finally:
-            for task in self._answering:
+            for task in self._answering.values():
                 task.cancel()
         return f"the daemon exited with code {await self._process.wait()}"
 
@@ -109,9 +110,8 @@ class Connection:
             if reply := self._replies.get(message["id"]):
                 reply.set_result(message)
         elif "id" in message:
-            task = asyncio.create_task(self._answer(message))
-            self._answering.add(task)
-            task.add_done_callback(self._answering.discard)
+            task = self._answering[message["id"]] = asyncio.create_task(self._answer(message))
+            task.add_done_callback(functools.partial(self._answered, message["id"]))
         elif listener := self.listeners.get(message["method"]):
             try:
                 listener(message.get("params"))
@@ -127,3 +127,13 @@ class Connection:
                 logger.exception("the answer to %s raised", request["method"])
                 outcome = {"error": {"code": _INTERNAL_ERROR, "message": str(error)}}
         self._write({"id": request["id"], **outcome})
+
+    def _answered(self, request_id: int | str, task: "asyncio.Task[None]") -> None:
+        del self._answering[request_id]
+        if task.cancelled():
+            self._write({"id": request_id, "error": {"code": _CANCELLED, "message": "cancelled"}})
+
+    def _withdraw(self, params: Json) -> None:
+        """The daemon no longer wants an answer, because the call in question was cancelled."""
+        if task := self._answering.get(params["id"]):
+            task.cancel()

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from toolgist_protocol import agents, calls, results, stored
 
-__all__ = ["NOTIFICATIONS", "REQUESTS", "VERSION", "Notification", "Request"]
+__all__ = ["CLIENT_REQUESTS", "NOTIFICATIONS", "REQUESTS", "VERSION", "Notification", "Request"]
 
 VERSION = 1
 
@@ -40,11 +40,17 @@ SERIALIZE_MESSAGES = Request(
 )
 FIT_CONTEXT = Request("fitContext", agents.FitContextParams, agents.FitContextResult)
 
+APPROVE_TOOL = Request("approveTool", calls.ApproveToolParams, calls.ApproveToolResult)
+
 TOOL_PROGRESS = Notification("toolProgress", results.ToolProgress)
 TOOL_FINISHED = Notification("toolFinished", results.ToolResult)
 
+CLIENT_REQUESTS: dict[str, Request[Any, Any]] = {APPROVE_TOOL.name: APPROVE_TOOL}
+"""Those that the daemon sends and the client answers."""
 REQUESTS: dict[str, Request[Any, Any]] = {
-    method.name: method for method in list(globals().values()) if isinstance(method, Request)
+    method.name: method
+    for method in list(globals().values())
+    if isinstance(method, Request) and method.name not in CLIENT_REQUESTS
 }
 NOTIFICATIONS: dict[str, Notification[Any]] = {
     method.name: method for method in list(globals().values()) if isinstance(method, Notification)

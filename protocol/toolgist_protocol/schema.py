@@ -1,7 +1,4 @@
-"""The protocol's JSON Schema, generated from its types.
-
-python -m toolgist_protocol.schema > protocol/schema.json
-"""
+"""The protocol's JSON Schema, generated from its types. `make schema` writes it."""
 
 import json
 from types import NoneType, UnionType
@@ -10,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 import attrs
 
 from toolgist_protocol.agents import Provider
-from toolgist_protocol.methods import NOTIFICATIONS, REQUESTS, VERSION
+from toolgist_protocol.methods import CLIENT_REQUESTS, NOTIFICATIONS, REQUESTS, VERSION
 from toolgist_protocol.results import MessageKind, Mode, Severity, Status
 from toolgist_protocol.wire import Json, wire_name
 
@@ -27,7 +24,7 @@ _CHOICE_NAMES = {
 
 
 def schema() -> Json:
-    """Each type is under `$defs`; `requests` and `notifications` give those of each method."""
+    """Each type is under `$defs`, and the tables before it give those of each method."""
     definitions: Json = {}
     # First, because a type that clients also send must let them leave out what has a default.
     sent = _Describer(definitions, defaults_are_optional=True)
@@ -37,6 +34,10 @@ def schema() -> Json:
         name: {"params": params[name], "result": received.describe(method.result)}
         for name, method in REQUESTS.items()
     }
+    client_requests = {
+        name: {"params": received.describe(method.params), "result": sent.describe(method.result)}
+        for name, method in CLIENT_REQUESTS.items()
+    }
     notifications = {
         name: {"params": received.describe(method.params)} for name, method in NOTIFICATIONS.items()
     }
@@ -45,6 +46,7 @@ def schema() -> Json:
         "title": "The toolgist protocol",
         "version": VERSION,
         "requests": requests,
+        "clientRequests": client_requests,
         "notifications": notifications,
         "$defs": dict(sorted(definitions.items())),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 import attrs
 
 import toolgist_protocol
-from toolgist_protocol.methods import NOTIFICATIONS, REQUESTS
+from toolgist_protocol.methods import CLIENT_REQUESTS, NOTIFICATIONS, REQUESTS
 from toolgist_protocol.wire import wire_name
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text()
@@ -14,7 +14,8 @@ PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text()
 
 def test_the_page_lists_each_method_with_its_types():
     rows = re.findall(r"^\| `(\w+)` \| \[(\w+)\]\S* \| (?:\[(\w+)\]\S*|none) \|", PAGE, re.M)
-    requests = [(m.name, m.params.__name__, m.result.__name__) for m in REQUESTS.values()]
+    both_ways = (REQUESTS | CLIENT_REQUESTS).values()
+    requests = [(m.name, m.params.__name__, m.result.__name__) for m in both_ways]
     notifications = [(m.name, m.params.__name__, "") for m in NOTIFICATIONS.values()]
     assert sorted(rows) == sorted(requests + notifications)
 

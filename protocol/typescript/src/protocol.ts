@@ -1,0 +1,281 @@
+// Written by `make schema` from protocol/schema.json.
+
+export type Mode = "summary" | "brief" | "plain";
+export type MessageKind = "system" | "user" | "assistant" | "tool_call" | "tool_result";
+export type Severity = "error" | "warning";
+export type Status =
+  "ok" | "failed" | "timed_out" | "cancelled" | "denied" | "running" | "interrupted";
+export type Provider = "openai" | "anthropic";
+
+export interface Protocol {
+  requests: Requests;
+  clientRequests: ClientRequests;
+  notifications: Notifications;
+}
+export interface Requests {
+  executeTool: {
+    params: ExecuteToolParams;
+    result: ToolResult;
+  };
+  formatResult: {
+    params: FormatResultParams;
+    result: ToolResult;
+  };
+  listTools: {
+    params: ListToolsParams;
+    result: ListToolsResult;
+  };
+  readOutput: {
+    params: ReadOutputParams;
+    result: ReadOutputResult;
+  };
+  searchOutput: {
+    params: SearchOutputParams;
+    result: SearchOutputResult;
+  };
+  getResult: {
+    params: GetResultParams;
+    result: ToolResult;
+  };
+  listResults: {
+    params: ListResultsParams;
+    result: ListResultsResult;
+  };
+  getStats: {
+    params: GetStatsParams;
+    result: GetStatsResult;
+  };
+  serializeMessages: {
+    params: SerializeMessagesParams;
+    result: SerializeMessagesResult;
+  };
+  fitContext: {
+    params: FitContextParams;
+    result: FitContextResult;
+  };
+}
+export interface ExecuteToolParams {
+  tool: string;
+  arguments?: unknown;
+  toolCallId?: string | null;
+  mode?: Mode | null;
+  maxChars?: number | null;
+  intent?: string | null;
+  workDoneToken?: number | string | null;
+}
+export interface ToolResult {
+  id: string;
+  tool: string;
+  toolCallId: string;
+  status: string;
+  success: boolean;
+  error: string | null;
+  call: string;
+  inline: string;
+  llmContent: string;
+  uiContent: string | null;
+  uri: string;
+  omitted: [number, number][];
+  response: {
+    [k: string]: unknown;
+  };
+  message: Message;
+  metadata: Metadata;
+}
+/**
+ * One turn of a conversation, in no provider's format.
+ */
+export interface Message {
+  kind: MessageKind;
+  content?: string;
+  data_json?: string | null;
+}
+export interface Metadata {
+  bytes: number;
+  lines: number;
+  durationMs: number;
+  summarizer: string;
+  budget: number;
+  masked: number;
+  files: string[];
+  findings: Finding[];
+  data: {
+    [k: string]: unknown;
+  };
+  tokens: Tokens;
+}
+/**
+ * A failure or diagnostic, and its place in the source where the output names one.
+ */
+export interface Finding {
+  message: string;
+  severity: Severity;
+  name: string | null;
+  path: string | null;
+  line: number | null;
+  column: number | null;
+  outputLine: number | null;
+  uri: string | null;
+}
+export interface Tokens {
+  llm: number;
+  ui: number;
+  saved: number;
+  savedPercent: number;
+  significant: boolean;
+}
+export interface FormatResultParams {
+  tool: string;
+  output?: string | null;
+  resultJson?: string | null;
+  arguments?: unknown;
+  exitCode?: number | null;
+  status?: Status | null;
+  toolCallId?: string | null;
+  mode?: Mode | null;
+  maxChars?: number | null;
+  intent?: string | null;
+}
+export interface ListToolsParams {
+  format?: Provider | null;
+}
+export interface ListToolsResult {
+  tools: (
+    | ToolDescription
+    | {
+        [k: string]: unknown;
+      }
+  )[];
+}
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: {
+    [k: string]: unknown;
+  };
+  readOnly: boolean;
+}
+export interface ReadOutputParams {
+  id: string;
+  offset?: number;
+  column?: number;
+  limit?: number | null;
+  ansi?: boolean;
+}
+export interface ReadOutputResult {
+  text: string;
+  totalLines: number;
+  nextOffset: number | null;
+  nextColumn: number | null;
+  done: boolean;
+}
+export interface SearchOutputParams {
+  id: string;
+  pattern: string;
+  limit?: number;
+}
+export interface SearchOutputResult {
+  matches: OutputMatch[];
+  total: number;
+}
+export interface OutputMatch {
+  line: number;
+  column: number;
+  text: string;
+}
+export interface GetResultParams {
+  id: string;
+}
+export interface ListResultsParams {
+  limit?: number;
+}
+export interface ListResultsResult {
+  results: ResultEntry[];
+}
+export interface ResultEntry {
+  id: string;
+  toolCallId: string;
+  tool: string;
+  call: string;
+  inline: string;
+  status: string;
+  uri: string;
+  startedAt: string;
+}
+export interface GetStatsParams {}
+export interface GetStatsResult {
+  total: Savings;
+  byTool: {
+    [k: string]: Savings;
+  };
+  mostRecalled: RecalledCommand[];
+}
+export interface Savings {
+  calls: number;
+  uiTokens: number;
+  llmTokens: number;
+  recallTokens: number;
+  savedPercent: number;
+}
+/**
+ * A command whose summaries were followed by `read_output`.
+ */
+export interface RecalledCommand {
+  command: string;
+  calls: number;
+  recalled: number;
+}
+export interface SerializeMessagesParams {
+  messages: Message[];
+  format: Provider;
+}
+export interface SerializeMessagesResult {
+  messages: {
+    [k: string]: unknown;
+  }[];
+  system: string | null;
+}
+export interface FitContextParams {
+  messages: Message[];
+  maxTokens?: number;
+  compressAt?: number;
+}
+export interface FitContextResult {
+  messages: Message[];
+  tokens: number;
+  fits: boolean;
+}
+export interface ClientRequests {
+  approveTool: {
+    params: ApproveToolParams;
+    result: ApproveToolResult;
+  };
+}
+export interface ApproveToolParams {
+  toolCallId: string;
+  tool: string;
+  arguments: {
+    [k: string]: unknown;
+  };
+  question: string;
+  diff: string | null;
+}
+export interface ApproveToolResult {
+  approved: boolean;
+}
+export interface Notifications {
+  toolProgress: {
+    params: ToolProgress;
+  };
+  toolFinished: {
+    params: ToolResult;
+  };
+}
+export interface ToolProgress {
+  toolCallId: string;
+  id: string;
+  uri: string;
+  call: string;
+  lines: number;
+  tail: string;
+}
