@@ -1,6 +1,7 @@
 import pytest
 
 from tests.summarize.runs import subject_of
+from tests.support import format_output
 from toolgist import extensions
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize import command

@@ -187,7 +187,7 @@ def test_a_short_success_does_not_wait_for_the_selector_to_load():
         "import sys; from tests.summarize.runs import subject_of;"
         "from toolgist.summarize.choose import summarize;"
         "print(summarize(subject_of('hi', 0)).headline);"
-        "print('toolgist.summarize.runs.kinds' in sys.modules)"
+        "print('toolgist.summarize.lines.kinds' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
     assert printed == "1 line\nFalse\n"

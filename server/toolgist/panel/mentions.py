@@ -5,19 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from toolgist.summarize.runs.places import in_library
+from toolgist.summarize.lines.places import POSITION, in_library
 
 __all__ = ["Mention", "Spelling", "mentions"]
 
 _MENTION = re.compile(
     r"""(?<![\w@~+./\\-])
     (?P<url>file://(?:/(?=[A-Za-z]:))?)?
-    (?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-](?:[\w@~+./\\-]|%[0-9A-F]{2})*+)
-    (?: :(\d{1,7})(?!\d)(?::(\d{1,5})(?!\d))?                   # a.c:3:7
-      | (?::\ ?|\ )?[(\[](\d{1,7})[,:]\ ?(\d{1,5})[)\],]        # a.ts(3,7)  A.java:[3,7]
-      | \((\d{1,7})\)                                           # a.c(3)
-      | ["']?[,:]?\ ?(?:on\ |at\ |\()?line\ (\d{1,7})(?:,\ col\w*\ (\d{1,5}))?
-    )?""",
+    (?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-](?:[\w@~+./\\-]|%[0-9A-F]{2})*+)"""
+    + f"{POSITION}?",
     re.VERBOSE,
 )
 _EXTENSION = re.compile(r"\w\.[A-Za-z][\w+]{0,9}$")

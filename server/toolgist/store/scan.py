@@ -45,7 +45,7 @@ def find_distinct(output: Output, pattern: str, limit: int) -> list[int]:
     # Where every line has a shape of its own, an unusual beginning still stands out.
     beginnings = Counter(_beginning(shape) for shape in first)
     rarest = sorted(first, key=lambda shape: (beginnings[_beginning(shape)], counts[shape]))
-    return sorted(first[shape] for shape in rarest[:limit])
+    return [first[shape] for shape in rarest[:limit]]
 
 
 def _scan(output: Output, pattern: Pattern, offset: int) -> list[Hit]:

@@ -5,9 +5,9 @@ import re
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
 from toolgist.summarize import data
-from toolgist.summarize.alarms import ALARM_PATTERN
 from toolgist.summarize.data.dispatch import last_program
 from toolgist.summarize.families.registry import may_have_a_family
+from toolgist.summarize.lines.words import ALARM_WORDS
 from toolgist.text.lines import count_of
 from toolgist.text.shell import commands_of
 
@@ -43,8 +43,7 @@ def _is_uneventful(subject: Subject) -> bool:
     text = subject.output.text
     if text is None or len(text) > _SHORT_CHARS or subject.failed or subject.intent:
         return False
-    lowered = text.lower()
-    alarming = any(word in lowered for word in (*ALARM_PATTERN.split("|"), "warn"))
+    alarming = re.search(f"{ALARM_WORDS}|warn", text.lower())
     mended = subject.earlier and subject.earlier.last_failed
     return not (alarming or mended or may_have_a_family(text))
 

@@ -1,4 +1,4 @@
-"""Loads what a summarizer sees: all of an ordinary output, and the telling parts of a large one."""
+"""Loads what a summarizer sees: an ordinary output whole, and the alarming parts of a large one."""
 
 import functools
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from toolgist.core.subject import MAX_LINE_CHARS, Excerpt
 from toolgist.store.reader import Reader
-from toolgist.summarize.alarms import ALARM_PATTERN
+from toolgist.summarize.lines.words import ALARM_WORDS, FAILURE_WORDS
 from toolgist.text.clip import shorten
 from toolgist.text.decode import encode
 from toolgist.text.lines import split_lines
@@ -19,7 +19,7 @@ _WHOLE_BYTES = 8 << 20
 _WHOLE_LINES = 80_000
 _START_BYTES, _START_LINES = 32 << 10, 200
 _END_BYTES, _END_LINES = 256 << 10, 1500
-_MAX_ALARMS = 150
+_CANDIDATES, _MAX_ALARMS = 1000, 150
 _BEFORE_ALARM_BYTES, _AFTER_ALARM_BYTES = 2500, 4000
 _LINES_ROUND_ALARM = 40
 _EDGE_CHARS = 300
@@ -30,7 +30,7 @@ Span = tuple[int, int]
 
 def load_excerpt(reader: Reader, intent: str = "") -> Excerpt:
     output = reader.output
-    pattern = "|".join([ALARM_PATTERN, *re.findall(r"[A-Za-z0-9_]{4,}", intent)[:8]])
+    pattern = "|".join([ALARM_WORDS, *re.findall(r"[A-Za-z0-9_]{4,}", intent)[:8]])
     text = None
     if output.size <= _WHOLE_BYTES and output.total_lines <= _WHOLE_LINES:
         text = reader.text()
@@ -69,7 +69,10 @@ def _spans(reader: Reader, pattern: str) -> Iterator[Span]:
 
     output = reader.output
     yield 0, min(_START_BYTES, output.offset_of(_START_LINES + 1))
-    for offset in find_distinct(output, pattern, _MAX_ALARMS):
+    found = find_distinct(output, f"{pattern}|{FAILURE_WORDS}", _CANDIDATES)
+    # Mild words such as "unknown" get only the places that alarming ones leave.
+    found.sort(key=lambda at: not _compiled(pattern).search(output.read(at, 200).split(b"\n")[0]))
+    for offset in found[:_MAX_ALARMS]:
         start = max(0, offset - _BEFORE_ALARM_BYTES)
         before = output.read(start, offset - start).rsplit(b"\n", _LINES_ROUND_ALARM // 2)
         after = output.read(offset, _AFTER_ALARM_BYTES).split(b"\n", _LINES_ROUND_ALARM)

@@ -1,7 +1,7 @@
 import pytest
 
-from toolgist.summarize.runs.hints import hinted_lines
-from toolgist.summarize.runs.kinds import Kind, kind_of
+from toolgist.summarize.lines.kinds import Kind, kind_of
+from toolgist.summarize.lines.words import hinted_lines
 
 LINES = {
     Kind.PROGRESS: [

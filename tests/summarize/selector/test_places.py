@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.summarize.runs.places import Place, find_place, in_library
+from toolgist.summarize.lines.places import Place, find_place, in_library
 
 
 @pytest.mark.parametrize(

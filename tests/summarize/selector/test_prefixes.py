@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.summarize.runs.prefixes import peel
+from toolgist.summarize.lines.prefixes import peel
 
 
 @pytest.mark.parametrize(

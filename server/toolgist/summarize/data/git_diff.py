@@ -9,7 +9,7 @@ from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.changes import Shown, best_changes, change_rows
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
 from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import at_most, ladder, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of

@@ -12,7 +12,7 @@ from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.changes import best_changes, change_rows
 from toolgist.summarize.data.patch import read_patch
 from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import ROW_CHARS, at_most, ladder, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of

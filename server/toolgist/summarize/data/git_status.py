@@ -8,7 +8,7 @@ from attrs import Factory, define
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import ladder, size_of, wrapped
 from toolgist.summarize.tools.folders import FolderTree
 from toolgist_protocol import Finding

@@ -10,7 +10,7 @@ from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.json_fields import ALARMING, brief
 from toolgist.summarize.data.json_records import Records, records_evidence
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of, split_lines
 

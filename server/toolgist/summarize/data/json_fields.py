@@ -9,14 +9,13 @@ from typing import Any
 
 from attrs import Factory, define
 
+from toolgist.summarize.lines.words import ALARM_WORDS
 from toolgist.text.clip import clip, tail
 from toolgist.text.compact import compact_json
 
 __all__ = ["ALARMING", "Field", "brief", "fields_of", "leaves", "oddities"]
 
-ALARMING = re.compile(
-    r"(?i)error|fail|fatal|critical|denied|crash|unhealthy|invalid|expired|timeout|killed|exception"
-)
+ALARMING = re.compile(f"(?i){ALARM_WORDS}|timeout")
 
 _MAX_DEPTH = 7
 _MAX_FIELDS = 300

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.data.json_fields import Field, brief, fields_of, leaves, oddities
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import size_of, wrapped
 
 __all__ = ["Records", "records_evidence"]

@@ -6,10 +6,10 @@ from attrs import evolve
 
 from toolgist.summarize.families.diagnostics import diagnostics_report
 from toolgist.summarize.families.report import Report, sections
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.places import Place, find_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import Place, find_place
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read"]
 

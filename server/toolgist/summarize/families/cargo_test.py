@@ -11,10 +11,10 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.places import find_place, in_library
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import find_place, in_library
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read", "read_failure"]
 

@@ -4,9 +4,9 @@ import re
 
 from toolgist.summarize.families.diagnostics import diagnostics_report
 from toolgist.summarize.families.report import Report, sections
-from toolgist.summarize.runs.places import Place, find_place, in_library
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import Place, find_place, in_library
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read"]
 

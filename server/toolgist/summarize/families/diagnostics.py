@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.extent import block_end
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.places import Place, find_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.rules import is_grave
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import Place, find_place
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem, is_grave
+from toolgist.summarize.problems.segment import block_end
 from toolgist.text.lines import count_of
 
 __all__ = ["diagnostic", "diagnostics_report", "place_pattern", "read_diagnostics"]

@@ -4,10 +4,9 @@ import re
 
 from toolgist.summarize.families.diagnostics import diagnostics_report
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.places import Place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.rules import is_grave
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import Place
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem, is_grave
 
 __all__ = ["read"]
 

@@ -11,9 +11,9 @@ from toolgist.summarize.families.diagnostics import (
     read_diagnostics,
 )
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.places import find_place, in_library
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import find_place, in_library
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read"]
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, describe_tests, sections, test_report
-from toolgist.summarize.runs.blocks import surest_problems
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.places import leading_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
-from toolgist.summarize.runs.wording import ASSERTION
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import leading_place
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import ASSERTION
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.find import surest_problems
+from toolgist.summarize.problems.problem import Problem
 from toolgist.text.lines import count_of
 
 __all__ = ["read"]

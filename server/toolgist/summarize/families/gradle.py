@@ -5,8 +5,8 @@ import re
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, add_counts, sections, test_report
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
 
 __all__ = ["read"]
 

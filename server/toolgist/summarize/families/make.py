@@ -3,7 +3,7 @@
 import re
 
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["read"]
 

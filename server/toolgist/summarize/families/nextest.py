@@ -7,8 +7,8 @@ from attrs import evolve
 
 from toolgist.summarize.families.cargo_test import read_failure
 from toolgist.summarize.families.report import Report, add_counts, test_report
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read"]
 

@@ -3,9 +3,9 @@
 import re
 
 from toolgist.summarize.families.report import Report, sections, test_report
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read"]
 

@@ -13,9 +13,9 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.runs.places import Place, find_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import Place, find_place
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read"]
 

@@ -4,11 +4,11 @@ import re
 
 from attrs import evolve
 
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.places import find_place, in_library
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import find_place, in_library
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read_failure"]
 

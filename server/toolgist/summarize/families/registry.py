@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # `may_have_a_family` is asked before the selector is imported.
     from toolgist.summarize.families.report import Report
-    from toolgist.summarize.runs.transcript import Transcript
+    from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["may_have_a_family", "read_reports"]
 

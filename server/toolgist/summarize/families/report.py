@@ -6,8 +6,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 from toolgist.text.lines import count_of
 
 __all__ = ["Report", "add_counts", "describe_tests", "sections", "test_report"]

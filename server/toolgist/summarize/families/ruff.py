@@ -10,8 +10,8 @@ from toolgist.summarize.families.diagnostics import (
     read_diagnostics,
 )
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.rules import is_cosmetic
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import is_cosmetic
 
 __all__ = ["read"]
 

@@ -8,7 +8,7 @@ from toolgist.summarize.families.diagnostics import (
     read_diagnostics,
 )
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["read"]
 

@@ -6,9 +6,9 @@ from attrs import evolve
 
 from toolgist.summarize.families.diagnostics import diagnostics_report
 from toolgist.summarize.families.report import Report, sections
-from toolgist.summarize.runs.places import Place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.places import Place
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 from toolgist.text.lines import count_of
 
 __all__ = ["read"]

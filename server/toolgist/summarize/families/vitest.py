@@ -11,9 +11,9 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.problem import Problem
 from toolgist.text.lines import count_of
 
 __all__ = ["read"]

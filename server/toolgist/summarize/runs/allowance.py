@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence, Set
 from attrs import evolve
 
 from toolgist.core.summary import Evidence
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.surroundings import with_its_file
 from toolgist.summarize.runs.folds import few_titles, fold_notes, other_titles
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.ranking import Ranked, evidence_for, naming_row, rest_of_report
 from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.surroundings import with_its_file
+from toolgist.summarize.runs.score import Ranked, evidence_for, naming_row, rest_of_report
 from toolgist.summarize.runs.tally import tally
-from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["problem_evidence", "worth_showing"]
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from toolgist.core.summary import Evidence
-from toolgist.summarize.runs.kinds import Kind
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.transcript import Transcript, tidy
 
 __all__ = ["context"]
 

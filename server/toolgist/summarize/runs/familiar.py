@@ -3,8 +3,8 @@
 import re
 
 from toolgist.core.subject import Subject
-from toolgist.summarize.runs.prefixes import peel
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.prefixes import peel
+from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["familiar_lines"]
 

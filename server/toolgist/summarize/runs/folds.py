@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from toolgist.core.summary import Evidence, Row
-from toolgist.summarize.runs.blocks import MAX_ALIKE
-from toolgist.summarize.runs.causes import Cause
-from toolgist.summarize.runs.extent import is_bare
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.ranking import naming_row
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.find import MAX_ALIKE
+from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.segment import is_bare
+from toolgist.summarize.runs.group import Cause
+from toolgist.summarize.runs.score import naming_row
 from toolgist.text.clip import clip
 
 __all__ = ["few_titles", "fold_notes", "other_titles"]

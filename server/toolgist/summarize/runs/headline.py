@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 from toolgist.core.subject import Subject
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.blocks import MAX_ALIKE
-from toolgist.summarize.runs.ci import Job
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.ranking import Ranked
+from toolgist.summarize.lines.kinds import Kind, counts_failures
+from toolgist.summarize.lines.transcript import Transcript, tidy
+from toolgist.summarize.problems.find import MAX_ALIKE
+from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.totals import counts_failures
-from toolgist.summarize.runs.transcript import Transcript, tidy
+from toolgist.summarize.runs.scope import Job
+from toolgist.summarize.runs.score import Ranked
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 

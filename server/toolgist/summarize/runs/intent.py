@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from toolgist.core.summary import Evidence
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["intended_lines"]
 

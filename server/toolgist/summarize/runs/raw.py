@@ -8,12 +8,11 @@ from itertools import islice
 from attrs import evolve
 
 from toolgist.core.summary import Evidence, Row
-from toolgist.summarize.runs.ci import Job
-from toolgist.summarize.runs.kinds import Kind
+from toolgist.summarize.lines.kinds import Kind, counts_failures
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import quotes_source
 from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.totals import counts_failures
-from toolgist.summarize.runs.traces import quotes_source
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.runs.scope import Job
 from toolgist.summarize.runs.verdicts import dissenting_rows
 
 __all__ = ["after_a_failure", "after_a_success"]

@@ -9,14 +9,13 @@ from attrs import frozen
 from toolgist.core.subject import Subject
 from toolgist.summarize.families.registry import read_reports
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.ci import Job, read_job
+from toolgist.summarize.lines.kinds import Kind, counts_failures
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.runs.familiar import familiar_lines
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.problem import Problem
 from toolgist.summarize.runs.repeats import distinct, reported_texts, restates
+from toolgist.summarize.runs.scope import Job, read_job
 from toolgist.summarize.runs.suspects import STRONG, find_suspects, is_lint, scaled
-from toolgist.summarize.runs.totals import counts_failures
-from toolgist.summarize.runs.transcript import Transcript
 
 __all__ = ["Reading", "read_output"]
 

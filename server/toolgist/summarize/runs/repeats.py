@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 
 from toolgist.core.summary import Evidence
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["distinct", "reported_texts", "restates", "unsaid_by"]
 

@@ -2,17 +2,17 @@
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.runs.allowance import problem_evidence, worth_showing
 from toolgist.summarize.runs.context import context
 from toolgist.summarize.runs.headline import headline_for, telling_lines
 from toolgist.summarize.runs.intent import intended_lines
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.ranking import rank
 from toolgist.summarize.runs.raw import after_a_failure, after_a_success
 from toolgist.summarize.runs.reading import read_output
 from toolgist.summarize.runs.repeats import unsaid_by
 from toolgist.summarize.runs.rerun import compare
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.runs.score import rank
 from toolgist.text.clip import clip
 from toolgist_protocol import Finding
 

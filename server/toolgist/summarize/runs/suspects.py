@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report
-from toolgist.summarize.runs.blocks import find_problems
-from toolgist.summarize.runs.ci import Job, Step, referred_to
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.find import find_problems
+from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.runs.scope import Job, Step, referred_to
 
 __all__ = ["STRONG", "find_suspects", "is_lint", "scaled"]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from toolgist.core.summary import Evidence, Row
-from toolgist.summarize.runs.problem import Problem
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["tally"]
 

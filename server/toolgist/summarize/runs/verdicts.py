@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["dissenting_rows"]
 

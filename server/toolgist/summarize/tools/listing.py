@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from toolgist.core.facts import Listing
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import ladder, listed, size_of
 from toolgist.summarize.tools.folders import FolderTree
 from toolgist.text.lines import count_of

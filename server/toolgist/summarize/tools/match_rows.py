@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Row
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import size_of, titled, wrapped
 from toolgist.summarize.tools.folders import FolderTree
 from toolgist.summarize.tools.matches import Hit, hits_of

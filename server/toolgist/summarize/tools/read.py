@@ -8,7 +8,7 @@ from toolgist.code.outline import outline
 from toolgist.code.symbol import VALUES, Symbol
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.tools.headings import heading_levels
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.interest import interest
+from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.tools.headings import heading_levels
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Row
-from toolgist.summarize.runs.hints import hinted_lines
-from toolgist.summarize.runs.kinds import Kind, kind_above_a_snippet, kind_of
-from toolgist.summarize.runs.prefixes import peel
+from toolgist.summarize.lines.kinds import Kind, kind_above_a_snippet, kind_of
+from toolgist.summarize.lines.prefixes import peel
+from toolgist.summarize.lines.words import find_alarm, hinted_lines
 
 __all__ = ["Transcript", "tidy"]
 
@@ -25,7 +25,6 @@ _CARETS = re.compile(r"[ |│~-]*+(?:\^|(?<=~~))")
 _ALIGNED_CHARS = 120
 _ROUTINE_USES = 6
 _PADDING = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`)|(?<=\S) {3,}|([-=_.*!~^─━⎯┈#])\2{5,}""")
-_ALARM = re.compile(r"(?i)(?:error|fatal|exception|panic)(?::|\b(?![./-]\w))|\bfailed\b")
 _SILENT = (Kind.BLANK, Kind.NOISE)
 
 
@@ -106,8 +105,8 @@ class Transcript:
         label = self.label(index) if labelled or index in self.annotated else ""
         text = label.lstrip() + self.lines[index]
         text = text if self._lines_up(index) else tidy(text)
-        alarm = _ALARM.search(text)
-        return Row(text, self.output.numbers[index], alarm.start() if alarm else 0)
+        alarm = find_alarm(text) if len(text) > _ALIGNED_CHARS else None
+        return Row(text, self.output.numbers[index], alarm or 0)
 
     def _lines_up(self, index: int) -> bool:
         """Whether it is a row of carets or the source above one, and short enough to keep so."""

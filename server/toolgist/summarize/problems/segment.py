@@ -2,10 +2,10 @@
 
 import re
 
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.rows import is_listed_row, named_file
-from toolgist.summarize.runs.transcript import Transcript
-from toolgist.summarize.runs.wording import BARE_ERROR, CAUSED_BY, CHAINING, GRADE, TRACEBACK
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import is_listed_row, named_file
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import BARE_ERROR, CAUSED_BY, CHAINING, GRADE, TRACEBACK
 
 __all__ = ["block_end", "is_bare", "logs_an_exception"]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from toolgist.summarize.runs.hints import TROUBLE_WORDS
+from toolgist.summarize.lines.words import TROUBLE_WORDS
 
 __all__ = [
     "ASSERTION",

@@ -3,24 +3,28 @@
 An alarming line starts a block, which runs on over its message, values and trace.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from toolgist.summarize.runs.digest import digest
-from toolgist.summarize.runs.extent import block_end, logs_an_exception
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.places import leading_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.rows import without_row
-from toolgist.summarize.runs.rules import find_rule, find_rule_at_end, is_cosmetic, is_grave
-from toolgist.summarize.runs.surroundings import with_surroundings
-from toolgist.summarize.runs.titles import bare_titles, listed_failures
-from toolgist.summarize.runs.transcript import Transcript
-from toolgist.summarize.runs.wording import TRACEBACK
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import leading_place, without_row
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import TRACEBACK
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.problem import (
+    Problem,
+    find_rule,
+    find_rule_at_end,
+    is_cosmetic,
+    is_grave,
+)
+from toolgist.summarize.problems.segment import block_end, logs_an_exception
+from toolgist.summarize.problems.surroundings import with_surroundings
 
-__all__ = ["MAX_ALIKE", "find_problems", "surest_problems"]
+__all__ = ["MAX_ALIKE", "bare_titles", "find_problems", "listed_failures", "surest_problems"]
 
 MAX_ALIKE = 500
 """Of a flood of differently worded problems of one shape, only so many are read."""
@@ -40,6 +44,17 @@ _WEIGHTS = {
     Kind.ECHO: 0.45,
     Kind.WARNING: 0.35,
 }
+
+
+_MARKED = re.compile(
+    r"\W*+(?:(?i:fail(?:ed|ure)?|not ok \d+|error)\W++)?(.{8,200}?)"
+    r"(?<![ .])(?: ++\(?[\d.]+ ?m?s\)?|[ .]++(?i:fail(?:ed)?|error))?$"
+)
+_MARK = re.compile(r"[✗✘✖✕×❌⨯]|FAIL|Fail|not ok")
+_LIST_HEADING = re.compile(r"(?i)\b(?:failed|failing|failures)\b[\w ()]{0,30}:$")
+_MAX_ITEMS = 12
+_MAX_HINTS = 2000
+_MAX_CHARS = 300
 
 
 def find_problems(transcript: Transcript, parts: Iterable[range]) -> Iterator[Problem]:
@@ -131,3 +146,27 @@ def _weighed(transcript: Transcript, problem: Problem) -> Problem:
     # A place or a pair of values is what the next step starts from.
     weight += 0.1 * bool(problem.place) + 0.15 * bool(problem.values)
     return evolve(problem, weight=weight + 0.1 * (head in transcript.annotated))
+
+
+def listed_failures(transcript: Transcript, block: range) -> list[int]:
+    """The items, if the block is a heading such as `3 tests failed:` and one line for each."""
+    is_heading = _LIST_HEADING.search(transcript.lines[block.start][-80:])
+    if not (is_heading and (items := list(transcript.spoken(block[1:])))):
+        return []
+    is_flat = len({transcript.indent(index) for index in items}) == 1
+    is_deeper = transcript.indent(items[0]) > transcript.indent(block.start)
+    return items[:_MAX_ITEMS] if is_flat and is_deeper else []
+
+
+def bare_titles(transcript: Transcript, part: range) -> list[int]:
+    """Reports headed by nothing but the name of a test which was marked as failed earlier."""
+    lines = transcript.lines
+    marked = [i for i in transcript.hinted(part)[:_MAX_HINTS] if _is_marked(transcript, i)]
+    names = {m[1] for i in marked if len(lines[i]) < _MAX_CHARS and (m := _MARKED.match(lines[i]))}
+    below = range(marked[0], part.stop) if names else ()
+    return [i for i in below if lines[i].lstrip() in names and transcript.kind(i) is Kind.TEXT]
+
+
+def _is_marked(transcript: Transcript, index: int) -> bool:
+    """The plain search first, since judging a line costs ten times as much."""
+    return bool(_MARK.search(transcript.lines[index])) and transcript.kind(index) is Kind.TITLE

@@ -9,11 +9,11 @@ from itertools import pairwise
 from attrs import evolve, frozen
 
 from toolgist.core.summary import Evidence, Row
-from toolgist.summarize.runs.causes import Cause, group_by_cause
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.transcript import Transcript
-from toolgist.summarize.runs.wording import speaks_of_trouble
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import speaks_of_trouble
+from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.runs.group import Cause, group_by_cause
 from toolgist.text.prefix import shared_prefix
 
 __all__ = ["Ranked", "evidence_for", "naming_row", "rank", "rest_of_report"]

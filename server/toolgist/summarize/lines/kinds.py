@@ -3,14 +3,91 @@
 import re
 from enum import Enum, auto
 
-from toolgist.summarize.runs import wording
-from toolgist.summarize.runs.dull import is_noise, is_progress
-from toolgist.summarize.runs.hints import may_matter
-from toolgist.summarize.runs.places import find_place, in_library, leading_place
-from toolgist.summarize.runs.rows import is_listed_row
-from toolgist.summarize.runs.totals import counts_failures, is_total
+from toolgist.summarize.lines import wording
+from toolgist.summarize.lines.places import find_place, in_library, is_listed_row, leading_place
+from toolgist.summarize.lines.words import may_matter
 
-__all__ = ["Kind", "kind_above_a_snippet", "kind_of"]
+__all__ = [
+    "Kind",
+    "counts_failures",
+    "is_noise",
+    "is_progress",
+    "is_total",
+    "kind_above_a_snippet",
+    "kind_of",
+]
+
+
+_PASSED = re.compile(
+    r"[\s│├└─|+'-]*+(?:[✓✔√✅○↓]|ok\b(?!:)|PASS(?:ED)?\b|SKIP(?:PED)?\b"
+    r"|XFAIL\b|Passed\b(?! in)|passed +\d+/|\(pass\)"
+    r"|=== (?:RUN|PAUSE|CONT|NAME)|\[ *(?:OK|RUN|PASS(?:ED)?|SKIP(?:PED)?) *\]|# Subtest:"
+    r"|[a-z]+ #?\d+: (?:ok|OK|passed)\b"
+    r"|\[gw\d+\] \[ *\d+%\] (?:PASSED|SKIPPED|XFAIL|XPASS)|not ok .*# (?:TODO|SKIP))"
+)
+_PASSED_AT_END = re.compile(
+    r"(?:(?:\.\.\.|:) ?(?:ok|OK|PASS|[Pp]ass(?:ed)?|skipped|Skipped|ignored|done)|[✓✔]|\[OK\]| = \."
+    r"|\s(?:PASSED|SKIPPED|XFAIL|PASS|OK|Passed))(?: +[(\[]?(?:in )? *\d[\w.% ]*[)\]]?| \|)?$"
+)
+_WORKING = re.compile(
+    r"\s*+(?:\[INFO\] )?(?:(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Installing|Unpacking"
+    r"|Fetching|Resolving|Receiving|Extracting|Preparing|Selecting|Setting up|Using cached|Fresh"
+    r"|Requirement already|Processing triggers|go: downloading|Progress|remote: Co\w+ing)[ :]"
+    r"(?!.*(?i:failed|error:|\.\.\. ?error))|(?:Get|Hit):\d|\[ *\d+(?:%|/\d+)\] (?:Buil|Link|Comp)"
+    r"|(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?|ar) +-|libtool: (?:compile|link):"
+    r"|\[command\]|sha256:|[.sxEFS*]{8,}(?: +[\[\d(].*)?$|\* \[new (?:tag|branch)\]"
+    r"|[\d.]+s (?:call|setup|teardown) |Start +\d+: |\++ \w+=)"
+)
+_DECORATION = re.compile(
+    r"[\s|]*+(?:[^\w{}\[\]()]*+$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
+    r"|(?:\[\w+\]|npm (?:ERR!|error))\W*$|stack backtrace:|goroutine \d+ .*\]:$|index [\da-f]+\.\."
+    r"|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
+    r"|\[toolgist: \d+ bytes "
+    r"|[^\s:]+: In (?:member |lambda )?function"
+    r"|Shadow byte|(?:Partially a|A)ddressable: +0|[A-Z]\w+ [a-z ]{5,20}:   +[a-f][\da-f]$"  # ASan
+    r"|\d\d:\d\d:\d\d$|std(?:out|err) ───$|\+[-+]+ \d+ -+$"
+    r"|(?:=>)?0x[\da-f]+: [\da-f]{2} |npm (?:verbose|http|silly|timing|info) )"
+)
+_ADVICE = re.compile(
+    r"\s*+(?:(?:= )?note: (?:run with `RUST_BACK|Some details are om|This error originates)"
+    r"|Memcheck, a memory|For lists of detected|All heap blocks were freed"
+    r"|(?:= )?help: (?:to override `-|the following other types)"
+    r"|(?:= help: )?[Ff]or (?:more|further) information|Some errors have detailed|-- Docs: "
+    r"|\[ERROR\] (?:To see the full|Re-run Maven|For more info|\[Help \d|After correcting|-> \[Help"
+    r"|  mvn <|Please refer to|See )|npm (?:notice|(?:ERR!|error) A complete log)|info Visit http"
+    r"|> Run with --|> Get more help at|\* (?:Try:|Get more help)|\[notice\]|\(Use `node --trace"
+    r"|Use \"--rerun-failed|Output from these tests|Please refer to "
+    r"|https://www\.shellcheck\.net/wiki/)"
+)
+_SIGN_OFF = re.compile(
+    r"\s*+(?:compilation terminated|Node\.js v\d|Ran all test suites|Snapshots: +0|Time: +\d"
+    r"|(?:Start at|Duration)  |[#ℹ] (?:duration_ms|(?:todo|skipped|cancelled) 0)"
+    r"|\d+  \S+\.[cm]?tsx?:\d+$|Errors  Files$"
+    r"|g?make(?:\[\d+\])?: (?:Entering|Leaving)|Process completed with exit code"
+    r"|(?:\[INFO\] )?(?:Total time|Finished at):)"
+)
+
+
+_BAD = (
+    r"fail(?:ed|ing|ures?|s)?|errors?|errored|problems?|issues?|offen[sc]es?|violations?|aborted"
+    r"|high|critical"
+)
+_ANY = (
+    rf"{_BAD}|pass(?:ed|ing|es)?|succe(?:eded|ssful)|warnings?|tests?|examples?|specs?|checks?"
+    r"|assertions?|scenarios?|skipped|vulnerabilit(?:y|ies)|total|tests run|findings?"
+    r"|low|medium|moderate|flaky"
+)
+_COUNT = (
+    r"(?<![\w.:/#=-])(?:{number} (?:[a-z]+ ){{0,2}}?(?:{nouns})\b(?![=/-]|:.|\.\w)"
+    r"|(?:{nouns})(?: ?[:=] *|\s+(?=\d+\s*(?:$|[,|]|-->))){number}(?![\w:/-]|\.\d))"
+)
+_ANY_COUNT = re.compile(_COUNT.format(number=r"\d[\d,]{0,9}(?<!,)", nouns=_ANY))
+_BAD_COUNT = re.compile(_COUNT.format(number=r"[1-9][\d,]{0,9}(?<!,)", nouns=_BAD))
+_WORD = re.compile(r"[a-z]{2,}")
+_MARKED_COUNT = re.compile(r"\W*+failed\W++[1-9]\d* test")
+_NOT_TOTAL = re.compile(r"\W*+(?:not )?ok \d|\s*\d+\) |.*\b(?:error|attempt|line|code|status):? \d")
+_MAX_CHARS = 200
+_WORDS_PER_COUNT = 7
 
 
 class Kind(Enum):
@@ -145,3 +222,28 @@ def _alarm(text: str) -> Kind:
     if wording.TITLE.search(text):
         return Kind.TITLE
     return Kind.TROUBLE if wording.speaks_of_trouble(text) else Kind.TEXT
+
+
+def is_progress(text: str) -> bool:
+    has_passed = _PASSED.match(text) or _PASSED_AT_END.search(text[-40:]) or "... OK: " in text
+    return bool(has_passed or _WORKING.match(text))
+
+
+def is_noise(text: str) -> bool:
+    return bool(_DECORATION.match(text) or _ADVICE.match(text) or _SIGN_OFF.match(text))
+
+
+def is_total(text: str) -> bool:
+    """Whether counts are most of what the line says."""
+    if len(text) > _MAX_CHARS:
+        return False
+    text = text.lower()
+    counts = len(_ANY_COUNT.findall(text))
+    if not counts or (counts == 1 and _NOT_TOTAL.match(text)):
+        return False
+    return len(_WORD.findall(text)) <= counts * _WORDS_PER_COUNT
+
+
+def counts_failures(text: str) -> bool:
+    text = text.lower()
+    return bool(_BAD_COUNT.search(text) or _MARKED_COUNT.match(text))

@@ -8,6 +8,8 @@ from typing import Any
 
 from attrs import define
 
+from toolgist.summarize.lines.words import find_alarm
+
 __all__ = ["Record", "read_record", "read_records"]
 
 _TIME = (
@@ -45,10 +47,6 @@ _POSTGRES_DETAIL = re.compile(r"\b(?:DETAIL|STATEMENT|HINT|CONTEXT):  ")
 _CRASH = re.compile(
     r"panic: |fatal error: |Traceback \(most|Exception in thread |thread '.*' panicked"
     r"|(?:Uncaught )?[\w.]*(?:Error|Exception): |Segmentation fault|Killed$"
-)
-_TROUBLE = re.compile(
-    r"(?i)\b(?:errors?(?!=0|\.)|failed(?!=0)|failure|fatal|panic|segfault|out of memory|oom.kill"
-    r"|killed|denied|refused|timed out|cannot|unable to|exception|no space|core dumped)\b"
 )
 _LEVEL_CHARS = 90
 _TIME_KEYS = ("time", "timestamp", "@timestamp", "ts", "asctime", "t")
@@ -117,7 +115,7 @@ def _from_text(index: int, line: str, start: re.Match[str]) -> Record | None:
         return Record(index, time, _LEVEL_OF[word.upper()], rest, line)
     if _POSTGRES_DETAIL.search(rest, 0, _LEVEL_CHARS):
         return None
-    return Record(index, time, "error" if _TROUBLE.search(rest) else "info", rest, line, False)
+    return Record(index, time, "info" if find_alarm(rest) is None else "error", rest, line, False)
 
 
 def _from_json(index: int, text: str) -> Record | None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from toolgist.summarize.runs.transcript import Transcript
+from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["Job", "read_job", "referred_to"]
 

@@ -1,20 +1,34 @@
 """Places in source files, however a tool writes them, and whose code they are in."""
 
 import re
+from collections.abc import Sequence
 
 from attrs import frozen
 
-__all__ = ["Place", "find_place", "in_library", "is_path", "leading_place"]
+__all__ = [
+    "POSITION",
+    "Place",
+    "file_heading",
+    "find_place",
+    "in_library",
+    "is_listed_row",
+    "is_path",
+    "leading_place",
+    "named_file",
+    "row_place",
+    "without_row",
+]
 
-_PLACE = re.compile(
-    r"""(?<![\w@~+./\\-])(?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-]++)
+POSITION = r"""
     (?: :(\d{1,7})(?!\d)(?:[:.](\d{1,5})(?!\d))?                # a.c:3:7
       | (?::\ ?|\ )?[(\[](\d{1,7})[,:]\ ?(\d{1,5})[)\],]        # a.ts(3,7)  A.java:[3,7]
       | :\ (\d{1,7})(?=:\ )                                     # a.groovy: 3:
-      | \((\d{1,7})\)(?=\ ?:)                                   # a.c(3):
+      | \((?P<bracketed>\d{1,7})\)                              # a.c(3)
       | ["']?[,:]?\ ?(?:on\ |at\ |\()?line\ (\d{1,7})(?:,\ (?:col\w*|characters?)\ (\d{1,5}))?
-    )""",
-    re.VERBOSE,
+    )"""
+"""What follows a path, as a verbose pattern. The groups that match are the line and the column."""
+_PLACE = re.compile(
+    r"(?<![\w@~+./\\-])(?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-]++)" + POSITION, re.VERBOSE
 )
 _FILE_NAME = re.compile(r"(?:\.[A-Za-z][\w+]{0,9}|[Mm]akefile|Dockerfile|Rakefile|Gemfile)$")
 _HOST = re.compile(r"^//[^/]|^[^/]*\.(?:com|org|net|io|dev|internal|local|test|example|invalid)$")
@@ -32,6 +46,19 @@ _LIBRARY = re.compile(
     r"|springframework|testng|assertj|hamcrest|mockito"
     r"|codehaus|eclipse|hibernate|scalatest))\.[\w.$<>`]+ ?\("
 )
+
+
+_ROW = re.compile(
+    r"\s*+(?:[Ll]ine |L: *)?(?P<line>\d{1,7})"
+    r"(?:(?::| \| P: *)(?P<column>\d{1,5}))?(?::?\s++(?:\| *)?)"
+)
+_LISTED = re.compile(
+    r"\s+\d+:\d+:? +\w|\d+:\d+ +[A-Z]+\d|L: *\d+ \| P: *\d+ \||\s*+\d+ \| (?:ERROR|WARNING) +\|"
+)
+_CAPTIONED = re.compile(r"\W*+(?:(?:FILE|File|Line)\b:? +)?\[?([^\s\]]+?)\]?:?(?: FAIL)?")
+_COUNT = re.compile(r"(?i)found \d|\W+$")
+_REACH_LINES = 300
+_MAX_HEADING_CHARS = 300
 
 
 @frozen
@@ -67,6 +94,47 @@ def _place(match: re.Match[str]) -> Place | None:
     path = match["path"]
     if not _FILE_NAME.search(path[-12:]) or _HOST.search(path):
         return None
+    if match["bracketed"] and not match.string.startswith((":", " :"), match.end()):
+        return None  # A call, such as `items.add(3)`.
     line, *column = (int(number) for number in match.groups()[1:] if number)
     path = path[2:] if path.startswith(("///", "./")) else path
     return Place(path, line, column[0] if column else None)
+
+
+def is_listed_row(text: str) -> bool:
+    """Whether it is one for certain, whatever its words."""
+    return _LISTED.match(text) is not None
+
+
+def without_row(text: str) -> str | None:
+    """What follows the row and column that `text` starts with."""
+    row = _ROW.match(text)
+    return text[row.end() :] if row else None
+
+
+def row_place(text: str, path: str) -> Place:
+    row = _ROW.match(text)
+    return Place(path, int(row["line"]), int(row["column"] or 0) or None) if row else Place(path)
+
+
+def named_file(heading: str) -> str | None:
+    if is_path(path := heading.strip().rstrip(":")):
+        return path
+    named = _CAPTIONED.fullmatch(heading) if len(heading) < _MAX_HEADING_CHARS else None
+    return named[1] if named and is_path(named[1]) else None
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def file_heading(lines: Sequence[str], row: int) -> int | None:
+    margin = _indent(lines[row])
+    for index in range(row - 1, max(0, row - _REACH_LINES) - 1, -1):
+        text = lines[index]
+        if text[:1].isspace():
+            if _indent(text) <= margin and named_file(text):
+                return index
+        elif text and not (_ROW.match(text) or _COUNT.match(text)):
+            return index if named_file(text) else None
+    return None

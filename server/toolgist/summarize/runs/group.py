@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import define
 
-from toolgist.summarize.runs.places import leading_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.wording import ASSERTION
+from toolgist.summarize.lines.places import leading_place
+from toolgist.summarize.lines.wording import ASSERTION
+from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["Cause", "group_by_cause"]
 

@@ -2,13 +2,19 @@
 
 from attrs import evolve
 
-from toolgist.summarize.runs.extent import is_bare
-from toolgist.summarize.runs.kinds import Kind
-from toolgist.summarize.runs.places import find_place, leading_place
-from toolgist.summarize.runs.problem import Problem
-from toolgist.summarize.runs.rows import file_heading, named_file, row_place, without_row
-from toolgist.summarize.runs.transcript import Transcript
-from toolgist.summarize.runs.wording import TRACEBACK
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import (
+    file_heading,
+    find_place,
+    leading_place,
+    named_file,
+    row_place,
+    without_row,
+)
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import TRACEBACK
+from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.segment import is_bare
 
 __all__ = ["with_its_file", "with_surroundings"]
 

@@ -1,0 +1,1 @@
+"""What every summarizer may ask of a line: its kind, its place, whether it tells of a failure."""

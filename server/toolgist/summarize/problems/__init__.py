@@ -1,0 +1,1 @@
+"""Finds failures and diagnostics among lines, for the families and the selector alike."""
