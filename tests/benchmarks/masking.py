@@ -13,7 +13,7 @@ from pathlib import Path
 
 import re2
 
-from toolgist.text.files import decode_file
+from toolgist.text.decode import decode_file
 from toolgist.text.secrets import Masker, file_secrets
 
 STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))

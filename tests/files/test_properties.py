@@ -13,7 +13,7 @@ from toolgist.files.exact import exact_matches
 from toolgist.files.loose import loose_matches
 from toolgist.files.respace import respace
 from toolgist.files.splices import apply_splices, rewrite, with_lf
-from toolgist.text.files import decode_file
+from toolgist.text.decode import decode_file
 
 COMMON = ["a", "b", " ", "\t", "\n", "\r\n", "\x0c"]
 # The mark, the codec, the fallback, more characters, and bytes that are invalid or spelled twice.

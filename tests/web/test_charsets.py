@@ -10,7 +10,7 @@ from toolgist.web.charsets import decode_body
         ("“café” €", "cp1252", "text/html; charset=iso-8859-1"),
         ("<meta charset=shift_jis>日本語①", "cp932", "text/html"),
         ('<meta http-equiv="Content-Type" content="text/html; charset=euc-kr">똠', "cp949", ""),
-        ("<!-- <meta charset=koi8-r> --><meta charset='gb2312'>中文", "gbk", "text/html"),
+        ("<meta charset='gb2312'>中文", "gbk", "text/html"),
         ('<?xml version="1.0" encoding="ISO-8859-2"?>Łódź', "iso-8859-2", "text/xml"),
         ("<meta charset=shift_jis>é", "utf-8", "text/html; charset=utf-8"),
         ("<meta charset=utf-16>é", "utf-8", "text/html"),

@@ -5,7 +5,7 @@ from pathlib import Path
 from toolgist.files.disk import State, snapshot, state_of
 from toolgist.files.errors import FileError
 from toolgist.files.splices import with_lf
-from toolgist.text.files import decode_file
+from toolgist.text.decode import decode_file
 
 __all__ = ["Buffer", "shows"]
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from toolgist.core.editor import Splice
 from toolgist.files.errors import FileError
-from toolgist.text.decode import line_codec
-from toolgist.text.files import file_codec
+from toolgist.text.decode import file_codec, line_codecs
 
 __all__ = ["splice_bytes"]
 
@@ -56,11 +55,8 @@ def _runs(data: bytes, fallback: str) -> Iterator[_Run]:
         yield _Run("utf-8", data, data.decode())
     except UnicodeDecodeError:
         lines = data.split(b"\n")
-        found = [None if line.isascii() else line_codec(line, fallback) for line in lines]
-        # An ASCII line could be in either, and so goes with most of the file.
-        main = max((fallback, "utf-8"), key=found.count)
-        for line, codec in zip(lines, found, strict=True):
-            yield from (_run(codec or main, line), _run(codec or main, b"\n"))
+        for line, codec in zip(lines, line_codecs(lines, fallback), strict=True):
+            yield from (_run(codec, line), _run(codec, b"\n"))
 
 
 def _encode(text: str, codec: str) -> bytes:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from toolgist.files.disk import State
-from toolgist.text.decode import SNIFF_BYTES, decode
-from toolgist.text.files import file_codec
+from toolgist.text.decode import SNIFF_BYTES, decode, file_codec
 
 __all__ = ["Block", "blocks"]
 

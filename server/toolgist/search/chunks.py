@@ -6,8 +6,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator
 
-from toolgist.text.decode import decode
-from toolgist.text.files import byte_order_mark, file_codec, is_binary_file
+from toolgist.text.decode import byte_order_mark, decode, file_codec, is_binary_file
 
 __all__ = ["BinaryFileError", "read_chunks"]
 

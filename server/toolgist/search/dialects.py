@@ -5,9 +5,11 @@ means the same on ASCII lines, and on other lines matches at least what the judg
 """
 
 import contextlib
+import itertools
 import re
 from typing import NamedTuple
 
+from toolgist.text.decode import DETECTED
 from toolgist.text.patterns import PatternError
 
 __all__ = ["Dialects", "spell"]
@@ -20,6 +22,7 @@ _TOKEN = re.compile(
     r"|\(\?(?:P?<\w+>|[a-zA-Z-]*[:)])|(?:[*+?]|\{\d+(?:,\d*)?\})\??|.",
     re.DOTALL,
 )
+_USUAL_CODECS = ["cp1252", "cp1250", "cp1251", "cp932", "euc_jp", "gbk", "big5", "cp949"]
 _CLASS_ITEM = re.compile(rf"\[:\^?[a-z]+:\]|{_ESCAPE}|.", re.DOTALL)
 _CONTROLS = {r"\t": "\t", r"\r": "\r", r"\n": "\n", r"\f": "\f", r"\v": "\v", r"\a": "\a"}
 _CLASSES = {
@@ -104,10 +107,11 @@ def _literal(character: str, fallback_encoding: str) -> _Piece:
     if character.isascii():
         return _Piece(role, text, text, text)
     forms = [text]
-    for case in dict.fromkeys((character, character.lower(), character.upper())):
+    codecs = _USUAL_CODECS if fallback_encoding == DETECTED else [fallback_encoding]
+    for case, codec in itertools.product((character, character.lower(), character.upper()), codecs):
         with contextlib.suppress(UnicodeError):
-            legacy = "".join(rf"\x{byte:02x}" for byte in case.encode(fallback_encoding))
-            forms += [f"(?-u:{legacy})"] if not case.isascii() else []
+            legacy = "(?-u:" + "".join(rf"\x{byte:02x}" for byte in case.encode(codec)) + ")"
+            forms += [legacy] if not case.isascii() and legacy not in forms else []
     return _Piece(role, text, text, f"(?:{'|'.join(forms)})", is_exact=len(forms) == 1)
 
 

@@ -9,7 +9,7 @@ import attrs
 
 from toolgist.settings.model import Settings
 from toolgist.settings.readers import PERMISSIONS, READERS, Reader, read_answer, read_budget
-from toolgist.text.decode import decode, wide_encoding
+from toolgist.text.decode import decode_file
 from toolgist_protocol.wire import wire_name
 
 __all__ = ["apply_file", "apply_layer", "setting_warnings", "with_defaults"]
@@ -48,12 +48,12 @@ def with_defaults(settings: Settings, layer: Mapping[str, Any], defaults: Settin
 
 def apply_file(settings: Settings, path: Path, problems: list[str]) -> Settings:
     try:
-        data = path.read_bytes()
-        wide = wide_encoding(data)
-        text = data.decode(wide) if wide else decode(data, settings.fallback_encoding)
+        text = decode_file(path.read_bytes(), settings.fallback_encoding)
+        if text is None:
+            raise ValueError("it is not text")
         import tomllib  # Most users have no file, and it is slow to import.
 
-        layer = tomllib.loads(text.removeprefix("\ufeff"))
+        layer = tomllib.loads(text)
     except (FileNotFoundError, NotADirectoryError):
         return settings
     except (OSError, ValueError) as error:

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from toolgist.store.output import Output
 from toolgist.text.clip import head
-from toolgist.text.decode import SNIFF_BYTES, encode, is_binary, wide_encoding
+from toolgist.text.decode import SNIFF_BYTES, encode, file_codec, is_binary
 from toolgist.text.lines import first_lines
 from toolgist.text.render import Renderer
 from toolgist.text.window import Window
@@ -139,10 +139,10 @@ def _remember(key: object, mark: tuple[int, int]) -> None:
 def _as_utf8(output: Output) -> Output:
     """UTF-16 and UTF-32 are stored as they came, and read through a copy."""
     is_small = output.size <= _MAX_WIDE_BYTES
-    encoding = wide_encoding(output.read(0, SNIFF_BYTES)) if is_small else None
-    if encoding is None:
+    mark, codec = file_codec(output.read(0, SNIFF_BYTES) if is_small else b"")
+    if codec is None or codec == "utf-8":
         return output
     try:
-        return Output.of_bytes(encode(output.read(0, output.size).decode(encoding)))
+        return Output.of_bytes(encode(output.read(len(mark), output.size).decode(codec)))
     except UnicodeDecodeError:
         return output

@@ -7,8 +7,9 @@ __all__ = ["legacy_encoding"]
 
 
 def legacy_encoding() -> str:
+    """The locale's code page, or "auto" if the locale says nothing of other people's files."""
     try:
         name = codecs.lookup(locale.getencoding()).name
     except LookupError:
-        return "cp1252"
-    return "cp1252" if name in ("utf-8", "ascii") else name
+        return "auto"
+    return "auto" if name in ("utf-8", "ascii", "cp1252") else name

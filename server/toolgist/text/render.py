@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from toolgist.text.decode import decode, is_binary_line, valid
+from toolgist.text.decode import DETECTED, decode, is_binary_line, valid
 from toolgist.text.notices import notice
 from toolgist.text.secrets import Masker
 from toolgist.text.terminal import clean
@@ -14,7 +14,7 @@ _NOT_CONTROLS = bytes([*range(7, 14), 27, *range(32, 256)])
 
 @frozen(kw_only=True)
 class Renderer:
-    fallback_encoding: str = "cp1252"
+    fallback_encoding: str = DETECTED
     exact: bool = False
     """Keeps escapes, carriage returns and NULs."""
     redraws: bool = True

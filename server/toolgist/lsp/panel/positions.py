@@ -8,7 +8,7 @@ from pathlib import Path
 from pygls.uris import to_fs_path
 
 from toolgist.lsp.server import Server
-from toolgist.text.files import decode_file
+from toolgist.text.decode import decode_file
 from toolgist_protocol import Json
 
 __all__ = ["Positions"]

@@ -13,8 +13,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.search.scope import Scope
 from toolgist.search.walk import Skipped, walk
-from toolgist.text.decode import SNIFF_BYTES
-from toolgist.text.files import decode_file, is_binary_file
+from toolgist.text.decode import SNIFF_BYTES, decode_file, is_binary_file
 from toolgist.text.lines import count_of, first_of
 from toolgist.tools.names import Namer
 from toolgist.tools.scopes import find_scopes

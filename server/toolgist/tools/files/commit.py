@@ -22,7 +22,7 @@ from toolgist.files.encoding import splice_bytes
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger, fingerprint
 from toolgist.files.splices import rewrite
-from toolgist.text.files import decode_file
+from toolgist.text.decode import decode_file
 from toolgist.tools.files.target import MAX_CHANGED_BYTES, Target
 
 __all__ = ["Committed", "commit"]

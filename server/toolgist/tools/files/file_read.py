@@ -15,8 +15,7 @@ from toolgist.files.disk import open_regular, snapshot
 from toolgist.files.ledger import WHOLE_BYTES, Ledger, fingerprint
 from toolgist.files.pages import CopiedLines, copy_lines
 from toolgist.files.stream import Block, blocks
-from toolgist.text.decode import SNIFF_BYTES
-from toolgist.text.files import decode_file, is_binary_file
+from toolgist.text.decode import SNIFF_BYTES, decode_file, is_binary_file
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.notices import call_text, notice
 from toolgist.text.secrets import edge_secrets, file_secrets

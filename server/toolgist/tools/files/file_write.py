@@ -10,7 +10,7 @@ from toolgist.core.tool import Context, Tool
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger
 from toolgist.files.splices import rewrite
-from toolgist.text.files import byte_order_mark
+from toolgist.text.decode import byte_order_mark
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import only
 from toolgist.tools.files.access import path_argument

@@ -13,7 +13,7 @@ from toolgist.core.tool import Context
 from toolgist.files.disk import Snapshot, snapshot
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger, fingerprint
-from toolgist.text.files import decode_file
+from toolgist.text.decode import decode_file
 from toolgist.text.secrets import file_secrets
 from toolgist.tools.files.access import named_errors
 from toolgist.tools.names import Namer, resolve_name
