@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.summarize.runs import excerpt_of
-from toolgist.core.summary import Evidence, Row
+from toolgist.core.summary import Evidence, Part, Row, Summary
 from toolgist.present.layout import Layout
 
 OUTPUT = excerpt_of("".join("\n" if n % 7 == 0 else f"line {n}\n" for n in range(1, 41)))
@@ -12,9 +12,11 @@ def quote(number):
     return Row(OUTPUT.line(number), number)
 
 
-def lay_out(evidence, room=1000):
-    layout = Layout(OUTPUT, room, 200, mark_gaps=True, prepare=lambda text, _: text)
+def lay_out(evidence, room=1000, noise=None):
+    layout = Layout(Part(0, OUTPUT, Summary("")), room, 200, lambda text, _: text)
     layout.add_best(evidence)
+    if noise is not None:
+        layout.fill(noise)
     return layout.lines()
 
 
@@ -41,12 +43,17 @@ def test_a_long_row_is_shown_whole_where_room_is_left():
     assert len(lay_out([Evidence([Row("x" * 401, 1)])])[0]) <= 200
 
 
+def test_lines_that_are_not_noise_fill_the_room_from_both_ends():
+    lines = lay_out([Evidence([quote(20)])], 70, noise={1, 2, 40})
+    assert "|".join(lines) == "[…1-2]|line 3|line 4|[…5-19]|line 20|[…21-37]|line 38|line 39|[…]"
+
+
 ROWS = st.integers(1, 40).map(quote) | st.text("ab", max_size=30).map(Row)
 EVIDENCE = st.builds(Evidence, st.lists(ROWS, min_size=1), st.floats(0, 1), st.integers(-1, 1))
 
 
-@given(st.lists(EVIDENCE, max_size=12))
-def test_rows_and_gap_marks_never_exceed_the_room(evidence):
-    size = sum(len(line) + 1 for line in lay_out(evidence, 10_000))
+@given(st.lists(EVIDENCE, max_size=12), st.none() | st.sets(st.integers(1, 40)))
+def test_rows_and_gap_marks_never_exceed_the_room(evidence, noise):
+    size = sum(len(line) + 1 for line in lay_out(evidence, 10_000, noise))
     for room in (size // 2, size - 1, size):
-        assert sum(len(line) + 1 for line in lay_out(evidence, room)) <= max(0, room)
+        assert sum(len(line) + 1 for line in lay_out(evidence, room, noise)) <= max(0, room)

@@ -24,7 +24,7 @@ def test_the_first_other_package_that_answers_comes_before_ours(monkeypatch):
         lambda _: 1 / 0,
         lambda _: "a string",
         lambda _: Summary("rows", [Evidence([Row(None)])]),
-        lambda _: Summary("lazy", fuller=(1 / 0 for _ in "x")),
+        lambda _: Summary("lazy", (1 / 0 for _ in "x")),
     ],
 )
 def test_a_faulty_one_is_named_in_the_log_and_passed_over(monkeypatch, caplog, summarizer):

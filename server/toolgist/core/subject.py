@@ -1,11 +1,13 @@
 """What a summarizer is given."""
 
 import bisect
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from attrs import field, frozen
 
+from toolgist.text.lines import split_lines
 from toolgist_protocol import Finding, Status
 
 __all__ = ["MAX_LINE_CHARS", "EarlierRuns", "Excerpt", "Subject"]
@@ -40,6 +42,16 @@ class Excerpt:
         index = bisect.bisect_left(self.numbers, number)
         held = index < len(self.numbers) and self.numbers[index] == number
         return self.lines[index] if held else None
+
+    def whole_line(self, number: int) -> str | None:
+        """The line before it was shortened, if that is at hand."""
+        if number not in self.shortened:
+            return self.line(number)
+        return self._whole_lines[number - 1] if self.complete else None
+
+    @functools.cached_property
+    def _whole_lines(self) -> list[str]:
+        return split_lines(self.text or "")
 
 
 @frozen(kw_only=True)

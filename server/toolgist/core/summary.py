@@ -1,14 +1,14 @@
 """What a summarizer proposes. The packer decides how much of it fits."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 from attrs import field, frozen
 
-from toolgist.core.subject import Subject
+from toolgist.core.subject import Excerpt, Subject
 from toolgist_protocol import Finding
 
-__all__ = ["Evidence", "Row", "Summarizer", "Summary"]
+__all__ = ["Evidence", "Part", "Render", "Row", "Summarizer", "Summary"]
 
 
 @frozen
@@ -32,12 +32,27 @@ class Evidence:
     """Evidence of a higher score without which these rows would make no sense."""
 
 
+Render = Callable[[int], Sequence[Row]]
+"""Gives rows of about so many characters in all, in the order in which they are shown."""
+
+
 @frozen
 class Summary:
     headline: str
     evidence: Sequence[Evidence] = ()
-    fuller: Iterable[Sequence[Evidence]] = field(default=(), kw_only=True)
-    """Renderings to prefer to `evidence`, best first; one is used only if all of it fits."""
+    render: Render | None = field(default=None, kw_only=True)
+    """For what can be said at any length. `evidence` is used where this gives no rows that fit."""
+    noise: Container[int] | None = field(default=None, kw_only=True)
+    """The output lines that are not worth showing. If it is given, all the others fill the room
+    that the evidence leaves, verbatim, from the start and the end inwards."""
+    parts: Sequence["Part"] = field(default=(), kw_only=True)
+    """For a chain of commands, in place of evidence. Each has a share of the room."""
+    opening: str | None = field(default=None, kw_only=True)
+    """Stands above the rows in place of a headline that would repeat them."""
+    notes: Sequence[str] = field(default=(), kw_only=True)
+    """What the model must be told even if it gets the whole output."""
+    in_file: Callable[[int, int], str] | None = field(default=None, kw_only=True)
+    """For a view of a file, says which of its lines a first and a last output line stand for."""
     telling: Sequence[str] = field(default=(), kw_only=True)
     """The lines for the inline view of a failure; by default, those of the best evidence."""
     findings: Sequence[Finding] = field(default=(), kw_only=True)
@@ -53,6 +68,16 @@ class Summary:
     """The start of the output, verbatim, fills the room that the evidence leaves."""
     name: str = field(default="", kw_only=True)
     """The summarizer's, filled in by the chooser."""
+
+
+@frozen
+class Part:
+    """What one command of a chain printed."""
+
+    offset: int
+    """The number of output lines before it. Its own lines are numbered from 1."""
+    output: Excerpt
+    summary: Summary
 
 
 Summarizer = Callable[[Subject], Summary | None]

@@ -1,12 +1,11 @@
 """Fits evidence into a given room, in the output's order, with the gaps marked."""
 
 import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
-from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Evidence, Row
+from toolgist.core.summary import Evidence, Part, Row
 from toolgist.text.clip import shorten
-from toolgist.text.notices import lines_gap
+from toolgist.text.notices import CHARS_GAP, lines_gap
 from toolgist.text.stamps import unstamped
 
 __all__ = ["Layout"]
@@ -15,6 +14,8 @@ _GAP = "[…]"
 _UNNUMBERED_GAP_LINES = 8
 """So short a gap is not worth a call of its own, and numbers would take an eighth of the room."""
 _MIN_ROW_CHARS = 40
+_MIN_PARTIAL_CHARS = 160
+"""Less room than this is not worth a part of a line."""
 _WIDENED_PIECES = 3
 _MAX_MISSES = 200
 """Evidence that is tried in vain before the room counts as full."""
@@ -24,26 +25,22 @@ Place = tuple[int, int]  # Section and output line.
 
 class Layout:
     def __init__(
-        self,
-        output: Excerpt,
-        room: int,
-        row_chars: int,
-        *,
-        mark_gaps: bool,
-        prepare: Callable[[str, int | None], str],
+        self, part: Part, room: int, row_chars: int, prepare: Callable[[str, int | None], str]
     ) -> None:
         self._prepare = prepare
-        self._output = output
+        self._part = part
+        self._output = part.output
         self._room = room
         self._row_chars = row_chars
-        self._mark_gaps = mark_gaps
+        self._mark_gaps = not (part.summary.marks_gaps or part.summary.then_start)
         self._places: list[Place] = []
         self._comments: list[tuple[Place, str]] = []
+        self._shortened: dict[int, Row] = {}
         self.quoted: dict[int, str] = {}
 
-    def add_all(self, evidence: Sequence[Evidence]) -> bool:
-        """Whether every piece fits."""
-        return all(self._add(piece.rows, piece.section, self._row_chars) for piece in evidence)
+    def add_all(self, rows: Sequence[Row]) -> bool:
+        """Adds them in the order given, and says whether all of them fit."""
+        return all(self._add([row], index, self._row_chars) for index, row in enumerate(rows))
 
     def add_best(self, evidence: Sequence[Evidence]) -> None:
         added: dict[Evidence, None] = {}
@@ -59,6 +56,26 @@ class Layout:
                 break
         for piece in [*added][:_WIDENED_PIECES]:
             self._widen(piece.rows)
+
+    def fill(self, noise: Container[int]) -> None:
+        """Spends the rest of the room on the other lines, half at the start and half at the end."""
+        lines, numbers = self._output.lines, self._output.numbers
+        ends = [iter(range(len(lines))), reversed(range(len(lines)))]
+        spent = {0: 0, 1: 0}
+        while spent:
+            end = min(spent, key=spent.__getitem__)
+            unseen = (
+                i for i in ends[end] if not (numbers[i] in self.quoted or numbers[i] in noise)
+            )
+            index, room = next(unseen, None), self._room
+            rows = [] if index is None else [Row(lines[index], numbers[index])]
+            if rows and self._add(rows, 0, 2 * self._row_chars):
+                spent[end] += room - self._room
+            else:
+                del spent[end]
+                if rows and room > _MIN_PARTIAL_CHARS:
+                    self._add(rows, 0, room - _MIN_ROW_CHARS)
+        self._lengthen()
 
     def lines(self) -> list[str]:
         entries = [(place, True, self.quoted[place[1]]) for place in self._places]
@@ -81,6 +98,23 @@ class Layout:
                 if len(text) > self._row_chars and 0 < growth <= self._room:
                     self.quoted[row.line] = text
                     self._room -= growth
+
+    def _lengthen(self) -> None:
+        """Shares the room that is still left among the rows that were shortened."""
+        rows = [(len(row.text), number) for number, row in self._shortened.items()]
+        for done, (_, number) in enumerate(sorted(rows)):
+            shown, row = self.quoted.get(number), self._shortened[number]
+            if shown is None:
+                continue
+            width = len(shown) + self._room // (len(rows) - done)
+            text, focus = self._prepare(row.text, number), row.focus
+            whole = self._output.whole_line(number) or ""
+            if number in self._output.shortened and 0 < len(whole) <= 2 * width:
+                text, focus = whole, max(0, whole.find(text[focus:][:_MIN_ROW_CHARS]))
+            text = shorten(text, width, focus)
+            if len(text) > len(shown):
+                self.quoted[number] = text
+                self._room -= len(text) - len(shown)
 
     def _squeeze(self, best: Evidence) -> bool:
         """Part of the best evidence is worth more than all of a lesser one."""
@@ -107,6 +141,8 @@ class Layout:
             else:
                 cost += self._insert(place, text)
                 places.append(place)
+                if CHARS_GAP.search(text):
+                    self._shortened[row.line] = row
         if cost > self._room:
             for place in places:
                 self._places.remove(place)
@@ -140,9 +176,12 @@ class Layout:
             return [_GAP]
         if after - before <= 3 and all(map(self._is_blank, range(before + 1, after))):
             return [""] * (after - before - 1)
-        if after - before - 1 <= _UNNUMBERED_GAP_LINES and before:
+        in_file, offset = self._part.summary.in_file, self._part.offset
+        if after - before - 1 <= _UNNUMBERED_GAP_LINES and before and not in_file:
             return [_GAP]
-        return [lines_gap(before + 1, after - 1)]
+        mark = lines_gap(offset + before + 1, offset + after - 1)
+        place = in_file and self._prepare(in_file(before + 1, after - 1), None)
+        return [f"{mark[:-1]}: {place}]" if place else mark]
 
     def _is_blank(self, number: int) -> bool:
         line = self._output.line(number)

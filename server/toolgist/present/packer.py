@@ -3,17 +3,18 @@
 Room goes first to the verdict, then to the notice, the headline and the evidence.
 """
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Sequence
 
-from attrs import evolve
+from attrs import frozen
 
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Part, Render, Summary
 from toolgist.present.frame import Frame, Packed, join, ranges_without
 from toolgist.present.layout import Layout
 from toolgist.text.clip import clip, natural_head
-from toolgist.text.lines import count_of
-from toolgist.text.notices import CHARS_GAP
+from toolgist.text.lines import count_of, one_line
+from toolgist.text.notices import CHARS_GAP, lines_gap
 from toolgist.text.window import Window
 
 __all__ = ["head_and_tail", "pack_plain", "pack_summary", "pack_whole"]
@@ -21,23 +22,18 @@ __all__ = ["head_and_tail", "pack_plain", "pack_summary", "pack_whole"]
 _MIN_ROW_CHARS = 200
 _ROWS_PER_BUDGET = 7
 """One row takes at most this share of the budget."""
+_MIN_PART_CHARS = 120
+"""Less would hold only the mark of what the part has lost."""
+_GAP_CHARS = len(lines_gap(10_000, 20_000)) + 1
+_RENDER_TRIES = 8
 
 MakeSafe = Callable[[str], str]
 
 
 def head_and_tail(output: Excerpt) -> Summary:
     """The start and the end, for when no summarizer can be used."""
-    last = len(output.lines) - 1
-    indexes = sorted({*range(min(200, last + 1)), *range(max(0, last - 400), last + 1)})
-    evidence = [
-        # The end gets two lines for each one of the start.
-        Evidence(
-            [Row(output.lines[index], output.numbers[index])], -min(2 * index + 1, last - index)
-        )
-        for index in indexes
-    ]
     telling = [line for line in output.lines[-20:] if line.strip()][-2:]
-    return Summary(count_of(output.total_lines, "line"), evidence, telling=telling, name="ends")
+    return Summary(count_of(output.total_lines, "line"), noise=(), telling=telling, name="ends")
 
 
 def pack_whole(frame: Frame, text: str | None) -> Packed | None:
@@ -63,59 +59,120 @@ def pack_plain(frame: Frame, output: Excerpt, start: str, lead: str = "") -> Pac
 def pack_summary(
     frame: Frame, output: Excerpt, summary: Summary, start: Callable[[], str], safe: MakeSafe
 ) -> Packed:
-    if not (summary.evidence or summary.recognised or summary.marks_gaps or summary.then_start):
-        summary = evolve(summary, evidence=head_and_tail(output).evidence)
-    frame = frame.with_room_for(summary.headline)
+    opening = summary.headline if summary.opening is None else one_line(safe(summary.opening))
+    frame = frame.with_room_for(opening)
     longest = _longest_notice(frame, output)
     room = frame.room(longest)
-    headline = clip(summary.headline, room - 1)
-    room -= len(headline) + bool(headline)
-    layout = _lay_out(frame, output, summary, room // 2 if summary.then_start else room, safe)
-    lines = layout.lines()
-    body = join(headline, "\n".join(lines) + "\n" if lines else "")
+    opening = clip(opening, room - 1)
+    room -= len(opening) + bool(opening)
+    packer = _Packer(max(_MIN_ROW_CHARS, frame.budget // _ROWS_PER_BUDGET), safe)
+    if summary.parts:
+        lines, quoted = packer.chain(summary.parts, room)
+    else:
+        lines, quoted = packer.one(Part(0, output, summary), room // (1 + summary.then_start))
+    body = join(opening, "\n".join(lines) + "\n" if lines else "")
     if summary.then_start:
         return pack_plain(frame, output, start(), body.removesuffix("\n"))
 
-    whole = _whole_lines(layout, output)
+    whole = {number for number, text in quoted.items() if _is_whole(output, number, text)}
     omitted = ranges_without(whole, output.total_lines)
     shown = sum(
-        min(len(CHARS_GAP.sub("", text)), len(output.line(number) or text)) + 1
-        for number, text in layout.quoted.items()
+        min(len(CHARS_GAP.sub("", text)), len(output.whole_line(number) or text)) + 1
+        for number, text in quoted.items()
     )
     left_out = max(1, output.total_chars - shown)
     notice = frame.cut_notice(left_out, omitted[0][0] if omitted else 1)
-    unseen = ranges_without({*layout.quoted, *whole}, output.total_lines)
+    unseen = ranges_without(quoted, output.total_lines)
     return Packed(frame.wrap(body, notice, longest), omitted, unseen)
 
 
-def _lay_out(frame: Frame, output: Excerpt, summary: Summary, room: int, safe: MakeSafe) -> Layout:
-    def empty() -> Layout:
-        row_chars = max(_MIN_ROW_CHARS, frame.budget // _ROWS_PER_BUDGET)
-        marks = not (summary.marks_gaps or summary.then_start)
-        return Layout(output, room, row_chars, mark_gaps=marks, prepare=prepare)
+@frozen
+class _Packer:
+    """Its methods return the lines to show, and the text of each output line that they quote."""
 
-    def prepare(text: str, line: int | None) -> str:
-        # A row that is not a plain quote may hold text that was never cleaned or masked.
-        is_quote = line is not None and output.line(line) == text
-        return text if is_quote else safe(text).replace("\n", " ")
+    row_chars: int
+    safe: MakeSafe
 
-    for rendering in summary.fuller:
-        layout = empty()
-        if layout.add_all(rendering):
-            return layout
-    layout = empty()
-    layout.add_best(summary.evidence)
-    return layout
+    def one(self, part: Part, room: int) -> tuple[list[str], dict[int, str]]:
+        summary, output = part.summary, part.output
+
+        @functools.cache
+        def prepare(text: str, line: int | None) -> str:
+            # A row that is not a plain quote may hold text that was never cleaned or masked.
+            is_quote = line is not None and output.line(line) == text
+            return text if is_quote else self.safe(text).replace("\n", " ")
+
+        empty = functools.partial(Layout, part, room, self.row_chars, prepare)
+        layout = _longest_that_fits(summary.render, empty, room) if summary.render else None
+        if layout is None:
+            noise = summary.noise
+            says_more = summary.recognised or summary.marks_gaps or summary.then_start
+            if noise is None and not (summary.evidence or says_more):
+                noise = ()
+            layout = empty()
+            layout.add_best(summary.evidence)
+            if noise is not None:
+                layout.fill(noise)
+        return layout.lines(), {part.offset + n: text for n, text in layout.quoted.items()}
+
+    def chain(self, parts: Sequence[Part], room: int) -> tuple[list[str], dict[int, str]]:
+        """Equal shares, and what one part does not use goes to the others."""
+        waiting = list(parts)
+        shown: dict[int, list[str]] = {}
+        quoted: dict[int, str] = {}
+        lack = sum(map(_least_room, parts)) - room
+        if lack > 0:  # There are too many parts, so those in the middle go.
+            room, lack, dropped = room - _GAP_CHARS, lack + _GAP_CHARS, list[Part]()
+            while waiting and lack > 0:
+                dropped.append(waiting.pop(len(waiting) // 2))
+                lack -= _least_room(dropped[-1])
+            first = min(part.offset for part in dropped)
+            last = max(part.offset + part.output.total_lines for part in dropped)
+            shown[first] = [lines_gap(first + 1, last)] if room >= 0 else []
+        waiting.sort(key=lambda part: part.output.total_chars)
+        while waiting:
+            share, part = room // len(waiting), waiting[0]
+            if part.output.total_chars > share:  # A recognised run seldom needs all its share.
+                part = next((each for each in waiting if each.summary.recognised), part)
+            waiting = [each for each in waiting if each is not part]
+            shown[part.offset], its_quotes = self._part(part, share)
+            quoted |= its_quotes
+            room -= sum(len(line) + 1 for line in shown[part.offset])
+        return [line for offset in sorted(shown) for line in shown[offset]], quoted
+
+    def _part(self, part: Part, room: int) -> tuple[list[str], dict[int, str]]:
+        output, summary = part.output, part.summary
+        if output.total_chars <= room:
+            lines = [output.whole_line(number) or "" for number in output.numbers]
+            return lines, dict(enumerate(lines, part.offset + 1))
+        opening = summary.headline if summary.opening is None else summary.opening
+        opening = clip(one_line(self.safe(opening)), room // 2)
+        lines, quoted = self.one(part, room - len(opening) - bool(opening) - _GAP_CHARS)
+        if (not quoted and not summary.marks_gaps) or not lines:
+            lines.append(lines_gap(part.offset + 1, part.offset + output.total_lines))
+        return [opening, *lines] if opening else lines, quoted
 
 
-def _whole_lines(layout: Layout, output: Excerpt) -> set[int]:
-    return {
-        number
-        for number, text in layout.quoted.items()
-        if number not in output.shortened
-        and (line := output.line(number)) is not None
-        and line.strip() in text
-    }
+def _least_room(part: Part) -> int:
+    return min(part.output.total_chars, _MIN_PART_CHARS)
+
+
+def _longest_that_fits(render: Render, empty: Callable[[], Layout], room: int) -> Layout | None:
+    """A renderer only estimates its length, so the size to ask for is found by bisection."""
+    low, high, best = 0, 2 * room, None
+    for _ in range(_RENDER_TRIES if room > 0 else 0):
+        size = (low + high) // 2
+        layout, rows = empty(), render(size)
+        if layout.add_all(rows):
+            low, best = size, layout if rows else best
+        else:
+            high = size
+    return best
+
+
+def _is_whole(output: Excerpt, number: int, text: str) -> bool:
+    line = output.whole_line(number)
+    return line is not None and line.strip() in text
 
 
 def _longest_notice(frame: Frame, output: Excerpt, column: int = 1) -> str:

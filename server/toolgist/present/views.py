@@ -153,7 +153,7 @@ def _text(
         return views(summary or head_and_tail(excerpt))
     except StoreError:
         raise
-    except Exception:  # A summarizer's renderings are made lazily, while they are being packed.
+    except Exception:  # `Summary.render` runs while the summary is being packed.
         logger.warning("a summary could not be packed", exc_info=True)
         return views(head_and_tail(excerpt))
 
@@ -169,6 +169,7 @@ def _text_views(
     safe, display = reader.renderer.safe, outcome.display
     summary = proposed or evolve(head_and_tail(excerpt), name="plain")
     summary = evolve(summary, headline=clip(one_line(safe(summary.headline)), _MAX_HEADLINE_CHARS))
+    frame = evolve(frame, notes=[*frame.notes, *summary.notes])
     start = functools.partial(_start, reader, excerpt, max(frame.budget, INLINE_CHARS) + 2)
     whole = pack_whole(frame, excerpt.text or (NO_OUTPUT if excerpt.complete else None))
     shown = evolve(summary, headline="") if summary.headline == frame.verdict else summary

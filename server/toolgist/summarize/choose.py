@@ -18,7 +18,7 @@ ENTRY_POINT_GROUP = "toolgist.summarizers"
 
 
 def summarize(subject: Subject) -> Summary | None:
-    """`None` if the one that was picked failed."""
+    """Returns `None` if the summarizer that was picked raised."""
     if offered := _from_another_package(subject):
         return offered
     own = entry_for(subject.tool).summarizer
@@ -50,10 +50,10 @@ def _checked(summary: object, name: str) -> Summary:
     """Raises here, where the fault has a name, for what would otherwise fail in the packer."""
     if not isinstance(summary, Summary):
         raise TypeError(f"expected a Summary or None, not {type(summary).__name__}")
-    evidence, fuller = list(summary.evidence), [list(rendering) for rendering in summary.fuller]
-    rows = [row for pieces in (evidence, *fuller) for piece in pieces for row in piece.rows]
+    evidence = list(summary.evidence)
+    rows = [row for piece in evidence for row in piece.rows]
     texts = [summary.headline, *summary.telling, *summary.files, *(row.text for row in rows)]
     texts += [finding.message for finding in summary.findings]
     if not all(isinstance(text, str) for text in texts):
-        raise TypeError("a headline, row, telling line, file or message is not a str")
-    return evolve(summary, evidence=evidence, fuller=fuller, name=summary.name or name)
+        raise TypeError("a headline, a row, a file, a message or a line of `telling` is not a str")
+    return evolve(summary, evidence=evidence, name=summary.name or name)

@@ -1,44 +1,21 @@
-"""For summarizers that can say the same at any length: ever shorter renderings, until one fits."""
+"""Helps to write the rows of a `Summary.render`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 
-from toolgist.core.summary import Evidence, Row
+from toolgist.core.summary import Render, Row
 from toolgist.text.lines import first_of
 
-__all__ = [
-    "ROW_CHARS",
-    "at_most",
-    "in_order",
-    "ladder",
-    "listed",
-    "size_of",
-    "titled",
-    "wrapped",
-]
+__all__ = ["ROW_CHARS", "at_most", "lazily", "listed", "size_of", "titled", "wrapped"]
 
 ROW_CHARS = 190
 """No budget shortens a row of this length."""
 
-_LONGEST_CHARS = 22_000
-_SHORTEST_CHARS = 40
-_COARSE_STEP, _FINE_STEP = 0.7, 0.88
-_FINE_BELOW_CHARS = 3000
-"""Long renderings are slow to make, and room matters most where there is little."""
 
-
-def ladder(render: Callable[[int], Sequence[Row]]) -> Iterator[list[Evidence]]:
-    """For `Summary.fuller`. `render` gives rows of about so many characters in all."""
-    size = _LONGEST_CHARS
-    while size >= _SHORTEST_CHARS:
-        rows = render(size)
-        yield in_order(rows)
-        size = min(size, size_of(rows))
-        size = int(size * (_FINE_STEP if size < _FINE_BELOW_CHARS else _COARSE_STEP))
-
-
-def in_order(rows: Iterable[Row]) -> list[Evidence]:
-    """Shown in this order rather than the output's, and the first ones first."""
-    return [Evidence([row], -index, index) for index, row in enumerate(rows)]
+def lazily(prepare: Callable[[], Render]) -> Render:
+    """Most outputs fit their budget, and then the work of `prepare` is never needed."""
+    prepared = functools.cache(prepare)
+    return lambda size: prepared()(size)
 
 
 def size_of(rows: Iterable[Row]) -> int:

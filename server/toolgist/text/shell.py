@@ -29,7 +29,12 @@ _WRAPPERS = {
 _WRAPPER_WORD = re.compile(r"-.*|\w+=.*|[\d.]+[smhd]?", re.DOTALL)
 _COMMANDS = ("command", "declaration_command", "unset_command", "test_command")
 _NOT_RUN_IN_TURN = ("command_substitution", "function_definition")
-_STDOUT = re.compile(rb"(?:1|&)?>[>|]?\s*+(?!&)")
+_LOOPS = ("for_statement", "c_style_for_statement", "while_statement")
+_SHELLS = ("bash", "dash", "sh", "zsh")
+_STDOUT = re.compile(rb"(?:1|&)?>[>|&]?")
+_DESCRIPTOR = re.compile(rb"\d*[<>]&\s*[\d-]")
+_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["'\\]?([\w.-]++)["']?(.*\n)""")
+_MAX_HERE_DOCUMENTS = 100
 
 
 class Command(NamedTuple):
@@ -41,6 +46,7 @@ class Command(NamedTuple):
     """The file that its output is sent to."""
     inputs: tuple[str, ...] = ()
     """The words in its assignments, redirections and substitutions."""
+    in_loop: bool = False
 
     @property
     def program(self) -> str:
@@ -56,8 +62,8 @@ Pipeline = tuple[Command, ...]
 
 @functools.lru_cache(maxsize=16)
 def parse(line: str) -> tuple[Pipeline, ...]:
-    """In the order written, with those in loops, conditions and subshells."""
-    line = line[:_MAX_CHARS].strip()
+    """In the order written, with those in loops, conditions, subshells and `bash -c`."""
+    line = _without_here_documents(line)[:_MAX_CHARS].strip()
     if not line:
         return ()
     if _PLAIN_WORDS.fullmatch(line):
@@ -76,15 +82,41 @@ def commands_of(line: str) -> list[Command]:
     return [command for pipeline in parse(line) for command in pipeline]
 
 
+def _without_here_documents(line: str) -> str:
+    """The grammar misreads what follows a here-document's opening on the same line."""
+    start = 0
+    for _ in range(_MAX_HERE_DOCUMENTS):
+        if not (opening := _HERE_DOCUMENT.search(line, start, start + _MAX_CHARS)):
+            break
+        closing = re.compile(rf"(?m)^\t*{re.escape(opening[1])}\r?$").search(line, opening.end())
+        if closing:
+            line = line[: opening.start()] + opening[2] + line[closing.end() :]
+        start = opening.start() + (not closing)
+    return line
+
+
 def _pipelines(node: "Node") -> list[Pipeline]:
-    if node.type in _COMMANDS:
-        return [(_command(node),)]
+    is_timed_group = any(child.type == "subshell" for child in node.children)
+    if node.type in _COMMANDS and not is_timed_group:
+        return _script_of(_command(node))
     if node.type == "pipeline":
         return _piped([_pipelines(child) for child in node.named_children])
     if node.type == "redirected_statement":
         return _redirected(node)
     inner = () if node.type in _NOT_RUN_IN_TURN else node.named_children
-    return [pipeline for child in inner for pipeline in _pipelines(child)]
+    pipelines = [pipeline for child in inner for pipeline in _pipelines(child)]
+    if node.type in _LOOPS:
+        return [tuple(one._replace(in_loop=True) for one in each) for each in pipelines]
+    return pipelines
+
+
+def _script_of(command: Command) -> list[Pipeline]:
+    """What `bash -c` runs. Any other command stands for itself."""
+    words = command.words
+    is_script = command.program in _SHELLS and len(words) == 3 and re.fullmatch(r"-\w*c", words[1])
+    if is_script and not (command.inputs or command.stdout) and (inner := parse(words[2])):
+        return list(inner)
+    return [(command,)] if any(words) else []
 
 
 def _piped(stages: list[list[Pipeline]]) -> list[Pipeline]:
@@ -99,21 +131,12 @@ def _piped(stages: list[list[Pipeline]]) -> list[Pipeline]:
 def _redirected(node: "Node") -> list[Pipeline]:
     body = node.child_by_field_name("body")
     pipelines = (_pipelines(body) if body else []) or [(Command(()),)]
-    for redirect in _redirects(node):
-        *earlier, last = pipelines[-1]
-        pipelines[-1] = (*earlier, _with_redirect(last, redirect))
-        # What follows a here-document's opening on its line is parsed as a part of it.
-        for child in redirect.named_children:
-            rest = _pipelines(child) if child.type != "heredoc_body" else []
-            is_piped = (child.text or b"").startswith(b"|")
-            pipelines = _piped([pipelines, rest]) if is_piped else pipelines + rest
+    # The grammar nests `a && b > file` as if all of `a && b` were redirected.
+    first = len(pipelines) - 1 if body and body.type in ("list", "pipeline") else 0
+    for index, (*earlier, last) in enumerate(pipelines[first:], first):
+        redirects = node.children_by_field_name("redirect")
+        pipelines[index] = (*earlier, functools.reduce(_with_redirect, redirects, last))
     return pipelines
-
-
-def _redirects(node: "Node") -> Iterator["Node"]:
-    for redirect in node.children_by_field_name("redirect"):
-        yield redirect
-        yield from _redirects(redirect)
 
 
 def _with_redirect(command: Command, redirect: "Node") -> Command:
@@ -121,6 +144,8 @@ def _with_redirect(command: Command, redirect: "Node") -> Command:
     if not targets:
         return command
     command = command._replace(words=(*command.words, *targets[1:]))
+    if _DESCRIPTOR.match(redirect.text or b""):
+        return command
     if _STDOUT.match(redirect.text or b""):
         return command._replace(stdout=targets[0])
     return command._replace(inputs=(*command.inputs, targets[0]))
@@ -130,7 +155,7 @@ def _command(node: "Node") -> Command:
     name, arguments = node.child_by_field_name("name"), node.children_by_field_name("argument")
     command = _unwrapped([_word(word) for word in ([name, *arguments] if name else node.children)])
     command = command._replace(inputs=tuple(_inner_words(node)))
-    return functools.reduce(_with_redirect, _redirects(node), command)
+    return functools.reduce(_with_redirect, node.children_by_field_name("redirect"), command)
 
 
 def _inner_words(node: "Node") -> Iterator[str]:
@@ -152,6 +177,8 @@ def _word(node: "Node") -> str:
         return "".join(map(_word, node.children))
     if node.type == "raw_string":
         return text[1:-1]
+    if node.type == "ansi_c_string":
+        return text[2:-1].replace("\\n", "\n").replace("\\t", "\t")
     if node.type == "string":
         return re.sub(r'\\([$`"\\])', r"\1", text[1:-1])
     return re.sub(r"\\(.)", r"\1", text) if node.type == "word" else text
@@ -163,7 +190,8 @@ def _unwrapped(words: list[str]) -> Command:
         end = start + 1
         while end < len(words) and _WRAPPER_WORD.fullmatch(word := words[end]):
             end += 2 if len(word) == 2 and word[0] == "-" and word[1] in _WRAPPERS[name] else 1
-        if end >= len(words):  # It runs no other, as a bare `env` does not.
+        # A bare `env` runs no other program, and neither does `command -v`.
+        if end >= len(words) or words[start : start + 2] == ["command", "-v"]:
             break
         wrappers.append(name)
         start = end

@@ -40,8 +40,6 @@ def test_no_mix_of_lines_makes_a_family_raise(lines, times, command):
         lines=lines, numbers=numbers, total_lines=len(lines), total_chars=len(text), text=text
     )
     if summary := data.summarize(Subject(tool="bash", output=output, command=command)):
-        pieces = [
-            *summary.evidence,
-            *(piece for rendering in summary.fuller for piece in rendering),
-        ]
-        assert all(row.line in (None, *numbers) for piece in pieces for row in piece.rows)
+        rows = [row for piece in summary.evidence for row in piece.rows]
+        rows += [row for size in (0, 90, 900) if summary.render for row in summary.render(size)]
+        assert all(row.line in (None, *numbers) for row in rows)

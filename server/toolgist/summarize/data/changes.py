@@ -8,8 +8,8 @@ from attrs import frozen
 
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Row
-from toolgist.summarize.data.patch import Change, FilePatch
-from toolgist.summarize.tools.match_rows import DEFINITION
+from toolgist.summarize.data.match_rows import DEFINITION
+from toolgist.summarize.data.patch import Edit, FilePatch
 from toolgist.text.clip import clip, shorten
 
 __all__ = ["Shown", "best_changes", "change_rows"]
@@ -23,7 +23,7 @@ _LEFT_BEHIND = re.compile(r"\+[+ ]?(?:<<<<<<< |>>>>>>> )|\bbreakpoint\(\)|\bdebu
 _TOKEN = re.compile(r"""\w+|[^\w\s'",;()\\]""")
 _LAYOUT = "spacing, quotes, commas or parentheses"
 """What `_TOKEN` passes over, and a formatter changes."""
-_DULL = ("import ", "from ", "use ", "#", "//", "/*", "* ")
+_IMPORT_OR_COMMENT = ("import ", "from ", "use ", "#", "//", "/*", "* ")
 _MANY = 3
 _LINE_CHARS = 140
 _MAX_CHANGES = 300
@@ -32,18 +32,18 @@ _MAX_CHANGES = 300
 @frozen
 class Shown:
     file: FilePatch
-    change: Change
+    change: Edit
     remark: str
     """Where else the same change is made."""
     lines: Sequence[int]
-    """Its lines, the most telling first."""
+    """Its lines, the most informative first."""
 
 
 def best_changes(
     files: Sequence[FilePatch], lines: Sequence[str], intended: dict[int, float]
 ) -> list[Shown]:
     """`intended` scores the lines that the caller is looking for."""
-    alike: dict[object, list[tuple[FilePatch, Change]]] = {}
+    alike: dict[object, list[tuple[FilePatch, Edit]]] = {}
     for file in files:
         for change in file.changes:
             is_wanted = any(index in intended for index in (*change.removed, *change.added))
@@ -52,7 +52,7 @@ def best_changes(
     turns: Counter[FilePatch] = Counter()
     commonest = max(alike.values(), key=len, default=[])
 
-    def order(group: list[tuple[FilePatch, Change]]) -> tuple[float, bool, bool, int, int]:
+    def order(group: list[tuple[FilePatch, Edit]]) -> tuple[float, bool, bool, int, int]:
         file, change = group[0]
         indexes = [*change.removed, *change.added]
         turns[file] += 1
@@ -64,16 +64,16 @@ def best_changes(
             len(indexes),
         )
 
-    def remark(group: list[tuple[FilePatch, Change]]) -> str:
+    def remark(group: list[tuple[FilePatch, Edit]]) -> str:
         if len(group) == 1:
             return ""
         what = f"only {_LAYOUT}" if group is alike.get(_LAYOUT) else "the same"
         return f" ({what} in {len(group)} places)"
 
     # Within a file, what is replaced says more than what is only added, imports least of all.
-    groups = sorted(alike.values(), key=lambda group: _dullness(group[0][1], lines))
+    groups = sorted(alike.values(), key=lambda group: _plainness(group[0][1], lines))
     return [
-        Shown(*group[0], remark(group), _telling_first(group[0][1], lines, intended))
+        Shown(*group[0], remark(group), _best_first(group[0][1], lines, intended))
         for group in sorted(groups, key=order)[:_MAX_CHANGES]
     ]
 
@@ -92,7 +92,7 @@ def change_rows(shown: Shown, output: Excerpt, max_lines: int) -> list[Row]:
     return rows
 
 
-def _essence(change: Change, lines: Sequence[str]) -> object:
+def _essence(change: Edit, lines: Sequence[str]) -> object:
     """The tokens that only one side has: the same for every place of a rename."""
     old, new = (
         _TOKEN.findall(" ".join(lines[index][1:] for index in side))
@@ -105,13 +105,13 @@ def _essence(change: Change, lines: Sequence[str]) -> object:
     return (gone, come) if gone or come else (tuple(old), tuple(new))
 
 
-def _dullness(change: Change, lines: Sequence[str]) -> tuple[bool, bool]:
+def _plainness(change: Edit, lines: Sequence[str]) -> tuple[bool, bool]:
     first = lines[(change.added or change.removed)[0]][1:].lstrip()
-    is_dull = not first or first.startswith(_DULL)
-    return is_dull, not (change.removed and change.added)
+    is_plain = not first or first.startswith(_IMPORT_OR_COMMENT)
+    return is_plain, not (change.removed and change.added)
 
 
-def _telling_first(change: Change, lines: Sequence[str], intended: dict[int, float]) -> list[int]:
+def _best_first(change: Edit, lines: Sequence[str], intended: dict[int, float]) -> list[int]:
     """From both sides in turn, and from a long side its definitions."""
     sides = [
         sorted(
@@ -120,7 +120,7 @@ def _telling_first(change: Change, lines: Sequence[str], intended: dict[int, flo
                 -intended.get(index, 0),
                 not _LEFT_BEHIND.search(lines[index]),
                 not DEFINITION.match(lines[index], 1),
-                lines[index][1:].lstrip().startswith(_DULL),
+                lines[index][1:].lstrip().startswith(_IMPORT_OR_COMMENT),
             ),
         )
         for side in (change.added, change.removed)

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.changes import Shown, best_changes, change_rows
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import at_most, ladder, size_of, wrapped
+from toolgist.summarize.renderings import at_most, lazily, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist_protocol import Finding
@@ -49,7 +49,9 @@ def summarize(subject: Subject) -> Summary | None:
     }
     return Summary(
         commit + _headline(patch.files, totals),
-        fuller=_renderings(subject, patch, [index for index in before if index not in said]),
+        render=lazily(
+            lambda: _renderer(subject, patch, [index for index in before if index not in said])
+        ),
         telling=[_headline(patch.files, totals), _label(patch.files[0])],
         findings=list(_conflicts(patch, output)),
         files=[file.path for file in patch.files],
@@ -91,7 +93,7 @@ def _conflicts(patch: Patch, output: Excerpt) -> Iterator[Finding]:
                     )
 
 
-def _renderings(subject: Subject, patch: Patch, before: list[int]) -> Iterator[list[Evidence]]:
+def _renderer(subject: Subject, patch: Patch, before: list[int]) -> Render:
     output = subject.output
     changes = best_changes(patch.files, output.lines, interest(subject.intent, output.lines))
     ranked = _by_importance(patch.files, changes)
@@ -122,7 +124,7 @@ def _renderings(subject: Subject, patch: Patch, before: list[int]) -> Iterator[l
             body += [row for _, rows in sorted(shown[file], key=lambda e: e[0]) for row in rows]
         return [*lead, *body, *end]
 
-    yield from ladder(render)
+    return render
 
 
 def _by_importance(files: Sequence[FilePatch], changes: Sequence[Shown]) -> list[FilePatch]:

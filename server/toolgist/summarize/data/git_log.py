@@ -3,17 +3,17 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from attrs import Factory, define
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.changes import best_changes, change_rows
 from toolgist.summarize.data.patch import read_patch
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import ROW_CHARS, at_most, ladder, size_of, wrapped
+from toolgist.summarize.renderings import ROW_CHARS, at_most, lazily, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 
@@ -65,7 +65,7 @@ def summarize(subject: Subject) -> Summary | None:
         headline += f", by {told}" + f" and {len(authors) - 3} more" * (len(authors) > 3)
     return Summary(
         headline,
-        fuller=_renderings(subject, commits, stray_rows(output, strays)),
+        render=lazily(lambda: _renderer(subject, commits, stray_rows(output, strays))),
         data={"commits": len(commits), "authors": len(authors)} if output.complete else {},
         marks_gaps=True,
         name="git-log",
@@ -108,9 +108,7 @@ def _read_one_line(lines: Sequence[str]) -> tuple[list[_Commit], list[int]]:
     return ([] if is_blame else commits), strays
 
 
-def _renderings(
-    subject: Subject, commits: Sequence[_Commit], strays: list[Row]
-) -> Iterator[list[Evidence]]:
+def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -> Render:
     scores = interest(subject.intent, [" ".join([c.author, *c.message, *c.files]) for c in commits])
     notable = [at for at, c in enumerate(commits) if any(map(_NOTABLE.search, c.message))]
     tagged = [at for at, c in enumerate(commits) if "tag: " in c.refs + "".join(c.message[:1])]
@@ -157,7 +155,7 @@ def _renderings(
             previous = at
         return [*rows, *end]
 
-    yield from ladder(render)
+    return render
 
 
 def _described(commit: _Commit, about: Sequence[str]) -> str:

@@ -1,16 +1,16 @@
 """`git status`, long or short, and `git diff --name-status`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from attrs import Factory, define
 
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Render, Row, Summary
+from toolgist.summarize.data.folders import FolderTree
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import ladder, size_of, wrapped
-from toolgist.summarize.tools.folders import FolderTree
+from toolgist.summarize.renderings import lazily, size_of, wrapped
 from toolgist_protocol import Finding
 
 __all__ = ["summarize"]
@@ -68,7 +68,7 @@ def summarize(subject: Subject) -> Summary | None:
     lead = stray_rows(output, [i for i in status.others if i not in branch], _MAX_OTHER_LINES)
     return Summary(
         "".join(output.lines[index].removeprefix("## ") + ": " for index in branch) + told,
-        fuller=_renderings(status, lead, subject.intent),
+        render=lazily(lambda: _renderer(status, lead, subject.intent)),
         findings=[
             Finding(message=f"conflict: {kind}", path=path)
             for (section, kind), paths in status.groups.items()
@@ -107,7 +107,7 @@ def _meanings(code: str) -> list[tuple[str, str]]:
     return [(side, _LETTERS.get(letter, "typechange")) for side, letter in sides if letter != " "]
 
 
-def _renderings(status: _Status, lead: list[Row], intent: str) -> Iterator[list[Evidence]]:
+def _renderer(status: _Status, lead: list[Row], intent: str) -> Render:
     trees = {
         group: FolderTree(
             dict.fromkeys((path.rpartition(" -> ")[2] for path in paths), 1),
@@ -136,4 +136,4 @@ def _renderings(status: _Status, lead: list[Row], intent: str) -> Iterator[list[
         ordered = sorted(rows, key=lambda group: _ORDER.index(group[0]))
         return [*lead, *(row for group in ordered for row in rows[group])]
 
-    yield from ladder(render)
+    return render

@@ -5,7 +5,7 @@ import re
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
 from toolgist.summarize.data.dispatch import last_program
-from toolgist.summarize.tools.search import summarize_text
+from toolgist.summarize.data.search import summarize_text
 
 __all__ = ["summarize"]
 

@@ -8,9 +8,9 @@ from attrs import Factory, define
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Row, Summary
+from toolgist.summarize.data.paths import summarize_paths
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.renderings import wrapped
-from toolgist.summarize.tools.listing import summarize_paths
 
 __all__ = ["summarize"]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import Factory, define
 
-__all__ = ["Change", "FilePatch", "Patch", "read_patch"]
+__all__ = ["Edit", "FilePatch", "Patch", "read_patch"]
 
 _HUNK = re.compile(r"(@@+) -\d+(?:,(\d{1,9}))? (?:-\S+ )*\+(\d{1,9})(?:,(\d{1,9}))? @@+ ?(.*)")
 _GIT_PATHS = re.compile(r'diff --(?:git "?(?:\w/)?.+? "?(?:\w/)|cc |combined )(.+?)"?$')
@@ -14,7 +14,7 @@ _DETAIL = ("index ", "similarity ", "dissimilarity ", "rename to ", "copy to ", 
 
 
 @define(eq=False)
-class Change:
+class Edit:
     """A run of removed and added lines, by their indexes in the output."""
 
     line: int
@@ -30,7 +30,7 @@ class FilePatch:
     kind: str = ""
     """Such as `new`, `deleted` or `renamed`; empty for a file that was only edited."""
     detail: str = ""
-    changes: list[Change] = Factory(list)
+    changes: list[Edit] = Factory(list)
     added: int = 0
     removed: int = 0
 
@@ -101,7 +101,7 @@ def _read_hunk(lines: Sequence[str], index: int, hunk: re.Match[str], file: File
         is_added, is_removed = "+" in marks, "-" in marks
         if is_added or is_removed:
             if change is None:
-                change = Change(number, hunk[5])
+                change = Edit(number, hunk[5])
                 file.changes.append(change)
             (change.added if is_added else change.removed).append(index)
             file.added += is_added

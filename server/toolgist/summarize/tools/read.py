@@ -1,5 +1,6 @@
 """A file that is too long to show: the lines that were asked for, its outline, then its start."""
 
+import functools
 import heapq
 import math
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from toolgist.code.symbol import VALUES, Symbol
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.lines.intent import interest
+from toolgist.summarize.renderings import size_of
 from toolgist.summarize.tools.headings import heading_levels
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
@@ -39,7 +41,7 @@ def summarize(subject: Subject) -> Summary | None:
     return Summary(
         headline,
         [*sought, *_largest(symbols)],
-        fuller=([*sought, whole] for whole in _in_full(symbols)),
+        render=functools.partial(_in_full, sought, symbols),
         data={**data, "symbols": len(symbols)},
         then_start=True,
     )
@@ -56,10 +58,14 @@ def _sought(subject: Subject) -> list[Evidence]:
     return evidence
 
 
-def _in_full(symbols: Sequence[Symbol]) -> Iterator[Evidence]:
+def _in_full(sought: Sequence[Evidence], symbols: Sequence[Symbol], size: int) -> list[Row]:
     """Every definition with its signature, or failing that with its name."""
-    yield Evidence([*(_row(symbol, symbol.signature) for symbol in symbols), _CLOSING])
-    yield Evidence([*(_row(symbol, symbol.name) for symbol in symbols), _CLOSING])
+    lead = sorted((piece.rows[0] for piece in sought), key=lambda row: row.line or 0)
+    for label in ("signature", "name"):
+        rows = [*lead, *(_row(each, getattr(each, label)) for each in symbols[:size]), _CLOSING]
+        if size_of(rows) <= size:
+            return rows
+    return []
 
 
 def _row(symbol: Symbol, label: str) -> Row:

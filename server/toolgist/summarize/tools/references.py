@@ -1,12 +1,11 @@
 """Summarizes `find_references`."""
 
 import heapq
-from collections.abc import Iterator
 
 from toolgist.code.reports import References
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Evidence, Summary
-from toolgist.summarize.renderings import ladder, listed
+from toolgist.core.summary import Summary
+from toolgist.summarize.renderings import lazily, listed
 from toolgist.summarize.tools.use_rows import UseRows, standing
 from toolgist.text.lines import count_of
 
@@ -26,9 +25,6 @@ def summarize(subject: Subject) -> Summary | None:
     if not files:
         return Summary(subject.output.lines[0], data=data)
 
-    def renderings() -> Iterator[list[Evidence]]:
-        yield from ladder(UseRows(files, subject.intent).rows)
-
     found = f"Found {count_of(total, 'reference')} to {name} in {count_of(len(files), 'file')}"
     if by_word := sum(file.total for file in files if file.by_word):
         found += f" ({by_word} by word search)"
@@ -43,4 +39,5 @@ def summarize(subject: Subject) -> Summary | None:
         listed("Defined at", defined, _PLACES_IN_HEADLINE),
     )
     headline = ". ".join(filter(None, sentences))
-    return Summary(headline, fuller=renderings(), data=data, marks_gaps=True)
+    render = lazily(lambda: UseRows(files, subject.intent).rows)
+    return Summary(headline, render=render, data=data, marks_gaps=True)

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from toolgist.code.reports import outline_row
 from toolgist.code.symbol import CALLABLES, VALUES, Symbol
 from toolgist.core.summary import Row
+from toolgist.summarize.data.folders import FolderTree
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import size_of, titled, wrapped
-from toolgist.summarize.tools.folders import FolderTree
 
 __all__ = ["SymbolRows"]
 

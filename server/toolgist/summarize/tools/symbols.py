@@ -4,7 +4,7 @@ import bisect
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from toolgist.code.reports import (
     Definition,
@@ -16,8 +16,8 @@ from toolgist.code.reports import (
 )
 from toolgist.code.symbol import Symbol
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.renderings import in_order, ladder, listed, size_of
+from toolgist.core.summary import Render, Row, Summary
+from toolgist.summarize.renderings import lazily, listed, size_of
 from toolgist.summarize.tools.symbol_rows import SymbolRows
 from toolgist.summarize.tools.use_rows import UseRows
 from toolgist.text.lines import count_of, first_of
@@ -46,17 +46,18 @@ def _outline(outlines: Outlines, intent: str) -> Summary:
     files = outlines.files
     kinds = Counter(symbol.kind for file in files for symbol in file.symbols)
 
-    def renderings() -> Iterator[list[Evidence]]:
-        if kinds.total() - kinds["field"] <= _MAX_SIGNATURES:
-            yield in_order(_without_fields(outlines))
-        yield from ladder(SymbolRows({heading(f): f.symbols for f in files}, intent).rows)
+    def prepare() -> Render:
+        is_few = kinds.total() - kinds["field"] <= _MAX_SIGNATURES
+        signatures = list(_without_fields(outlines)) if is_few else []
+        names = SymbolRows({heading(file): file.symbols for file in files}, intent)
+        return lambda size: signatures if 0 < size_of(signatures) <= size else names.rows(size)
 
     counts = [count_of(count, kind, _PLURALS.get(kind)) for kind, count in kinds.most_common()]
     shown = first_of(counts, _KINDS_IN_HEADLINE)
     where = files[0].path if len(files) == 1 else f"{len(files)} files"
     return Summary(
         f"Found {count_of(kinds.total(), 'definition')} in {where} ({shown})",
-        fuller=renderings(),
+        render=lazily(prepare),
         data={"definitions": kinds.total(), "files": len(files), "kinds": kinds},
         marks_gaps=True,
     )
@@ -83,18 +84,15 @@ def _matches(matches: Matches, intent: str) -> Summary:
         found += f", and {count_of(words, 'mention')} by word search"
     exact = [f"{each.path}:{each.symbol.line}" for each in definitions if each.is_exact]
 
-    def renderings() -> Iterator[list[Evidence]]:
-        yield from ladder(_match_rows(matches, len(exact), intent))
-
     return Summary(
         ". ".join(filter(None, (found, listed("Exact", exact, _PLACES_IN_HEADLINE)))),
-        fuller=renderings(),
+        render=lazily(lambda: _match_rows(matches, len(exact), intent)),
         data={"definitions": len(definitions), "files": files, "exact": len(exact)},
         marks_gaps=True,
     )
 
 
-def _match_rows(matches: Matches, exact: int, intent: str) -> Callable[[int], list[Row]]:
+def _match_rows(matches: Matches, exact: int, intent: str) -> Render:
     """Exact matches with their signatures; the others too if all fit, else by name."""
     definitions = matches.definitions
     first = definitions[:_MAX_SIGNATURES]

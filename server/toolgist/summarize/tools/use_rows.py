@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from toolgist.code.reports import FileUses, heading, use_row
 from toolgist.code.uses import Use
 from toolgist.core.summary import Row
+from toolgist.summarize.data.folders import FolderTree
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import size_of, titled, wrapped
-from toolgist.summarize.tools.folders import FolderTree
 
 __all__ = ["UseRows", "standing"]
 

@@ -9,7 +9,7 @@ from toolgist.core.subject import Subject
 from toolgist.core.summary import Row, Summary
 from toolgist.summarize import data
 from toolgist.summarize.data import json_document
-from toolgist.summarize.renderings import ladder, listed
+from toolgist.summarize.renderings import listed
 from toolgist.summarize.tools.web_page import summarize_page
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
@@ -76,7 +76,7 @@ def _results(results: Results, subject: Subject) -> Summary:
     sentences = f"Found {count_of(len(hits), 'result')}", listed("First", titles, 1)
     return Summary(
         ". ".join(filter(None, sentences)),
-        fuller=ladder(rows),
+        render=rows,
         data={"results": len(hits)},
         marks_gaps=True,
     )

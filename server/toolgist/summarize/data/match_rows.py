@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Row
+from toolgist.summarize.data.folders import FolderTree
+from toolgist.summarize.data.matches import Hit, hits_of
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import size_of, titled, wrapped
-from toolgist.summarize.tools.folders import FolderTree
-from toolgist.summarize.tools.matches import Hit, hits_of
 from toolgist.text.clip import shorten
 
 __all__ = ["DEFINITION", "MatchRows"]

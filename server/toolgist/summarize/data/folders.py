@@ -104,12 +104,12 @@ class FolderTree:
         def enter(folder: _Folder) -> None:
             share = (folder.weight + 1) / (self._top.weight + 1)
             cost = _DEPTH_COST * min(3, folder.path.count("/")) - math.log2(share)
-            inner = map(_past_corridors, sorted(folder.folders, key=lambda f: -f.weight))
+            inner = map(_past_only_children, sorted(folder.folders, key=lambda f: -f.weight))
             heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, inner))
             cost += _FILE_COST
-            heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, _telling_first(folder)))
+            heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, _varied_first(folder)))
 
-        enter(_past_corridors(self._top))
+        enter(_past_only_children(self._top))
         while queue:
             _, ticket, rank, base, folder, items = heapq.heappop(queue)
             if (item := next(items, None)) is not None:
@@ -156,14 +156,14 @@ class FolderTree:
         return f" ({told})" if told else ""
 
 
-def _past_corridors(folder: _Folder) -> _Folder:
+def _past_only_children(folder: _Folder) -> _Folder:
     """`src/main/java/` is one step, where each holds nothing but the next."""
     while len(folder.folders) == 1 and not folder.names:
         folder = folder.folders[0]
     return folder
 
 
-def _telling_first(folder: _Folder) -> Iterator[str]:
+def _varied_first(folder: _Folder) -> Iterator[str]:
     """The heaviest; among equals, one of each kind and pattern of name before more of the same."""
     seen: Counter[str] = Counter()
 

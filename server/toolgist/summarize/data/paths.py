@@ -1,0 +1,65 @@
+"""Summarizes a list of paths, whichever tool or command listed them."""
+
+from collections.abc import Sequence
+
+from toolgist.core.summary import Render, Row, Summary
+from toolgist.summarize.data.folders import FolderTree
+from toolgist.summarize.lines.intent import interest
+from toolgist.summarize.renderings import lazily, listed, size_of
+from toolgist.text.lines import count_of
+
+__all__ = ["listing_headline", "summarize_paths"]
+
+_MAX_FOLDERS, _MAX_FILES = 3, 10
+_HEADLINE_BYTES = 260
+"""80 tokens, with room to spare for names that tokenize badly."""
+_MAX_INTENDED = 30
+
+
+def summarize_paths(paths: Sequence[str], intent: str, lead: Sequence[Row] = ()) -> Summary:
+    """`lead` goes before the paths."""
+
+    def prepare() -> Render:
+        scores = interest(intent, paths)
+        wanted = sorted(scores, key=lambda index: -scores[index])[:_MAX_INTENDED]
+        tree = FolderTree(dict.fromkeys(paths, 1), first=[paths[index] for index in wanted])
+        return lambda size: [*lead, *tree.rows(size - size_of(lead))]
+
+    folders = sum(path.endswith("/") for path in paths)
+    return Summary(
+        listing_headline(paths),
+        render=lazily(prepare),
+        data={"files": len(paths) - folders, "directories": folders},
+        marks_gaps=True,
+        name="listing",
+    )
+
+
+def listing_headline(paths: Sequence[str]) -> str:
+    folders = [path for path in paths if path.endswith("/")]
+    files = [path for path in paths if not path.endswith("/")]
+    counts = f"{count_of(len(files), 'file')}, {count_of(len(folders), 'directory', 'directories')}"
+    total = f"Listed {count_of(len(paths), 'item')} ({counts})"
+    cut = _shared_folder_chars(min(paths, default=""), max(paths, default=""))
+
+    def outermost(group: list[str], count: int) -> list[str]:
+        shallow = sorted(group, key=lambda path: path.count("/"))[: count + 1]
+        return [path[cut:].removesuffix("/") for path in shallow]
+
+    folders, files = outermost(folders, _MAX_FOLDERS), outermost(files, _MAX_FILES)
+    for room in range(_MAX_FILES, -1, -1):
+        parts = (
+            listed("Directories", folders, min(room, _MAX_FOLDERS)),
+            listed("Files", files, room),
+        )
+        headline = ". ".join(filter(None, (total, *parts))).replace("....", "...")
+        if len(headline.encode(errors="replace")) <= _HEADLINE_BYTES:
+            break
+    return headline
+
+
+def _shared_folder_chars(first: str, last: str) -> int:
+    cut = first.rfind("/", 0, -1) + 1
+    while not last.startswith(first[:cut]):
+        cut = first.rfind("/", 0, cut - 1) + 1
+    return cut
