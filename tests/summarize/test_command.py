@@ -112,10 +112,10 @@ def test_errors_that_a_passing_run_printed_too_sink(engine):
 
 
 def test_intent_raises_the_lines_that_match_it(engine):
-    output = "linked against openssl 3.2.1\n" + FILLER + "error: it broke\n"
+    output = "Checking for openssl 3.2.1\n" + FILLER + "error: it broke\n"
     assert "openssl" not in buried(engine, output)
     text = buried(engine, output, intent="which version of OpenSSL is used")
-    assert "linked against openssl 3.2.1" in text and "error: it broke" in text
+    assert "Checking for openssl 3.2.1" in text and "error: it broke" in text
 
 
 @pytest.mark.parametrize("exit_code", [0, 1])
@@ -217,3 +217,12 @@ def test_long_values_are_shortened_round_where_they_differ(engine):
         engine, f"AssertionError: not equal\n  Expected: {fields}\n  Received: {changed}\n"
     )
     assert "field30: 30" in text and "field30: -1" in text
+
+
+@pytest.mark.parametrize("lines", [200, 90_000])
+@pytest.mark.parametrize("complaint", ["✗ total is invalid", "✗ totals", "the checksum is wrong"])
+def test_a_complaint_is_found_at_every_size(engine, lines, complaint):
+    quiet = "step 12 is done\n" * (lines // 2)
+    assert (
+        complaint in format_output(engine, f"{quiet}{complaint}\n{quiet}", exit_code=1).llm_content
+    )

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from toolgist.cli.setup import fail, open_engine
-from toolgist.cli.terminal import print_result, warn_if_typed
+from toolgist.cli.terminal import print_result, print_text, warn_if_typed
+from toolgist.engine import Engine
+from toolgist.store.errors import StoreError
 from toolgist_protocol import FormatResultParams
 
 __all__ = ["main"]
@@ -40,8 +42,29 @@ def main(options: Namespace) -> int:
         chunks: Iterator[bytes] = itertools.chain([first], rest)
         if _has_cr_line_ends(first):
             chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
-        print_result(engine.format(params, chunks), as_json=options.json)
+        if options.explain:
+            _explain(engine, params, chunks)
+        else:
+            print_result(engine.format(params, chunks), as_json=options.json)
     return 0
+
+
+def _explain(engine: Engine, params: FormatResultParams, chunks: Iterator[bytes]) -> None:
+    from toolgist.store.reader import Reader
+    from toolgist.summarize.excerpt import load_excerpt
+    from toolgist.summarize.runs.explain import explain, recording
+
+    with recording() as selections:
+        result = engine.format(params, chunks)
+    print_text(result.llm_content + "\n\n")
+    try:
+        record = engine.store.record(result.id)
+        reader = Reader(engine.store.output(record), engine.model_renderer(record.details))
+        output = load_excerpt(reader, params.intent or "")
+    except StoreError as error:
+        fail(f"cannot explain an output that is not stored: {error}")
+    unseen = [range(first, last + 1) for first, last in record.details.unseen]
+    print_text("\n".join(explain(output, result.metadata.summarizer, unseen, selections)))
 
 
 def _has_cr_line_ends(start: bytes) -> bool:

@@ -38,6 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
     format_.add_argument("--tool", default="bash", help="the tool that made it (default: bash)")
     format_.add_argument("--command", help="the command that made it")
     format_.add_argument("--exit-code", type=int, metavar="N", help="that command's exit code")
+    format_.add_argument("--explain", action="store_true", help="say why each line was kept or not")
     format_.add_argument("file", nargs="?", default="-", metavar="FILE")
 
     show = add("show", "print a stored output, byte for byte")

@@ -86,7 +86,7 @@ FAILURES = {
         t.py::test_b
         """,
         (
-            "pytest did not finish: 1 failed so far, of 9 collected",
+            "pytest gave no totals: 1 failed so far, of 9 collected",
             "t.py::test_a",
             "FAILED",
             "t.py",

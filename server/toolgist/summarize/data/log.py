@@ -168,7 +168,7 @@ def group_events(records: Sequence[Record]) -> list[Event]:
         is_calm = record.level in ("info", "debug")
         shape = record.level + record.message.translate(_ZEROED) if is_calm else ""
         if (event := routine.get(shape)) is None:
-            trace = _telling(record.more) if record.more else []
+            trace = _trace_lines(record.more) if record.more else []
             roots = (_template(text) for _, text in trace if _EXCEPTION.match(text))
             words = _template(record.message).split()[:_MAX_WORDS]
             key = (record.level + " ".join(roots), *words)
@@ -203,7 +203,7 @@ def _folded(events: dict[tuple[str, ...], Event]) -> list[Event]:
     return list(folded.values())
 
 
-def _telling(lines: Sequence[Line]) -> list[Line]:
+def _trace_lines(lines: Sequence[Line]) -> list[Line]:
     """Of a stack trace: what was thrown, its root, and the root's innermost frame of the user's."""
     is_python = any(text.lstrip().startswith('File "') for _, text in lines)
     frames = [at for at, (_, text) in enumerate(lines) if text[0].isspace() and find_place(text)]

@@ -4,14 +4,14 @@ import re
 
 from attrs import evolve
 
-from toolgist.summarize.families.diagnostics import diagnostics_report
-from toolgist.summarize.families.report import Report, sections
+from toolgist.summarize.families.report import Report, diagnostics_report, sections
 from toolgist.summarize.lines.places import Place, find_place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 
-__all__ = ["read"]
+__all__ = ["read_bundlers"]
 
 _HEADING = re.compile(
     r"(?P<webpack>(?:ERROR|WARNING)(?:\[\w+\])? in (?:(?:\./)?(?P<path>\S+) (?P<line>\d{1,7}):\d)?)"
@@ -20,11 +20,10 @@ _HEADING = re.compile(
 _WEBPACK = r"(?:[\d :-]{21})?webpack \S+ compiled "
 _END = re.compile(rf"{_WEBPACK}|\d+ (?:errors?|warnings?)\b|npm (?:error|ERR!)")
 _OUTCOME = re.compile(rf"{_WEBPACK}|✓ built in ")
-_OVERSIZED = re.compile(r"\(!\) Some chunks are larger")
 _BODY_LINES = 60
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_bundlers(transcript: Transcript, part: range) -> Report | None:
     found = list(sections(transcript, part, _HEADING, _END))
     outcomes = transcript.matches(_OUTCOME, part)
     name = "webpack" if outcomes and "webpack" in outcomes[-1][1][0] else "vite"
@@ -36,7 +35,6 @@ def read(transcript: Transcript, part: range) -> Report | None:
             name=name,
             headline=outcomes[-1][1].string.lstrip("✓ "),
             failing=False,
-            problems=_oversized(transcript, part),
         )
     problems = [
         _problem(transcript, index, match, body[:_BODY_LINES]) for index, match, body in found
@@ -46,25 +44,11 @@ def read(transcript: Transcript, part: range) -> Report | None:
 
 
 def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: range) -> Problem:
-    cause = index if heading["esbuild"] else next(transcript.spoken(body), index)
+    cause = index if heading["esbuild"] else next(transcript.meaningful(body), index)
     problem = digest(transcript, body, title=[index], cause=cause)
     place = problem.place or find_place(heading.string)
     if heading["path"]:
         place = Place(heading["path"], int(heading["line"]))
     if "WARNING" in heading[0]:
-        return evolve(problem, place=place, severity="warning", weight=0.4, verbatim=True)
-    return evolve(problem, place=place, weight=1.1, verbatim=True)
-
-
-def _oversized(transcript: Transcript, part: range) -> list[Problem]:
-    """Vite's warning does not name the chunk, which is the last of the list above it."""
-    return [
-        Problem(
-            message=match.string.removeprefix("(!) ").removesuffix(" Consider:"),
-            span=range(index, min(part.stop, index + 4)),
-            core=[*[*transcript.spoken(range(part.start, index)[-3:])][-1:], index],
-            severity="warning",
-            weight=0.5,
-        )
-        for index, match in transcript.matches(_OVERSIZED, part)
-    ]
+        return evolve(problem, place=place, severity="warning", factors=(W.WARNING,), verbatim=True)
+    return evolve(problem, place=place, factors=(W.DIAGNOSTIC,), verbatim=True)

@@ -1,25 +1,79 @@
-"""CMake's configure step."""
+"""CMake, CTest and Make."""
 
 import re
 
-from toolgist.summarize.families.diagnostics import diagnostics_report
-from toolgist.summarize.families.report import Report, sections
+from attrs import evolve
+
+from toolgist.summarize.families.report import Report, diagnostics_report, sections, test_report
 from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
+from toolgist.summarize.problems.find import surest_problems
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 
-__all__ = ["read"]
+__all__ = ["read_cmake", "read_ctest", "read_make"]
+
+_TOTALS = re.compile(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})")
+_RESULT = re.compile(
+    r" *\d+/\d+ Test +#(?P<number>\d+): (?P<name>.+?) \.++"
+    r"(?! *Passed|\*+(?:Skipped|Not Run \(Dis))(?P<outcome>.+)"
+)
+_CTEST_END = re.compile(r" *(?:Start +\d+: |\d+/\d+ Test +#|\d+% tests passed)")
+_SETTING = re.compile(r"Test command: |Working Directory: |Test timeout computed")
+_STARTED = re.compile(r"Test project ")
+_EPILOGUE = re.compile(r"\s+\d+ - .+ \(.+\)|The following tests|Errors while running CTest")
+
+
+def read_ctest(transcript: Transcript, part: range) -> Report | None:
+    """CTest. What a failing test printed can be in any format, so the general selector reads it."""
+    totals = transcript.matches(_TOTALS, part)
+    if not totals:
+        return None
+    failed = sum(int(match[1]) for _, match in totals)
+    counts = {"failed": failed, "passed": sum(int(match[2]) for _, match in totals) - failed}
+    # With -V, what a test prints comes above its result, behind its number.
+    verbose: dict[str, range] = {}
+    for index in part:
+        if label := transcript.label(index).rstrip(": "):
+            verbose[label] = range(verbose[label].start if label in verbose else index, index + 1)
+    problems = [
+        problem
+        for index, result, body in sections(transcript, part, _RESULT, _CTEST_END)
+        for problem in _failures(transcript, index, result, verbose.get(result["number"], body))
+    ]
+    start = next((index for index, _ in transcript.matches(_STARTED, part)), part.start)
+    last = totals[-1][0]
+    listed = transcript.matches(_EPILOGUE, range(last, part.stop))
+    run = range(start, (listed[-1][0] if listed else last) + 1)
+    return test_report("ctest", counts, problems, run, [last] if failed else [])
+
+
+def _failures(
+    transcript: Transcript, index: int, result: re.Match[str], body: range
+) -> list[Problem]:
+    if found := surest_problems(transcript, body, index):
+        return [evolve(problem, name=result["name"]) for problem in found]
+    if (compared := digest(transcript, body, title=[index], name=result["name"])).values:
+        return [evolve(compared, support=[*body[:1], *compared.support])]
+    last = [i for i in transcript.meaningful(body[-4:]) if not _SETTING.match(transcript.lines[i])]
+    outcome = result["outcome"].strip("* ").rpartition("  ")[0].strip() or "Failed"
+    span = range(index, max(index + 1, body.stop))
+    return [
+        Problem(message=outcome, span=span, core=[index], support=last[-2:], name=result["name"])
+    ]
+
 
 _HEADING = re.compile(r"CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at| in|:) ?(.*)")
-_END = re.compile(r"(?!Call Stack)\S")
+_CMAKE_END = re.compile(r"(?!Call Stack)\S")
 _WRITTEN = re.compile(r"-- Build files have been written to: ")
 _MESSAGE_LINES = 4
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_cmake(transcript: Transcript, part: range) -> Report | None:
     problems = [
         _problem(transcript, index, heading, body)
-        for index, heading, body in sections(transcript, part, _HEADING, _END)
+        for index, heading, body in sections(transcript, part, _HEADING, _CMAKE_END)
     ]
     if not problems and (written := transcript.matches(_WRITTEN, part[-1:])):
         return Report(name="cmake", headline=written[0][1].string[3:], failing=False)
@@ -29,7 +83,7 @@ def read(transcript: Transcript, part: range) -> Report | None:
 def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: range) -> Problem:
     lines = transcript.lines
     stack = next((at for at in body if lines[at].startswith("Call Stack")), body.stop)
-    said = list(transcript.spoken(range(body.start, stack)))
+    said = list(transcript.meaningful(range(body.start, stack)))
     own = [at for at in (index, *range(stack + 1, body.stop)) if _own_place(lines[at])][:1]
     warns = heading[1] != "Error"
     return Problem(
@@ -40,10 +94,33 @@ def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: r
         detail=said[_MESSAGE_LINES:],
         place=_own_place(lines[own[0]]) if own else None,
         severity="warning" if warns else "error",
-        weight=0.4 if warns else 1.1,
+        factors=(W.WARNING if warns else W.DIAGNOSTIC,),
         verbatim=True,
     )
 
 
 def _own_place(text: str) -> Place | None:
     return None if in_library(text) or "/Modules/" in text else find_place(text)
+
+
+_FAILED = re.compile(r"g?make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*: )?([^\]]+)\] (?!.*\(ignored\))")
+_NAMED_TARGETS = 3
+
+
+def read_make(transcript: Transcript, part: range) -> Report | None:
+    """Make, which says which targets failed and leaves the reasons to the programs it ran."""
+    failures = transcript.matches(_FAILED, part)
+    targets = list(dict.fromkeys(match[1] for _, match in failures))
+    if not targets:
+        return None
+    named = ", ".join(targets[:_NAMED_TARGETS])
+    if len(targets) > _NAMED_TARGETS:
+        named += f" and {len(targets) - _NAMED_TARGETS} more"
+    data = {"failedTargets": targets[:100]}
+    return Report(
+        name="make",
+        headline=f"make: {named} failed",
+        failing=True,
+        data=data,
+        quotes=[failures[0][0]],
+    )

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from toolgist.summarize.families.diagnostics import (
+from toolgist.summarize.families.report import (
+    Report,
     diagnostics_report,
     place_pattern,
     read_diagnostics,
 )
-from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 
-__all__ = ["read"]
+__all__ = ["read_gcc"]
 
 _HEAD = re.compile(
     r"\s*+(?!\[ )"
@@ -31,7 +32,7 @@ _INSTANTIATED = re.compile(r"required from here|requested here|in expansion of m
 _REACH_LINES = 60
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_gcc(transcript: Transcript, part: range) -> Report | None:
     problems = [
         _in_own_code(transcript, problem, part) if problem.severity == "error" else problem
         for problem in read_diagnostics(transcript, part, _HEAD)
@@ -72,6 +73,6 @@ def _link_errors(transcript: Transcript, part: range) -> Iterator[Problem]:
                 core=[index],
                 support=below,
                 place=find_place(" ".join(lines[i] for i in (index, *below))),
-                weight=1.1,
+                factors=(W.DIAGNOSTIC,),
                 verbatim=True,
             )

@@ -8,9 +8,10 @@ from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 from toolgist.text.lines import count_of
 
-__all__ = ["read"]
+__all__ = ["read_installers"]
 
 _FAILED = re.compile(
     r"ERROR: (?P<pip>No matching distribution found for .+|Cannot install .+"
@@ -32,7 +33,7 @@ _EXPLANATION_LINES = 6
 _END_LINES = 12
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_installers(transcript: Transcript, part: range) -> Report | None:
     if failures := transcript.matches(_FAILED, part):
         index, match = failures[0]
         name = match.lastgroup or ""
@@ -67,13 +68,18 @@ def _conflict(transcript: Transcript, head: int, part: range) -> Problem:
     below = range(head + 1, min(part.stop, head + 1 + _EXPLANATION_LINES))
     stop = next((i for i in below if lines[i] in ("", "npm error", "npm ERR!")), below.stop)
     problem = digest(transcript, range(head, stop), cause=head)
-    return evolve(problem, core=range(head, stop)[:2], support=range(head, stop)[2:], weight=1.2)
+    return evolve(
+        problem,
+        core=range(head, stop)[:2],
+        support=range(head, stop)[2:],
+        factors=(W.FAMILY_CAUSE,),
+    )
 
 
 def _npm_message(transcript: Transcript, code: int, part: range) -> Problem:
     """The lines below the code. A long text of usage or advice may follow them."""
     below = range(code + 1, part.stop)[: 2 * _EXPLANATION_LINES]
-    said = [i for i in transcript.spoken(below) if transcript.lines[i].startswith("npm ")]
+    said = [i for i in transcript.meaningful(below) if transcript.lines[i].startswith("npm ")]
     cause, *rest = said[:4] or [code]
     stop = max([cause, *rest]) + 1
     if transcript.lines[code].endswith("EUSAGE"):
@@ -84,5 +90,5 @@ def _npm_message(transcript: Transcript, code: int, part: range) -> Problem:
         span=range(code, stop),
         core=sorted({code, cause}),
         support=rest,
-        weight=1.2,
+        factors=(W.FAMILY_CAUSE,),
     )

@@ -12,7 +12,7 @@ from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
 from toolgist.summarize.problems.problem import Problem
 
-__all__ = ["read"]
+__all__ = ["read_node_test"]
 
 _TOTAL = re.compile(r"[#ℹ] (pass|fail|cancelled|skipped|todo|duration_ms) (\d{1,12})")
 _NAMES = {"pass": "passed", "fail": "failed"}
@@ -27,7 +27,7 @@ _REACH_LINES = 500
 _NO_REASON = "'test failed'"
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_node_test(transcript: Transcript, part: range) -> Report | None:
     totals = transcript.matches(_TOTAL, part)
     counts: dict[str, int] = {}
     for _, match in totals:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict, deque
 
 from attrs import evolve
 
-from toolgist.summarize.families.pytest_failure import read_failure
 from toolgist.summarize.families.report import (
     Report,
     add_counts,
@@ -13,21 +12,27 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.lines.places import Place, find_place
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 
-__all__ = ["read"]
+__all__ = ["read_pytest"]
 
 _NAMES = {
     word: word for word in ("passed", "failed", "skipped", "xfailed", "xpassed", "deselected")
 }
 _NAMES |= {"error": "errors", "errors": "errors", "warning": "warnings", "warnings": "warnings"}
 _TOTALS = re.compile(
-    r"(?:=+ )?((?:\d+ (?:subtests )?[a-z]+(?:, )?)++|no tests ran)( in [\d.]+s)"
+    r"(?:=+ )?((?:\d+ (?:subtests )?[a-z]+(?:, )?)++|no tests ran"
+    r"|(?:[\d/]+|no) tests? collected(?: \(\d+ deselected\))?(?:, \d+ errors?)?)( in [\d.]+s)"
     r"(?: \([\d:]+\))?(?: =+)?$"
 )
 _BANNER = re.compile(r"=+ (test session starts|FAILURES|ERRORS|[a-zA-Z ]+) =+$")
+_ANY_BANNER = re.compile(r"={3,} (.+) ={3,}$")
+_USUAL_SECTION = re.compile(r"test session starts|FAILURES|ERRORS|warnings summary|.* in [\d.]+s")
 _HEADING = re.compile(r"_++ (?!_ )(?:(ERROR) (?:at \w+ of|collecting) )?(.+) _+$")
 _SECTION_END = re.compile(r"=+ .+ =+$|-+ (?:generated \w+|coverage:) ")
 _LISTED = re.compile(r"(FAILED|ERROR) ([^\s:]+(?:::.+?)?)(?: - (.*))?$")
@@ -45,7 +50,7 @@ _MAX_CRASH_LINES = 100
 _STOP = re.compile(r"!+ .+ !+$")
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_pytest(transcript: Transcript, part: range) -> Report | None:
     banners = transcript.matches(_BANNER, part)
     totals = transcript.matches(_TOTALS, part)
     opens = [i for i, match in banners if match[1] in ("test session starts", "FAILURES", "ERRORS")]
@@ -61,17 +66,36 @@ def read(transcript: Transcript, part: range) -> Report | None:
     totals = [total for total in totals if not any(total[0] in p.span for p in problems[:200])]
     counts = add_counts((match[1] for _, match in totals), _NAMES) or {"passed": 0}
     quotes = [*(index for index, _ in totals[-2:]), *stops[-1:]]
+    requested = _requested(transcript, run)
+    if (
+        totals and " collected" in totals[-1][1][1]
+    ):  # With `--collect-only`, the names are the answer.
+        requested.append(list(transcript.meaningful(run[:-1][:1000])))
     if problems or counts.get("failed") or counts.get("errors"):
         report = test_report("pytest", counts, problems, run, quotes)
         # What killed a worker is among the progress lines, not in the report of its test.
         crashed = any("crashed while running" in problem.message for problem in problems)
-        return evolve(report, stopped_early=bool(stops), accounted=report.accounted and not crashed)
+        accounted = report.accounted and not crashed
+        return evolve(report, stopped_early=bool(stops), accounted=accounted, requested=requested)
     headline = totals[0][1][1] + totals[0][1][2] if len(totals) == 1 else ""
-    return test_report("pytest", counts, _warnings(transcript, run), run, quotes, headline)
+    report = test_report("pytest", counts, _warnings(transcript, run), run, quotes, headline)
+    return evolve(report, requested=requested)
+
+
+def _requested(transcript: Transcript, run: range) -> list[list[int]]:
+    """The sections that only flags add, and what `-r` lists besides the failures."""
+    found = []
+    for index, heading, body in sections(transcript, run, _ANY_BANNER, _TOTALS):
+        said = [
+            i for i in body[:200] if transcript.lines[i] and not _LISTED.match(transcript.lines[i])
+        ]
+        if said and not _USUAL_SECTION.match(heading[1]):
+            found.append([index, *said])
+    return found
 
 
 def _counts_tests(text: str) -> bool:
-    return any(word in text for word in ("passed", "failed", "skipped", "deselected", "no tests"))
+    return any(word in text for word in ("passed", "failed", "skipped", "deselected", " test"))
 
 
 def _is_quiet_run(transcript: Transcript, part: range) -> bool:
@@ -94,7 +118,7 @@ def _failures(
     for index, heading, body in sections(transcript, range(start, passes), _HEADING, _SECTION_END):
         if heading[2].startswith("coverage: "):
             continue
-        problem = read_failure(transcript, index, body, heading[2])
+        problem = _read_failure(transcript, index, body, heading[2])
         word = heading[1] or "FAILED"
         if entries := unclaimed.get(
             (word, heading[2].removeprefix("[doctest] ").replace("::", "."))
@@ -136,7 +160,7 @@ def _named(index: int, node: str, message: str) -> Problem:
 def _without_totals(
     transcript: Transcript, run: range, problems: list[Problem], stops: list[int]
 ) -> Report:
-    """A run with `-qq`, or one that was killed: its progress marks are all there is to count."""
+    """A run with `-qq`, or one that was killed or cut by `head`: its marks are all we have."""
     results = transcript.matches(_RESULT, run)
     dots = transcript.matches(_DOTS, run)
     counts = Counter(match[2].lower().replace("error", "errors") for _, match in results)
@@ -153,7 +177,7 @@ def _without_totals(
         stop = max([dots[-1][0] + 1, *(problem.span.stop for problem in problems)])
         return test_report("pytest", counts, problems, range(run.start, stop), stops)
     collected = transcript.matches(_COLLECTED, run)
-    headline = "pytest did not finish" + (f": {describe_tests(counts)} so far" if counts else "")
+    headline = "pytest gave no totals" + (f": {describe_tests(counts)} so far" if counts else "")
     if collected:
         headline += f", of {collected[-1][1][1]} collected"
     running = [index for index, _ in (transcript.matches(_STARTED, run) or dots)[-1:]]
@@ -169,8 +193,96 @@ def _warnings(transcript: Transcript, run: range) -> list[Problem]:
             core=[index],
             place=find_place(match[0]),
             severity="warning",
-            weight=0.4,
+            factors=(W.WARNING,),
             verbatim=True,
         )
         for index, match in transcript.matches(_WARNING, run)
     ]
+
+
+_CAPTURED = re.compile(r"-+ Captured .+ -+$")
+_FRAME = re.compile(
+    r"[^\s:]+(?::[\\/][^\s:]+)?:\d+:(?: in \S+| \w+)?$|file \S+, line \d+$"
+    r"|E +File \".+\", line \d"
+)
+_FILLER = re.compile(
+    r"E\W*$|E +(?:\? |Use -v|\.\.\.Full output|Full diff:|Omitting \d|\(pytest_assertion)"
+)
+_DIFFERENCE = re.compile(
+    r"E ++(?:[-+] (?! *(?:where|and) )|At index|.* != |Obtained|Expected|Actual)"
+)
+_EXAMPLE = ("Falsifying example", "Failing test case")
+"""The input by which Hypothesis made it fail."""
+_EXAMPLE_LINES = 5
+_SUPPORT_LINES = 4
+_CAPTURED_LINES = 200
+
+
+def _read_failure(transcript: Transcript, heading: int, body: range, name: str) -> Problem:
+    lines = transcript.lines
+    captured = next((index for index in body if _CAPTURED.match(lines[index])), body.stop)
+    trace = range(body.start, captured)
+    raised = _raised(lines, trace)
+    if raised:
+        problem = _from_marked_lines(lines, heading, trace, raised)
+    else:
+        problem = digest(transcript, trace, title=[heading])
+    printed = range(captured, body.stop)[-_CAPTURED_LINES:]
+    alarming = transcript.hinted(printed)
+    errors = [i for i in alarming if transcript.kind(i) in (Kind.ERROR, Kind.LOGGED)]
+    return evolve(
+        problem,
+        name=name,
+        printed=printed,
+        span=range(heading, body.stop),
+        support=[*problem.support, *errors[-1:]],
+        detail=[*errors[:1], *problem.detail],
+        factors=(W.FAMILY_CAUSE,),
+    )
+
+
+def _raised(lines: list[str], trace: range) -> list[range]:
+    """The runs of lines marked `E`: one for each exception of a chain."""
+    runs: list[range] = []
+    for index in trace:
+        if lines[index] == "E" or lines[index].startswith("E  "):
+            start = runs.pop().start if runs and runs[-1].stop == index else index
+            runs.append(range(start, index + 1))
+    return runs
+
+
+def _from_marked_lines(
+    lines: list[str], heading: int, trace: range, raised: list[range]
+) -> Problem:
+    cause, root = _cause(lines, raised[-1]), _cause(lines, raised[0])
+    frames = [index for index in trace if _FRAME.match(lines[index])]
+    own = [index for index in frames if not in_library(lines[index])] or frames[-1:]
+    rest = [i for i in raised[-1] if i > cause and not _FILLER.match(lines[i])]
+    differences = [index for index in rest if _DIFFERENCE.match(lines[index])]
+    support = [*dict.fromkeys([*differences[:_SUPPORT_LINES], *rest[: 1 if differences else 3]])]
+    example = [index for index in rest if lines[index][1:].lstrip().startswith(_EXAMPLE)]
+    support += [index for index in rest if example and index >= example[0]][:_EXAMPLE_LINES]
+    statements = [index for index in trace if lines[index].startswith(">") and index < cause]
+    if own and " in " in lines[own[-1]] and own[-1] + 1 in trace:
+        statements = [own[-1] + 1]  # The short style has no mark, and its frame comes first.
+    elif own:
+        statements = [index for index in statements if index < own[-1]]
+    if own and own[-1] in raised[-1]:
+        statements = [*range(own[-1] + 1, cause)][:1]  # The source that would not parse.
+    if len(raised) > 1:
+        support += [index for index in own if raised[0].stop <= index < raised[1].start][:1]
+    return Problem(
+        message=lines[cause][1:].strip(),
+        span=trace,
+        core=sorted({heading, root, cause, *own[-1:]}),
+        support=[*support, *statements[-1:], *own[:1]],
+        detail=[index for index in rest if index not in support][:12],
+        place=find_place(lines[own[-1]]) if own else None,
+        values=" ".join(lines[index] for index in differences[:_SUPPORT_LINES]),
+    )
+
+
+def _cause(lines: list[str], marked: range) -> int:
+    """The least indented line, since a syntax error quotes its source above its message."""
+    said = [index for index in marked if lines[index] != "E"] or [marked.start]
+    return min(said, key=lambda index: len(lines[index]) - len(lines[index][1:].lstrip()))

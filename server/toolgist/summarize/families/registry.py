@@ -1,4 +1,4 @@
-"""Which families to try on an output. Each is a module here with a `read` function."""
+"""Which families to try on an output. Each is a function in a module here."""
 
 import importlib
 from collections.abc import Iterator
@@ -13,42 +13,45 @@ __all__ = ["may_have_a_family", "read_reports"]
 # A family is imported only for an output that holds one of its marks. Test runners come first,
 # since what a test prints may look like a compiler's diagnostic.
 _MARKS = {
-    "pytest": ("test session starts", " passed", " failed", "no tests ran", " error", "%]"),
-    "unittest": ("\nRan ",),
-    "jest": ("Test Suites: ",),
-    "vitest": (" Test Files ",),
-    "mocha": (" passing (",),
-    "node_test": ("# duration_ms ", "ℹ duration_ms "),
-    "nextest": (" Summary [",),
-    "cargo_test": ("\ntest result: ",),
-    "go_test": ("\nok  \t", "\nFAIL\t", "--- FAIL: ", "--- PASS: "),
-    "maven": ("Tests run: ",),
-    "gradle": (" actionable task", "\nBUILD FAILED in "),
-    "junit": (" tests successful ", "\nJUnit version "),
-    "ctest": ("% tests passed",),
-    "rspec": (" example, ", " examples, "),
-    "phpunit": ("\nPHPUnit ", ", Assertions: "),
-    "gcc": (": error: ", ": warning: ", ": fatal error: "),
-    "rustc": (".rs:", "    Finished "),
-    "go_build": (".go:",),
-    "javac": (".java:",),
-    "tsc": ("error TS",),
-    "eslint": (" problem (", " problems ("),
-    "mypy": (" source file", "errors prevented further checking"),
-    "ruff": ("\nFound ", "\nAll checks passed!"),
-    "shellcheck": ("^ SC", "- SC"),
-    "cmake": ("\nCMake Error", "\nCMake Warning", "-- Build files have been written"),
-    "bundlers": (" compiled ", "✘ [ERROR]", "error during build:", "✓ built in "),
-    "installers": (
-        "Successfully installed ",
-        " package",
-        "npm e",
-        "npm ERR!",
-        "\nERROR: ",
-        "Failed to ",
-        "No solution found",
+    "pytest.read_pytest": (
+        "test session starts",
+        " passed",
+        " failed",
+        "no tests ran",
+        " error",
+        "%]",
+        " collected",
     ),
-    "make": (": *** ",),
+    "xunit.read_unittest": ("\nRan ",),
+    "jest.read_jest": ("Test Suites: ",),
+    "jest.read_vitest": (" Test Files ",),
+    "jest.read_mocha": (" passing (",),
+    "node_test.read_node_test": ("# duration_ms ", "ℹ duration_ms "),
+    "rust.read_nextest": (" Summary [",),
+    "rust.read_cargo_test": ("\ntest result: ",),
+    "go.read_go_test": ("\nok  \t", "\nFAIL\t", "--- FAIL: ", "--- PASS: "),
+    "jvm.read_maven": ("Tests run: ",),
+    "jvm.read_gradle": (" actionable task", "\nBUILD FAILED in "),
+    "jvm.read_junit": (" tests successful ", "\nJUnit version "),
+    "cmake.read_ctest": ("% tests passed",),
+    "xunit.read_rspec": (" example, ", " examples, "),
+    "xunit.read_phpunit": ("\nPHPUnit ", ", Assertions: "),
+    "gcc.read_gcc": (": error: ", ": warning: ", ": fatal error: "),
+    "rust.read_rustc": (".rs:", "    Finished "),
+    "go.read_go_build": (".go:",),
+    "jvm.read_javac": (".java:",),
+    "linters.read_tsc": ("error TS",),
+    "linters.read_eslint": (" problem (", " problems ("),
+    "linters.read_mypy": (" source file", "errors prevented further checking"),
+    "linters.read_ruff": ("\nFound ", "\nAll checks passed!"),
+    "linters.read_shellcheck": ("^ SC", "- SC"),
+    "cmake.read_cmake": ("\nCMake Error", "\nCMake Warning", "-- Build files have been written"),
+    "bundlers.read_bundlers": (" compiled ", "✘ [ERROR]", "error during build:", "✓ built in "),
+    "installers.read_installers": (
+        *("Successfully installed ", " package", "npm e", "npm ERR!"),
+        *("\nERROR: ", "Failed to ", "No solution found"),
+    ),
+    "cmake.read_make": (": *** ",),
 }
 
 
@@ -61,6 +64,7 @@ def read_reports(transcript: "Transcript", part: range) -> Iterator["Report"]:
     text = "\n" + "\n".join(transcript.lines[part.start : part.stop])
     for family, marks in _MARKS.items():
         if any(mark in text for mark in marks):
-            module = importlib.import_module(f"{__package__}.{family}")
-            if report := module.read(transcript, part):
+            module, _, function = family.partition(".")
+            read = getattr(importlib.import_module(f"{__package__}.{module}"), function)
+            if report := read(transcript, part):
                 yield report

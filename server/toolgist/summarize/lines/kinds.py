@@ -7,22 +7,14 @@ from toolgist.summarize.lines import wording
 from toolgist.summarize.lines.places import find_place, in_library, is_listed_row, leading_place
 from toolgist.summarize.lines.words import may_matter
 
-__all__ = [
-    "Kind",
-    "counts_failures",
-    "is_noise",
-    "is_progress",
-    "is_total",
-    "kind_above_a_snippet",
-    "kind_of",
-]
+__all__ = ["Kind", "counts_failures", "kind_above_a_snippet", "kind_of"]
 
 
 _PASSED = re.compile(
     r"[\s│├└─|+'-]*+(?:[✓✔√✅○↓]|ok\b(?!:)|PASS(?:ED)?\b|SKIP(?:PED)?\b"
     r"|XFAIL\b|Passed\b(?! in)|passed +\d+/|\(pass\)"
     r"|=== (?:RUN|PAUSE|CONT|NAME)|\[ *(?:OK|RUN|PASS(?:ED)?|SKIP(?:PED)?) *\]|# Subtest:"
-    r"|[a-z]+ #?\d+: (?:ok|OK|passed)\b"
+    r"|\S+\.py::(?:\S+$|.* (?:PASSED|SKIPPED|XFAIL|SUBPASS)\b)|[a-z]+ #?\d+: (?:ok|OK|passed)\b"
     r"|\[gw\d+\] \[ *\d+%\] (?:PASSED|SKIPPED|XFAIL|XPASS)|not ok .*# (?:TODO|SKIP))"
 )
 _PASSED_AT_END = re.compile(
@@ -32,11 +24,14 @@ _PASSED_AT_END = re.compile(
 _WORKING = re.compile(
     r"\s*+(?:\[INFO\] )?(?:(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Installing|Unpacking"
     r"|Fetching|Resolving|Receiving|Extracting|Preparing|Selecting|Setting up|Using cached|Fresh"
-    r"|Requirement already|Processing triggers|go: downloading|Progress|remote: Co\w+ing)[ :]"
+    r"|Requirement already|Processing triggers|go: downloading|Progress|remote: Co\w+ing"
+    r"|Running (?:unittests|tests/\S+\.rs)|Doc-tests|Finished `\w+`|RUN  v\S+)[ :]"
     r"(?!.*(?i:failed|error:|\.\.\. ?error))|(?:Get|Hit):\d|\[ *\d+(?:%|/\d+)\] (?:Buil|Link|Comp)"
     r"|(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?|ar) +-|libtool: (?:compile|link):"
-    r"|\[command\]|sha256:|[.sxEFS*]{8,}(?: +[\[\d(].*)?$|\* \[new (?:tag|branch)\]"
-    r"|[\d.]+s (?:call|setup|teardown) |Start +\d+: |\++ \w+=)"
+    r"|\[command\]|sha256:|[.sxEFS*]{8,}(?: +[\[\d(].*)?$|(?:\S+ )?[.sxXEF]++ +\[ *\d+%\]$"
+    r"|.{0,120}(?:\d%\|[^|]*\| *\d|[█━▇]{5}.*\d|\[[=#]{3,}>?[ .-]*\].*\d)"  # Progress bars.
+    r"|\* \[new (?:tag|branch)\]"
+    r"|Start +\d+: |\++ \w+=)"
 )
 _DECORATION = re.compile(
     r"[\s|]*+(?:[^\w{}\[\]()]*+$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
@@ -64,7 +59,9 @@ _SIGN_OFF = re.compile(
     r"|(?:Start at|Duration)  |[#ℹ] (?:duration_ms|(?:todo|skipped|cancelled) 0)"
     r"|\d+  \S+\.[cm]?tsx?:\d+$|Errors  Files$"
     r"|g?make(?:\[\d+\])?: (?:Entering|Leaving)|Process completed with exit code"
-    r"|(?:\[INFO\] )?(?:Total time|Finished at):)"
+    r"|(?:\[INFO\] )?(?:Total time|Finished at):|=+ (?:test session starts|short test summary)"
+    r"|platform \w+ -- Python |(?:cachedir|rootdir|configfile|plugins|testpaths): "
+    r"|(?:collecting \.\.\. )?collected \d+ items?$|running \d+ tests?$|TAP version \d|1\.\.\d+$)"
 )
 
 
@@ -152,9 +149,9 @@ _SEVERITIES = {"warning": Kind.WARNING, "note": Kind.TEXT}
 def kind_of(text: str) -> Kind:
     if not text.strip():
         return Kind.BLANK
-    if is_progress(text):
-        return Kind.TOTAL if text[0] in "o[" and is_total(text) else Kind.PROGRESS
-    if is_noise(text):
+    if _is_progress(text):
+        return Kind.TOTAL if text[0] in "o[" and _is_total(text) else Kind.PROGRESS
+    if _is_noise(text):
         return Kind.NOISE
     if boxed := _BOXED.match(text):
         return kind_of(text[boxed.end() :])
@@ -173,7 +170,7 @@ def kind_of(text: str) -> Kind:
         return _diagnostic(text, placed[1])
     if wording.LOG_START.match(text) and (level := wording.LOG_LEVEL.search(text[:120])):
         return _LEVELS.get(level.lastgroup or "", Kind.LOGGED)
-    if is_total(text) and not wording.ECHO.search(text):
+    if _is_total(text) and not wording.ECHO.search(text):
         return Kind.TITLE if text.endswith(":") and counts_failures(text) else Kind.TOTAL
     if _VALUE.match(text) or text.endswith(wording.UNFINISHED):
         return Kind.VALUE
@@ -224,16 +221,16 @@ def _alarm(text: str) -> Kind:
     return Kind.TROUBLE if wording.speaks_of_trouble(text) else Kind.TEXT
 
 
-def is_progress(text: str) -> bool:
+def _is_progress(text: str) -> bool:
     has_passed = _PASSED.match(text) or _PASSED_AT_END.search(text[-40:]) or "... OK: " in text
     return bool(has_passed or _WORKING.match(text))
 
 
-def is_noise(text: str) -> bool:
+def _is_noise(text: str) -> bool:
     return bool(_DECORATION.match(text) or _ADVICE.match(text) or _SIGN_OFF.match(text))
 
 
-def is_total(text: str) -> bool:
+def _is_total(text: str) -> bool:
     """Whether counts are most of what the line says."""
     if len(text) > _MAX_CHARS:
         return False

@@ -1,5 +1,6 @@
 """What CI services and wrappers put before each line of the tool that they run."""
 
+import contextlib
 import json
 import re
 from collections import Counter
@@ -29,9 +30,6 @@ _MARGINS = {
 }
 _ANNOTATION = re.compile(r"##\[(?:error|warning)\]")
 _MIN_LABELLED_LINES = 4
-_LEVEL_KEYS = ("level", "severity", "lvl", "levelname", "log.level")
-_TEXT_KEYS = ("msg", "message", "event", "error", "err", "exception")
-_NUMBERED_LEVELS = {10: "TRACE", 20: "DEBUG", 30: "INFO", 40: "WARN", 50: "ERROR", 60: "FATAL"}
 
 
 def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
@@ -54,17 +52,16 @@ def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
 
 
 def _unwrapped(text: str) -> str:
-    """A JSON log record as `level=error message fields`; for `go test -json`, what it quotes."""
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError):
+    """A JSON log record as a line of text; for `go test -json`, what it quotes."""
+    if '"Action":' in text and '"Package":' in text:
+        with contextlib.suppress(ValueError, RecursionError):
+            return str(json.loads(text).get("Output", "")).rstrip().replace("\n", " ")
+    from toolgist.summarize.lines.records import read_record  # Its patterns are slow to compile.
+
+    record = read_record(0, text)
+    if record is None:
         return text
-    if "Action" in record and "Package" in record:
-        return str(record.get("Output", "")).rstrip().replace("\n", " ")
-    level = next((record.pop(key) for key in _LEVEL_KEYS if key in record), None)
-    if not isinstance(level, str | int):
-        return text
-    level = _NUMBERED_LEVELS.get(level, level) if isinstance(level, int) else level
-    said = [str(record.pop(key)) for key in _TEXT_KEYS if key in record]
-    fields = [f"{key}={value}" for key, value in record.items()]
-    return " ".join([f"level={str(level).lower()}", *said, *fields]).replace("\n", " ")
+    said = record.text.removeprefix(record.time).lstrip().partition(" ")[2]
+    return " ".join(
+        [f"level={record.level}", said, *(line.strip() for _, line in record.more or ())]
+    )

@@ -2,7 +2,7 @@
 
 import re
 import string
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -22,6 +22,7 @@ _FIRST_WORD = re.compile(r"[A-Za-z]+")
 _MARKED_STATEMENT = re.compile(r"> {2,11}[^\s\d]")
 """Its indent is the source's own."""
 _CARETS = re.compile(r"[ |│~-]*+(?:\^|(?<=~~))")
+_RULED = re.compile(r"([-=_*!~─━⎯])\1{5}")
 _ALIGNED_CHARS = 120
 _ROUTINE_USES = 6
 _PADDING = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`)|(?<=\S) {3,}|([-=_.*!~^─━⎯┈#])\2{5,}""")
@@ -38,6 +39,7 @@ class Transcript:
         """The lines that a CI service marks as errors."""
         self._kinds: dict[int, Kind] = {}
         self._kinds_by_text: dict[bytes, Kind] = {}
+        self._copies: dict[bool, tuple[list[bytes], Counter[bytes], dict[bytes, int]]] = {}
 
     def kind(self, index: int) -> Kind:
         if (kind := self._kinds.get(index)) is None:
@@ -54,11 +56,6 @@ class Transcript:
     def wording(self, index: int) -> bytes:
         """The same for lines that differ only in their digits, none of them zero."""
         return self.lines[index].encode(errors="replace").translate(_SAME_DIGITS)
-
-    def take_for_title(self, index: int) -> None:
-        """Overrules `kind`, for a line that other lines show to be a failure's title."""
-        self._kinds[index] = Kind.TITLE
-        insort(self._hinted, index)
 
     def label(self, index: int) -> str:
         return self._labels.get(index, "")
@@ -91,7 +88,20 @@ class Transcript:
     def uses(self, index: int) -> int:
         return self._shape_uses[self._shapes[index]]
 
-    def spoken(self, indexes: Iterable[int]) -> Iterator[int]:
+    def copies(self, index: int, *, exact: bool) -> tuple[int, int]:
+        """How many lines say the same, give or take figures unless `exact`, and the last one."""
+        if exact not in self._copies:
+            text = "\n".join(self.lines).encode(errors="replace")
+            keys = text.translate(None, b"" if exact else b"0123456789").split(b"\n")
+            self._copies[exact] = (
+                keys,
+                Counter(keys),
+                dict(zip(keys, range(len(keys)), strict=True)),
+            )
+        keys, counts, last = self._copies[exact]
+        return counts[keys[index]], last[keys[index]]
+
+    def meaningful(self, indexes: Iterable[int]) -> Iterator[int]:
         """Those that are neither blank nor noise."""
         return (index for index in indexes if self.lines[index] and self.kind(index) not in _SILENT)
 
@@ -104,14 +114,20 @@ class Transcript:
     def row(self, index: int, *, labelled: bool = True) -> Row:
         label = self.label(index) if labelled or index in self.annotated else ""
         text = label.lstrip() + self.lines[index]
-        text = text if self._lines_up(index) else tidy(text)
+        text = text.removeprefix("##[group]") if self._may_be_source(index) else tidy(text)
         alarm = find_alarm(text) if len(text) > _ALIGNED_CHARS else None
         return Row(text, self.output.numbers[index], alarm or 0)
 
-    def _lines_up(self, index: int) -> bool:
-        """Whether it is a row of carets or the source above one, and short enough to keep so."""
+    def _may_be_source(self, index: int) -> bool:
+        """Only a line that is known to be a tool's own words may lose its padding."""
+        text, kind = self.lines[index], self.kind(index)
+        if kind in (Kind.TEXT, Kind.TROUBLE, Kind.SOURCE):
+            return not _RULED.match(text)
+        under_a_frame = index and self.kind(index - 1) in (Kind.FRAME, Kind.LIBRARY)
+        if under_a_frame and kind is not Kind.FRAME and self.indent(index) > self.indent(index - 1):
+            return True
         pair = self.lines[index : index + 2]
-        return len(pair[0]) <= _ALIGNED_CHARS and any(map(_CARETS.match, pair))
+        return len(text) <= _ALIGNED_CHARS and any(map(_CARETS.match, pair))
 
     @cached_property
     def _hinted(self) -> list[int]:

@@ -43,7 +43,7 @@ LOG_LEVEL = re.compile(
     r"|ERROR|ERRO?|SEVERE|[Ll]evel=error|^E\d{4})(?:[\s\]|:)]|$)"
 )
 SEVERITY = re.compile(
-    r"(?:^|[\s\[(:])(?:(?P<warning>[Ww]arn(?:ing)?|WARN(?:ING)?|⚠|[A-Z]\w*Warning"
+    r"(?:^|[\s\[:]|(?<![\w>])\()(?:(?P<warning>[Ww]arn(?:ing)?|WARN(?:ING)?|⚠|[A-Z]\w*Warning"
     r"|style|convention|refactor|information|performance|portability)"
     r"|(?P<note>note|help|hint|info)|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|panic|PANIC)"
     r"(?: ?\[[\w/:-]+\]| ?\([\w/-]+\)| [A-Z]+-?\d+)?(?::(?!:)|[\])]|  )"

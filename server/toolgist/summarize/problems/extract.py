@@ -12,19 +12,7 @@ from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.wording import ASSERTION, CAUSED_BY, CHAINING, TRACEBACK, UNFINISHED
 from toolgist.summarize.problems.problem import Problem
 
-__all__ = [
-    "DIFF_LEGEND",
-    "Link",
-    "announced",
-    "compared_values",
-    "continuation",
-    "digest",
-    "likeliest_cause",
-    "other_prose",
-    "quotes_source",
-    "read_chain",
-    "side_traces",
-]
+__all__ = ["digest", "quotes_source"]
 
 _END_LINES = 150
 """How much of each end of a long report is read."""
@@ -33,7 +21,7 @@ _DETAIL_LINES = 12
 _POINTED = re.compile(r"\s*+(?:[>❯] *\d+ *\||[|│] *+[-^~]++ +\w|[|│]?[-~ ]*+\^[-^~]*+ +\w)")
 
 
-DIFF_LEGEND = re.compile(r"\s*+(?:[-+] (?i:expected|received|actual)\b[-+ \w]*$|[-+]{3} )")
+_DIFF_LEGEND = re.compile(r"\s*+(?:[-+] (?i:expected|received|actual)\b[-+ \w]*$|[-+]{3} )")
 _DASHED = re.compile(r"\s*+-(?!--)")
 _PROSE = (Kind.TEXT, Kind.TROUBLE, Kind.ERROR, Kind.REMARK, Kind.TITLE, Kind.TOTAL, Kind.LOGGED)
 _ANNOUNCING = (":", ": |-", ": |", ": >-", *UNFINISHED)
@@ -68,11 +56,11 @@ def digest(
     """`title` names what failed and `body` tells of it, with its message at `cause` if known."""
     lines = transcript.lines
     ends = body if len(body) <= 2 * _END_LINES else [*body[:_END_LINES], *body[-_END_LINES:]]
-    said = list(transcript.spoken(ends))
-    chain = read_chain(transcript, said)
+    said = list(transcript.meaningful(ends))
+    chain = _read_chain(transcript, said)
     links = _present(link.cause for link in chain)
     if cause is None:
-        cause = links[0] if links else likeliest_cause(transcript, said)
+        cause = links[0] if links else _likeliest_cause(transcript, said)
     first = title[0] if title else body.start
     root = links[0] if len(links) > 1 else first if cause is None else cause
 
@@ -83,18 +71,20 @@ def digest(
     where = deepest.frames[0] if deepest.frames else next(placed, deepest.raised_in)
     core = sorted({*core, *_present([where])})
 
-    values = compared_values(transcript, said)
-    rest = [] if cause is None else continuation(transcript, cause, body, short=bool(values))
+    values = _compared_values(transcript, said)
+    rest = [] if cause is None else _continuation(transcript, cause, body, short=bool(values))
     support = [*values[:_VALUE_LINES], *rest, *_trace_lines(transcript, said, chain, deepest)]
-    support = [*announced(transcript, [*core, *support], said), *support]
+    support = [*_announced(transcript, [*core, *support], said), *support]
     support = [index for index in dict.fromkeys(support) if index not in core]
-    legend = [index for index in said if DIFF_LEGEND.match(lines[index])][:2]
+    legend = [index for index in said if _DIFF_LEGEND.match(lines[index])][:2]
     detail = [*legend, *links[:4], *values[_VALUE_LINES:], *deepest.frames[2:3]]
-    detail += other_prose(transcript, said, values)
+    detail += _other_prose(transcript, said, values)
     detail = [index for index in dict.fromkeys(detail) if index not in (*core, *support)]
 
     def text(indexes: Sequence[int]) -> str:
-        return " ".join(lines[i].strip() for i in (*indexes, *announced(transcript, indexes, said)))
+        return " ".join(
+            lines[i].strip() for i in (*indexes, *_announced(transcript, indexes, said))
+        )
 
     return Problem(
         message=text([root]).removeprefix("Caused by: "),
@@ -120,14 +110,14 @@ def _trace_lines(
     if frames and transcript.lines[frames[0]].lstrip().startswith("File "):
         below = frames[0] + 1
         return [*chosen, below] if below in said and quotes_source(transcript, below) else chosen
-    return chosen + (side_traces(transcript, said)[:4] if len(chain) == 1 else [])
+    return chosen + (_side_traces(transcript, said)[:4] if len(chain) == 1 else [])
 
 
 def _present(indexes: Iterable[int | None]) -> list[int]:
     return [index for index in indexes if index is not None]
 
 
-def likeliest_cause(transcript: Transcript, said: Sequence[int]) -> int | None:
+def _likeliest_cause(transcript: Transcript, said: Sequence[int]) -> int | None:
     """For a report in which no line is plainly an error."""
     prose = [index for index in said if transcript.kind(index) in (*_PROSE, Kind.VALUE)]
     telling = (
@@ -139,22 +129,22 @@ def likeliest_cause(transcript: Transcript, said: Sequence[int]) -> int | None:
     return next(telling, prose[0] if prose else None)
 
 
-def compared_values(transcript: Transcript, said: Sequence[int]) -> list[int]:
+def _compared_values(transcript: Transcript, said: Sequence[int]) -> list[int]:
     """In an order such that a long run of removed lines does not hide the added ones."""
     lines = transcript.lines
     values = [
-        i for i in said if transcript.kind(i) is Kind.VALUE and not DIFF_LEGEND.match(lines[i])
+        i for i in said if transcript.kind(i) is Kind.VALUE and not _DIFF_LEGEND.match(lines[i])
     ]
     early = [index for index in values if _is_added(lines[index])][:_EARLY_ADDITIONS]
-    if not (early or any(DIFF_LEGEND.match(lines[index]) for index in said)):
+    if not (early or any(_DIFF_LEGEND.match(lines[index]) for index in said)):
         # Without its other half or a legend, a dash starts an item of a list.
         return [index for index in values if not _DASHED.match(lines[index])]
     return [*early, *(index for index in values if index not in early)]
 
 
-def continuation(transcript: Transcript, cause: int, body: range, *, short: bool) -> list[int]:
+def _continuation(transcript: Transcript, cause: int, body: range, *, short: bool) -> list[int]:
     """The lines below a message that are set as part of it."""
-    below = transcript.spoken(range(cause + 1, min(body.stop, cause + 1 + _REACH_LINES)))
+    below = transcript.meaningful(range(cause + 1, min(body.stop, cause + 1 + _REACH_LINES)))
     below = takewhile(lambda index: transcript.kind(index) in (*_PROSE, Kind.VALUE), below)
     rest = [index for index in below if _is_prose(transcript, index)]
     if short:
@@ -164,7 +154,7 @@ def continuation(transcript: Transcript, cause: int, body: range, *, short: bool
     return [index for index in rest if index <= cause + 2 or index in deeper][:_MESSAGE_LINES]
 
 
-def announced(transcript: Transcript, chosen: Sequence[int], said: Sequence[int]) -> list[int]:
+def _announced(transcript: Transcript, chosen: Sequence[int], said: Sequence[int]) -> list[int]:
     """What those of the chosen lines that end in a colon lead up to."""
     announcing = [index for index in chosen if transcript.lines[index].endswith(_ANNOUNCING)]
     below = dict(pairwise(said)) if announcing else {}
@@ -177,7 +167,7 @@ def announced(transcript: Transcript, chosen: Sequence[int], said: Sequence[int]
     ]
 
 
-def other_prose(transcript: Transcript, said: Sequence[int], values: Sequence[int]) -> list[int]:
+def _other_prose(transcript: Transcript, said: Sequence[int], values: Sequence[int]) -> list[int]:
     kind = transcript.kind
     prose = [i for i in said if _is_prose(transcript, i) or kind(i) is Kind.VALUE]
     if values and _is_added(transcript.lines[values[0]]):
@@ -200,12 +190,12 @@ def _is_prose(transcript: Transcript, index: int) -> bool:
 def _is_scaffold(transcript: Transcript, index: int) -> bool:
     """A part of a trace, or a bracket, that says nothing when quoted alone."""
     text = transcript.lines[index].strip()
-    if text.startswith((*CHAINING, "Traceback (most")) or DIFF_LEGEND.match(text):
+    if text.startswith((*CHAINING, "Traceback (most")) or _DIFF_LEGEND.match(text):
         return True
     return not any(map(str.isalnum, text)) or quotes_source(transcript, index)
 
 
-def read_chain(transcript: Transcript, indexes: Sequence[int]) -> list[Link]:
+def _read_chain(transcript: Transcript, indexes: Sequence[int]) -> list[Link]:
     """The exceptions among `indexes`: first the one to name the failure by, last the other end."""
     lines = transcript.lines
     if any(TRACEBACK.match(lines[i]) or _PYTHON_FRAME.match(lines[i]) for i in indexes):
@@ -228,7 +218,7 @@ def quotes_source(transcript: Transcript, index: int) -> bool:
     )
 
 
-def side_traces(transcript: Transcript, indexes: Sequence[int]) -> list[int]:
+def _side_traces(transcript: Transcript, indexes: Sequence[int]) -> list[int]:
     """The caption and first own frame of each further trace: who freed it, who wrote it before."""
     found: list[int] = []
     caption, in_trace = None, False

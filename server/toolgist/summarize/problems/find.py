@@ -3,14 +3,20 @@
 An alarming line starts a block, which runs on over its message, values and trace.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.places import leading_place, without_row
+from toolgist.summarize.lines.places import (
+    file_heading,
+    find_place,
+    leading_place,
+    named_file,
+    row_place,
+    without_row,
+)
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.wording import TRACEBACK
 from toolgist.summarize.problems.extract import digest
@@ -21,10 +27,10 @@ from toolgist.summarize.problems.problem import (
     is_cosmetic,
     is_grave,
 )
-from toolgist.summarize.problems.segment import block_end, logs_an_exception
-from toolgist.summarize.problems.surroundings import with_surroundings
+from toolgist.summarize.problems.segment import block_end, is_bare, logs_an_exception
+from toolgist.summarize.problems.weights import W
 
-__all__ = ["MAX_ALIKE", "bare_titles", "find_problems", "listed_failures", "surest_problems"]
+__all__ = ["MAX_ALIKE", "find_problems", "surest_problems", "with_its_file"]
 
 MAX_ALIKE = 500
 """Of a flood of differently worded problems of one shape, only so many are read."""
@@ -35,34 +41,23 @@ _EXPECTING = "Expecting:"
 _LISTING_USES = 30
 """So many lines of one shape list tests, whose names may well speak of failure."""
 _WEIGHTS = {
-    Kind.ERROR: 1.0,
-    Kind.TITLE: 0.9,
-    Kind.REMARK: 0.7,
-    Kind.LOGGED: 0.6,
-    Kind.TROUBLE: 0.55,
-    Kind.VALUE: 0.5,
-    Kind.ECHO: 0.45,
-    Kind.WARNING: 0.35,
+    Kind.ERROR: W.ERROR,
+    Kind.TITLE: W.TITLE,
+    Kind.REMARK: W.REMARK,
+    Kind.LOGGED: W.LOGGED,
+    Kind.TROUBLE: W.TROUBLE,
+    Kind.VALUE: W.VALUE,
+    Kind.ECHO: W.ECHO,
+    Kind.WARNING: W.WARNING,
 }
-
-
-_MARKED = re.compile(
-    r"\W*+(?:(?i:fail(?:ed|ure)?|not ok \d+|error)\W++)?(.{8,200}?)"
-    r"(?<![ .])(?: ++\(?[\d.]+ ?m?s\)?|[ .]++(?i:fail(?:ed)?|error))?$"
-)
-_MARK = re.compile(r"[✗✘✖✕×❌⨯]|FAIL|Fail|not ok")
-_LIST_HEADING = re.compile(r"(?i)\b(?:failed|failing|failures)\b[\w ()]{0,30}:$")
-_MAX_ITEMS = 12
-_MAX_HINTS = 2000
-_MAX_CHARS = 300
+_LEAD_LINES = 3
+_QUOTED = (Kind.FRAME, Kind.SOURCE, Kind.VALUE)
 
 
 def find_problems(transcript: Transcript, parts: Iterable[range]) -> Iterator[Problem]:
     digested: Counter[object] = Counter()
     wordings: dict[object, set[bytes]] = defaultdict(set)
     for part in parts:
-        for index in bare_titles(transcript, part):
-            transcript.take_for_title(index)
         block = part[:0]
         for index in transcript.hinted(part):
             if index < block.stop:
@@ -79,11 +74,8 @@ def find_problems(transcript: Transcript, parts: Iterable[range]) -> Iterator[Pr
             if index and transcript.lines[index - 1] == _EXPECTING:
                 continue
             digested[shape, kind, len(block)] += 1
-            if items := listed_failures(transcript, block):
-                heading = transcript.lines[index].strip()
-                problem = Problem(message=heading, span=block, core=[index], support=items)
-            elif digested[shape, kind, len(block)] <= _DIGESTS_PER_SHAPE:
-                problem = with_surroundings(transcript, _digested(transcript, block), part.start)
+            if digested[shape, kind, len(block)] <= _DIGESTS_PER_SHAPE:
+                problem = _with_surroundings(transcript, _digested(transcript, block), part.start)
             else:
                 problem = _skimmed(transcript, block)
             yield _weighed(transcript, problem)
@@ -94,9 +86,9 @@ def surest_problems(transcript: Transcript, printed: range, title: int) -> list[
     found = sorted(find_problems(transcript, [printed]), key=lambda problem: -problem.weight)
     span = range(min(title, printed.start), max(title + 1, printed.stop))
     return [
-        evolve(problem, span=span, core=sorted([title, *problem.core]), weight=1.1)
+        evolve(problem, span=span, core=sorted([title, *problem.core]), factors=(W.DIAGNOSTIC,))
         for problem in found[:3]
-        if problem.weight >= max(0.65, 0.8 * found[0].weight)
+        if problem.weight >= max(W.STRONG, W.SUPPORT * found[0].weight)
     ]
 
 
@@ -130,43 +122,99 @@ def _weighed(transcript: Transcript, problem: Problem) -> Problem:
     wrapped = transcript.lines[problem.span[:3][-1]]
     is_finding = placed or without_row(text)
     rule = (find_rule(message) or find_rule_at_end(wrapped)) if is_finding else None
-    if rule:
-        problem = evolve(problem, rule=rule, verbatim=True, values="")
-    if rule and kind is not Kind.WARNING and is_grave(rule, message):
-        return evolve(problem, weight=1.2)
-    if kind is Kind.WARNING or (rule and kind is Kind.REMARK and is_cosmetic(rule, message)):
-        return evolve(problem, severity="warning", weight=_WEIGHTS[Kind.WARNING])
     weight = _WEIGHTS[kind]
+    if rule:
+        problem.rule, problem.verbatim, problem.values = rule, True, ""
+    if rule and kind is not Kind.WARNING and is_grave(rule, message):
+        return evolve(problem, factors=(W.GRAVE_DIAGNOSTIC,))
+    if kind is Kind.WARNING or (rule and kind is Kind.REMARK and is_cosmetic(rule, message)):
+        return evolve(problem, severity="warning", factors=(W.WARNING,))
     if any(transcript.kind(index) is Kind.ERROR for index in problem.core):
-        weight = 0.85 if kind is Kind.LOGGED else 1.0
-    elif kind is Kind.TROUBLE and problem.place and transcript.uses(head) < _LISTING_USES:
-        weight += 0.25
-    elif kind is Kind.TROUBLE and (problem.place or transcript.is_routine(head)):
-        weight /= 2
-    # A place or a pair of values is what the next step starts from.
-    weight += 0.1 * bool(problem.place) + 0.15 * bool(problem.values)
-    return evolve(problem, weight=weight + 0.1 * (head in transcript.annotated))
+        weight = W.LOGGED_EXCEPTION if kind is Kind.LOGGED else W.ERROR
+    is_trouble = weight is W.TROUBLE
+    is_placed = is_trouble and problem.place and transcript.uses(head) < _LISTING_USES
+    is_routine = is_trouble and not is_placed and (problem.place or transcript.is_routine(head))
+    applies = [
+        (W.PLACED_TROUBLE, is_placed),
+        (W.ROUTINE_TROUBLE, is_routine),
+        (W.HAS_PLACE, problem.place),
+        (W.HAS_VALUES, problem.values),
+        (W.MARKED_BY_CI, head in transcript.annotated),
+    ]
+    problem.factors = (weight, *(factor for factor, holds in applies if holds))
+    return problem
 
 
-def listed_failures(transcript: Transcript, block: range) -> list[int]:
-    """The items, if the block is a heading such as `3 tests failed:` and one line for each."""
-    is_heading = _LIST_HEADING.search(transcript.lines[block.start][-80:])
-    if not (is_heading and (items := list(transcript.spoken(block[1:])))):
-        return []
-    is_flat = len({transcript.indent(index) for index in items}) == 1
-    is_deeper = transcript.indent(items[0]) > transcript.indent(block.start)
-    return items[:_MAX_ITEMS] if is_flat and is_deeper else []
+def _with_surroundings(transcript: Transcript, problem: Problem, floor: int) -> Problem:
+    """Adds what the lines above, as far as `floor`, say of it: its test, its file, its source."""
+    head = problem.span.start
+    lines, text = transcript.lines, transcript.lines[head]
+    if leading_place(text):
+        return problem
+    if without_row(text) and (file := file_heading(lines, head)) is not None:
+        return evolve(
+            problem,
+            message=without_row(problem.message) or problem.message,
+            core=[file, *problem.core],
+            place=row_place(text, named_file(lines[file]) or ""),
+        )
+    core, place, foreign = set(problem.core), problem.place, _anothers(transcript, problem)
+    lead = [i for i in _lead(transcript, head, floor) if transcript.kind(i) not in foreign]
+    if is_bare(text):
+        # `FAILED` is about the line above it, and `1) Failure:` about the line below.
+        beside = head + 1 if text.endswith(":") and not TRACEBACK.match(text) else head - 1
+        if floor <= beside < problem.span.stop and lines[beside]:
+            core.add(beside)
+            if problem.message == text.strip():
+                problem = evolve(problem, message=f"{lines[beside].strip()} {problem.message}")
+    for index in lead:
+        if not place and (place := find_place(lines[index])):
+            core.add(index)
+    return evolve(
+        problem,
+        core=sorted(core),
+        support=[*problem.support, *lead[:1]],
+        detail=[*problem.detail[:3], *lead[1:], *problem.detail[3:]],
+        place=place,
+    )
 
 
-def bare_titles(transcript: Transcript, part: range) -> list[int]:
-    """Reports headed by nothing but the name of a test which was marked as failed earlier."""
-    lines = transcript.lines
-    marked = [i for i in transcript.hinted(part)[:_MAX_HINTS] if _is_marked(transcript, i)]
-    names = {m[1] for i in marked if len(lines[i]) < _MAX_CHARS and (m := _MARKED.match(lines[i]))}
-    below = range(marked[0], part.stop) if names else ()
-    return [i for i in below if lines[i].lstrip() in names and transcript.kind(i) is Kind.TEXT]
+def with_its_file(transcript: Transcript, problem: Problem) -> Problem:
+    """A row far below its file's name carries that name: a gap between them could hide another."""
+    if not problem.place or len(problem.core) < 2:
+        return problem
+    heading, first, *rest = problem.core
+    row, path = transcript.row(first, labelled=False).text.strip(), problem.place.path
+    is_listed = named_file(transcript.lines[heading]) == path and without_row(row)
+    if not is_listed or first == heading + 1:
+        return problem
+    return evolve(problem, core=[first, *rest], title=f"{path}:{row.removeprefix('L:').lstrip()}")
 
 
-def _is_marked(transcript: Transcript, index: int) -> bool:
-    """The plain search first, since judging a line costs ten times as much."""
-    return bool(_MARK.search(transcript.lines[index])) and transcript.kind(index) is Kind.TITLE
+def _lead(transcript: Transcript, head: int, floor: int) -> list[int]:
+    """The lines just above, as far as they are not routine; nearest first."""
+    lead: list[int] = []
+    for index in range(head - 1, max(floor, head - 2 * _LEAD_LINES) - 1, -1):
+        kind = transcript.kind(index)
+        in_prose = bool(lead) and transcript.kind(lead[-1]) is not Kind.SOURCE
+        if not transcript.follows(index + 1) or (kind is Kind.BLANK and in_prose):
+            break
+        if kind in (Kind.BLANK, Kind.NOISE):
+            continue
+        is_prose = kind in (Kind.TEXT, Kind.TROUBLE) and not transcript.is_routine(index)
+        ends_a_trace = kind is Kind.FRAME and transcript.indent(index) > transcript.indent(head)
+        if ends_a_trace or not (is_prose or kind in _QUOTED):
+            break
+        lead.append(index)
+        if kind is Kind.FRAME:
+            break
+    return lead[:_LEAD_LINES]
+
+
+def _anothers(transcript: Transcript, problem: Problem) -> tuple[Kind, ...]:
+    """The kinds of line that, just above it, are the end of the report before it."""
+    head = problem.span.start
+    if head and not transcript.lines[head - 1]:
+        return (Kind.SOURCE, Kind.TEXT) if problem.place else (Kind.SOURCE,)
+    has_its_own = any(transcript.kind(index) is Kind.SOURCE for index in problem.span[:6])
+    return (Kind.SOURCE,) if has_its_own else ()

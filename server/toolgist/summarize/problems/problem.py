@@ -1,14 +1,24 @@
 """One failure or diagnostic, as both the families and the general selector report it."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from attrs import frozen
+from attrs import define
 
 from toolgist.summarize.lines.places import Place
+from toolgist.summarize.problems.weights import W, Weight
 from toolgist_protocol import Severity
 
-__all__ = ["Problem", "find_rule", "find_rule_at_end", "is_cosmetic", "is_grave"]
+__all__ = [
+    "Problem",
+    "diagnostic_weight",
+    "distinct",
+    "find_rule",
+    "find_rule_at_end",
+    "is_cosmetic",
+    "is_grave",
+]
 
 
 _CODE = re.compile(r"(?<![\w/.-])([A-Z]{1,4}\d{3,4}|[A-Z]\w+/[A-Z]\w+(?=:))(?![\w.])")
@@ -28,7 +38,7 @@ _GRAVE_WORDS = re.compile(
 )
 
 
-@frozen(kw_only=True, eq=False)
+@define(kw_only=True, eq=False)
 class Problem:
     """Its lines are indexes into a transcript, in three ranks."""
 
@@ -39,20 +49,43 @@ class Problem:
     support: Sequence[int] = ()
     """The values that differed, the rest of the message, the failing statement."""
     detail: Sequence[int] = ()
+    printed: range = range(0)
+    """What a failed test wrote, as against what its runner says of it."""
     name: str | None = None
     place: Place | None = None
     rule: str | None = None
     severity: Severity = "error"
-    weight: float = 1.0
-    """How surely it is why the command failed."""
+    factors: tuple[Weight, ...] = (W.ERROR,)
     title: str | None = None
     """Shown in place of its first line."""
     verbatim: bool = False
-    """Only a problem with the very same message has the same cause, as with diagnostics."""
+    """It is a diagnostic: only a problem with the very same message has the same cause."""
     titled: bool = False
     """A runner reports it as a failure, so it is not what a passing test merely logged."""
     values: str = ""
     """What tells one failed assertion from another with the same message."""
+    dropped: str = ""
+    """The stage that decided not to show it, and why."""
+
+    @property
+    def weight(self) -> float:
+        """How surely it is why the command failed."""
+        return math.prod(self.factors)
+
+    def scale(self, *factors: Weight) -> None:
+        self.factors += factors
+
+
+def distinct(problems: Iterable[Problem]) -> list[Problem]:
+    """Drops the diagnostics that a build lists again at its end, or prints for each target."""
+    first: dict[object, Problem] = {}
+    for problem in problems:
+        # A program's own message is a new event each time.
+        is_diagnostic = problem.verbatim and problem.place and problem.place.line
+        key = (problem.place, problem.message) if is_diagnostic else problem
+        if first.setdefault(key, problem) is not problem:
+            problem.dropped = "reading: the same diagnostic was printed before"
+    return [*first.values()]
 
 
 def find_rule(message: str) -> str | None:
@@ -73,3 +106,9 @@ def is_cosmetic(rule: str, message: str) -> bool:
 def is_grave(rule: str | None, message: str) -> bool:
     """Whether the code would not even run."""
     return bool((rule and _GRAVE_CODE.match(rule)) or _GRAVE_WORDS.search(message))
+
+
+def diagnostic_weight(rule: str | None, message: str, *, warns: bool) -> tuple[Weight]:
+    return (
+        W.WARNING if warns else W.GRAVE_DIAGNOSTIC if is_grave(rule, message) else W.DIAGNOSTIC,
+    )

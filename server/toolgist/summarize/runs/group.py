@@ -9,6 +9,7 @@ from attrs import define
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.wording import ASSERTION
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 
 __all__ = ["Cause", "group_by_cause"]
 
@@ -18,10 +19,9 @@ _NUMBER = re.compile(
 )
 _PARTICULAR = re.compile(r"""["'`‘“][^"'`’”]{0,200}["'`’”]|(?<!\S)\S*?(?:[/_#]|\w\.\w|::)\S*""")
 _ROW_AND_COLUMN = re.compile(r"^\d+:\d+")
-_PARAMETERS = re.compile(r"\[|(?<=\w)/(?!.*::)| \(")
 _MAX_VARIANTS = 3
-_MAX_KIN = 8
-_KIN_SHOWN = 4
+_MAX_SIMILAR = 8
+_SIMILAR_SHOWN = 4
 _KEY_CHARS = 200
 
 
@@ -29,64 +29,69 @@ _KEY_CHARS = 200
 class Cause:
     problems: list[Problem]
     """The first stands for them all."""
-    nth_of_kin: int = 0
-    """How many causes that differ from it only in their particulars come before it."""
-    kin_size: int = 0
-    """Where its kin is too large to show, the number of problems in it."""
+    nth_similar: int = 0
+    """How many causes that differ from it only in names, values or places come before it."""
+    similar: int = 0
+    """Where those are too many to show, the number of problems that they have in all."""
     unshown: tuple[Problem, ...] = ()
-    """For the first of such a kin, the problems that none of those shown stands for."""
+    """For the first of so many, the problems that none of those shown stands for."""
+
+    @property
+    def problem(self) -> Problem:
+        return self.problems[0]
+
+    @property
+    def score(self) -> float:
+        return self.problem.weight
+
+    def drop(self, reason: str) -> None:
+        for problem in self.problems:
+            problem.dropped = reason
 
 
 def group_by_cause(problems: Iterable[Problem]) -> list[Cause]:
     by_key: dict[object, Cause] = {}
-    by_kin: dict[tuple[str, str], list[Cause]] = {}
+    by_likeness: dict[tuple[str, str], list[Cause]] = {}
     for problem in problems:
         keys = [(problem.titled, key) for key in _keys(problem)]
-        cause = next((by_key[key] for key in keys if key in by_key), None)
-        if cause:
+        if cause := next((by_key[key] for key in keys if key in by_key), None):
             cause.problems.append(problem)
             continue
-        kin = by_kin.setdefault(_kin(problem), [])
-        kin.append(cause := Cause([problem]))
+        by_likeness.setdefault(_likeness(problem), []).append(cause := Cause([problem]))
         by_key.update(dict.fromkeys(keys, cause))
     causes = []
-    for merged in _merged_by_template(by_kin):
-        kin = [variant for cause in merged for variant in _variants(cause)]
-        for nth, cause in enumerate(kin):
-            cause.nth_of_kin = nth
-        first = kin[0].problems[0]
-        minor = first.severity == "warning" or (first.rule and first.weight < 1)
-        shown = kin if len(kin) <= _MAX_KIN else kin[:_KIN_SHOWN]
-        if minor and first.rule and (first.severity == "warning" or len(kin) > _MAX_VARIANTS):
-            shown = kin[:1]
-        if len(shown) < len(kin):
-            size = sum(len(cause.problems) for cause in kin)
-            for cause in shown:
-                cause.kin_size = size
-            shown[0].unshown = tuple(p for cause in kin[len(shown) :] for p in cause.problems)
-        causes += shown
+    for similar in _merged_by_template(by_likeness):
+        first = similar[0].problem
+        limit = len(similar) if len(similar) <= _MAX_SIMILAR else _SIMILAR_SHOWN
+        is_minor = first.weight < W.ERROR and len(similar) > _MAX_VARIANTS
+        if first.rule and (first.severity == "warning" or is_minor):
+            limit = 1
+        similar[0].unshown = tuple(p for cause in similar[limit:] for p in cause.problems)
+        size = sum(len(cause.problems) for cause in similar) if similar[limit:] else 0
+        for nth, cause in enumerate(similar):
+            cause.nth_similar, cause.similar = nth, size
+            if nth >= limit:
+                cause.drop("group: counted with the first of many similar causes")
+        causes += similar
     return causes
 
 
-def _variants(cause: Cause) -> list[Cause]:
-    """A few tests that fail in one shared assertion, on other values, may have other faults."""
-    problems = cause.problems
-    tests = {_PARAMETERS.split(problem.name or "")[0] for problem in problems}
-    values = {_NUMBER.sub("0", problem.values) for problem in problems}
-    apart = len(tests) == len(values) == len(problems) <= _MAX_VARIANTS
-    return [Cause([problem]) for problem in problems] if apart else [cause]
-
-
-def _merged_by_template(by_kin: Mapping[tuple[str, str], list[Cause]]) -> Iterator[list[Cause]]:
-    """Joins kins where many differ only in a word that is their own: a name, an id."""
-    uses = Counter(word for _, message in by_kin for word in set(message.split()))
+def _merged_by_template(
+    by_likeness: Mapping[tuple[str, str], list[Cause]],
+) -> Iterator[list[Cause]]:
+    """Joins groups of causes where many differ only in a word of their own: a name, an id."""
+    uses = Counter(word for _, message in by_likeness for word in set(message.split()))
     by_template: dict[object, list[list[Cause]]] = {}
-    for (severity, message), kin in by_kin.items():
+    for (severity, message), group in by_likeness.items():
         words = [word if uses[word] > 1 else "" for word in message.split()]
         is_template = 3 * words.count("") <= len(words)
-        by_template.setdefault((severity, *(words if is_template else [message])), []).append(kin)
-    for kins in by_template.values():
-        yield from [[cause for kin in kins for cause in kin]] if len(kins) > _MAX_KIN else kins
+        by_template.setdefault((severity, *(words if is_template else [message])), []).append(group)
+    for groups in by_template.values():
+        yield from (
+            [[cause for group in groups for cause in group]]
+            if len(groups) > _MAX_SIMILAR
+            else groups
+        )
 
 
 def _keys(problem: Problem) -> list[object]:
@@ -101,10 +106,10 @@ def _keys(problem: Problem) -> list[object]:
         here = (problem.place, _NUMBER.sub("0", _PARTICULAR.sub("", message))[:20])
         return [here, exact] if problem.values or len(message) > 30 else [here]
     alike = (problem.severity, _NUMBER.sub("0", message))
-    return [alike, (problem.place, _kin(problem))] if problem.place else [alike]
+    return [alike, (problem.place, _likeness(problem))] if problem.place else [alike]
 
 
-def _kin(problem: Problem) -> tuple[str, str]:
+def _likeness(problem: Problem) -> tuple[str, str]:
     if problem.rule:
         return problem.severity, problem.rule
     start, colon, rest = _said(problem).partition(": ")

@@ -10,19 +10,20 @@ from toolgist.summarize.lines.kinds import Kind, counts_failures
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.find import MAX_ALIKE
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.reading import Reading
 from toolgist.summarize.runs.scope import Job
-from toolgist.summarize.runs.score import Ranked
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 
-__all__ = ["headline_for", "telling_lines"]
+__all__ = ["headline_for", "inline_lines"]
 
 _PART_CHARS = 120
 _MESSAGE_CHARS = 100
 _STEP_CHARS = 80
 _MAX_REPORTS = 3
 _CLOSING_LINES = 12
+_ALARMS = (Kind.ERROR, Kind.LOGGED, Kind.TITLE, Kind.ECHO)
 _TIMED = re.compile(r" in [\d.]+s$")
 _RUN_TIME = re.compile(
     r"\s*+(?:Time: |Duration |Ran \d+ tests? in|\d+ passing \(|test result: .* finished in"
@@ -31,16 +32,16 @@ _RUN_TIME = re.compile(
 
 
 def headline_for(
-    subject: Subject, transcript: Transcript, reading: Reading, ranked: Sequence[Ranked]
+    subject: Subject, transcript: Transcript, reading: Reading, ranked: Sequence[Cause]
 ) -> str:
     failing = [report for report in reading.reports if report.failing]
     # A wrapper's word adds nothing to that of the tool which it ran.
-    telling = [report for report in failing if report.problems or report.run]
+    causes = [report for report in failing if report.problems or report.run]
     tests = [report for report in reading.reports if report.run]
     if reading.job and (step := _failed_step(reading.job)):
-        return f"{step}; {_joined(telling)}" if telling else step
+        return f"{step}; {_joined(causes)}" if causes else step
     if failing:
-        return _joined(telling or failing)
+        return _joined(causes or failing)
     if tests and subject.failed:
         return f"The command failed, which its test counts do not explain ({_joined(tests)})"
     if reading.reports and not subject.failed:
@@ -53,20 +54,23 @@ def headline_for(
     if total := _overall_total(transcript, reading):
         return total
     if reading.is_lint:
-        return _lint_total(transcript, reading.suspected)
+        return _lint_total(transcript, reading.guesses)
     lines = count_of(subject.output.total_lines, "line")
     if not ranked and subject.output.total_lines == 1 and not subject.failed:
         return f"{lines}: {clip(tidy(subject.output.lines[0]).strip(), _MESSAGE_CHARS)}"
-    if not ranked or (ranked[0].problem.severity == "warning" and not subject.failed):
+    # After a success, only a line that calls itself an error is news; a word in prose is not.
+    if not subject.failed:
+        ranked = [cause for cause in ranked if transcript.kind(cause.problem.span.start) in _ALARMS]
+    if not ranked:
         return lines
     message = clip(_described(_foremost(ranked)[0]), _MESSAGE_CHARS)
     return message if subject.failed else f"{lines}, among them: {message}"
 
 
-def telling_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Ranked]) -> list[str]:
+def inline_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Cause]) -> list[str]:
     own = [e for e in ranked if any(e.problem.span.start in part for part in reading.parts)]
     told = [_described(problem) for problem in _foremost(own)[:2]]
-    last = next(transcript.spoken(reading.parts[-1][::-1]), None)
+    last = next(transcript.meaningful(reading.parts[-1][::-1]), None)
     if last is not None and not (told and transcript.kind(last) in (Kind.FRAME, Kind.LIBRARY)):
         text = tidy(transcript.lines[last]).strip()
         if not any(text in line for line in told):
@@ -74,11 +78,11 @@ def telling_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Ran
     return told[:2]
 
 
-def _foremost(ranked: Sequence[Ranked]) -> list[Problem]:
+def _foremost(ranked: Sequence[Cause]) -> list[Problem]:
     """Of problems that are about as likely, the first in the output often caused the others."""
     best = ranked[0].score if ranked else 0
-    alike = [entry.problem for entry in ranked if entry.score >= 0.88 * best]
-    lesser = [entry.problem for entry in ranked[len(alike) :] if entry.score >= 0.6 * best]
+    alike = [cause.problem for cause in ranked if cause.score >= 0.88 * best]
+    lesser = [cause.problem for cause in ranked[len(alike) :] if cause.score >= 0.6 * best]
     return [*sorted(alike, key=lambda problem: problem.span.start), *lesser]
 
 
@@ -129,6 +133,6 @@ def _overall_total(transcript: Transcript, reading: Reading) -> str:
     for index in reading.totals[:1]:
         text = transcript.lines[index]
         closes = reading.parts[-1].stop - index <= _CLOSING_LINES and transcript.uses(index) <= 2
-        if closes and len(text.split()) > 3 and (counts_failures(text) or not reading.troubled):
+        if closes and len(text.split()) > 3 and (counts_failures(text) or not reading.failed):
             return tidy(text).strip("=- ")
     return ""

@@ -1,7 +1,8 @@
-"""Puts together what the families and the general selector find in one output."""
+"""Puts together the problems that the families know of, and those that are guessed besides."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from attrs import frozen
@@ -11,21 +12,22 @@ from toolgist.summarize.families.registry import read_reports
 from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.kinds import Kind, counts_failures
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.problems.problem import Problem
-from toolgist.summarize.runs.familiar import familiar_lines
-from toolgist.summarize.runs.repeats import distinct, reported_texts, restates
-from toolgist.summarize.runs.scope import Job, read_job
-from toolgist.summarize.runs.suspects import STRONG, find_suspects, is_lint, scaled
+from toolgist.summarize.problems.find import find_problems
+from toolgist.summarize.problems.problem import Problem, distinct
+from toolgist.summarize.problems.weights import W, Weight
+from toolgist.summarize.runs.scope import Job, Step, read_job
 
 __all__ = ["Reading", "read_output"]
 
 _STOPPED_CODES = (124, *range(129, 160))
 """That of `timeout`, and those by which a shell reports a signal."""
-_FAMILIAR = 0.3
-"""What a suspect keeps of its weight when a passing run printed it too."""
-_SURE = 0.6
-_SIGN_OFF_LINES = 3
 _NAMES_A_LOG = re.compile(r"log|\.(?:out|err|txt)\b")
+_PRINTS_LOGS = re.compile(r"(?:Run )?(?:sudo )?(?:cat|tail|journalctl|dmesg|.{0,60}\blogs)\b")
+_SIGN_OFF_LINES = 3
+_RUN_END_LINES = 40
+_NEAR_END_LINES = 100
+_THIN_STEP_LINES = 12
+_LINT_PROBLEMS = 12
 _TOTALS_REACH_LINES = 40
 _TOTALS_HINTS = 1000
 _MAX_TOTALS = 4
@@ -33,7 +35,7 @@ _MAX_TOTALS = 4
 
 @frozen(kw_only=True)
 class Reading:
-    troubled: bool
+    failed: bool
     """The command failed, or its output tells of a run that did, as after `| tail`."""
     job: Job | None
     parts: Sequence[range]
@@ -46,30 +48,28 @@ class Reading:
     known: Sequence[Problem]
     """What the families found."""
     known_texts: frozenset[str]
-    """The lines of those reports, stripped."""
-    suspected: Sequence[Problem]
-    """What the general selector found besides."""
+    """The lines of those problems, stripped."""
+    guesses: Sequence[Problem]
+    """What their wording alone marks as problems, in the other lines."""
+    dismissed: Sequence[Problem]
+    """Guesses that were dropped at once, each with its reason."""
     totals: Sequence[int]
-    """Lines with counts, where no family gave any; the most telling first."""
-    familiar: frozenset[int]
-    """The numbers of the lines that the last passing run printed too."""
+    """Lines with counts, where no family gave any; the most useful first."""
 
     @property
     def has_strong_problem(self) -> bool:
-        return any(problem.weight >= STRONG for problem in (*self.known, *self.suspected))
+        return any(problem.weight >= W.STRONG for problem in (*self.known, *self.guesses))
 
     @property
     def is_lint(self) -> bool:
-        return is_lint(self.suspected)
+        return _is_lint(self.guesses)
 
     @property
     def reported(self) -> list[Problem]:
-        """The problems that are sure enough for an editor to list."""
-        guesses = self.suspected if self.troubled and not self.explained else ()
-        return [
-            *self.known,
-            *(problem for problem in guesses if problem.weight >= _SURE or problem.rule),
-        ]
+        """The problems that are sure enough for an editor to list, errors first."""
+        guesses = self.guesses if self.failed and not self.explained else ()
+        sure = (problem for problem in guesses if problem.weight >= W.SURE or problem.rule)
+        return sorted([*self.known, *sure], key=lambda problem: problem.severity != "error")
 
     @property
     def read_until(self) -> int:
@@ -84,7 +84,7 @@ class Reading:
             return True
         # A build's warnings are not the news if a program has run since.
         ran_on = self.known and self.parts[-1].stop - self.read_until > _SIGN_OFF_LINES
-        return bool(self.reports) and not (self.troubled or ran_on)
+        return bool(self.reports) and not (self.failed or ran_on)
 
     @property
     def leading_report(self) -> Report | None:
@@ -95,58 +95,133 @@ class Reading:
 
 
 def read_output(subject: Subject, transcript: Transcript, *, shows_file: bool) -> Reading:
-    job = read_job(transcript)
+    lines, job = transcript.lines, read_job(transcript)
     parts = [step.body for step in job.failed if step.body] if job else []
-    parts = parts or [range(len(transcript.lines))]
+    parts = parts or [range(len(lines))]
     reports = [r for part in parts if job or not shows_file for r in _reports(transcript, part)]
-    troubled = subject.failed or bool(job) or any(report.failing for report in reports)
-    if not (troubled or reports or shows_file):  # Some runners exit with 0 whatever they count.
-        troubled = any(
-            counts_failures(transcript.lines[i]) for i in _totals(transcript, parts, False)
-        )
-    telling = [report for report in reports if report.failing and (report.problems or report.run)]
+    failed = subject.failed or bool(job) or any(report.failing for report in reports)
+    if not (failed or reports or shows_file):  # Some runners exit with 0 whatever they count.
+        failed = any(counts_failures(lines[i]) for i in _totals(transcript, parts, False))
+    causes = [report for report in reports if report.failing and (report.problems or report.run)]
     unfinished = job.stopped if job else _was_stopped(subject)
-    explained = any(r.problems for r in telling) and all(r.accounted for r in telling)
-    if explained and subject.status == "failed" and any(report.run for report in telling):
+    explained = any(r.problems for r in causes) and all(r.accounted for r in causes)
+    if explained and subject.status == "failed" and any(report.run for report in causes):
         unfinished = False  # Some runners exit with the number of failures.
     explained = explained and not unfinished
 
+    known = distinct(problem for report in reports for problem in report.problems)
+    known_texts = frozenset(lines[index].strip() for problem in known for index in problem.span)
     # Source code is full of the words of failure.
     is_source = shows_file and not job and not _NAMES_A_LOG.search(subject.command)
-    unexplained = troubled and not explained
-    suspected = [] if is_source else find_suspects(transcript, job, parts, reports, unexplained)
-    known = distinct(transcript, (problem for report in reports for problem in report.problems))
-    reported = reported_texts(transcript, known)
-    suspected = [
-        problem
-        for problem in distinct(transcript, suspected)
-        if not restates(transcript, problem, reported, alone=explained)
-    ]
-    familiar = familiar_lines(subject, transcript)
-    numbers = transcript.output.numbers
-    suspected = [
-        scaled(problem, _FAMILIAR) if all(numbers[i] in familiar for i in problem.core) else problem
-        for problem in suspected
-    ]
-    counted = shows_file or (explained if troubled else bool(reports))
-    if counted and not job:
-        totals = _totals_of_a_wrapper(transcript, reports)
-    else:
-        totals = _totals(transcript, parts, troubled, of_a_linter=is_lint(suspected))
-        totals = [index for index in totals if transcript.lines[index].strip() not in reported]
+    found = [] if is_source else _guesses(transcript, job, parts, reports, failed and not explained)
+    for guess in distinct(found):
+        # Once every failure is known, a new title above known lines does not make a new one.
+        core = guess.core[1:] if explained and guess.core[1:] else guess.core
+        if all(lines[index].strip() in known_texts for index in core):
+            guess.dropped = "reading: it repeats a report that a family has read"
+    guesses = [guess for guess in found if not guess.dropped]
+
+    totals = []
+    if job or not (shows_file or (explained if failed else reports)):
+        totals = _totals(transcript, parts, failed, of_a_linter=_is_lint(guesses))
+        totals = [index for index in totals if lines[index].strip() not in known_texts]
     return Reading(
-        troubled=troubled,
+        failed=failed,
         job=job,
         parts=parts,
         reports=reports,
         explained=explained,
         unfinished=unfinished,
         known=known,
-        known_texts=reported,
-        suspected=suspected,
+        known_texts=known_texts,
+        guesses=guesses,
+        dismissed=[guess for guess in found if guess.dropped],
         totals=totals,
-        familiar=familiar,
     )
+
+
+def _guesses(
+    transcript: Transcript,
+    job: Job | None,
+    parts: Sequence[range],
+    reports: Sequence[Report],
+    unexplained: bool,
+) -> list[Problem]:
+    taken = [problem.span for report in reports for problem in report.problems]
+    for report in reports:
+        if report.accounted and report.run and not unexplained:
+            # A step may run other commands before its tests, which often print no opening line.
+            first = report.problems[0].span.start if job and report.problems else None
+            taken.append(range(first or report.run.start, report.run.stop))
+    end = parts[-1].stop
+    far = W.FAR_FROM_STEP_END if job else W.FAR_FROM_END
+    found = _found(transcript, _without(parts, taken), end, far)
+
+    # When every test passed, a threshold or a hook may still fail the run, and says so at its end.
+    runs = [r.run if r.failing else r.run[:-_RUN_END_LINES] for r in reports if r.accounted]
+    is_lint = _is_lint(found) and not job
+    is_known = not unexplained and any(report.failing for report in reports)
+    for problem in found:
+        if any(problem.span.start in run for run in runs):
+            problem.scale(W.PRINTED_BY_TESTS)
+        # Between a linter's findings, alarming words are mostly in the code that it quotes.
+        if is_lint and not problem.place and problem.span.stop < end - 5:
+            problem.scale(W.AMONG_FINDINGS)
+        if is_known and not job and problem.weight < W.STRONG:
+            problem.dropped = "reading: a weak guess, where a family knows the cause"
+        elif is_known:
+            problem.scale(W.BESIDE_KNOWN_CAUSE)
+    if not job:
+        return found
+
+    is_thin = sum(map(len, parts)) <= _THIN_STEP_LINES and not any(p.place for p in found)
+    if not taken and (is_thin or not any(problem.weight >= W.STRONG for problem in found)):
+        # The failed step only checks on earlier ones, or says too little.
+        found += _in_other_steps(transcript, job.others, end)
+    elif unexplained or any(report.run for report in reports):
+        # A service's log may explain a test, but not a compiler.
+        later = (step for step in job.others if step.start >= parts[0].stop)
+        found += _in_other_steps(transcript, [s for s in later if _PRINTS_LOGS.match(s.title)], end)
+    return found
+
+
+def _in_other_steps(transcript: Transcript, steps: Sequence[Step], end: int) -> Iterator[Problem]:
+    """Each under its step's title, so that none passes for the failed step's."""
+    starts = [step.start for step in steps]
+    for problem in _found(transcript, [step.body for step in steps], end, W.FAR_FROM_END):
+        step = steps[bisect(starts, problem.span.start) - 1]
+        is_log = step.start >= end and _PRINTS_LOGS.match(step.title)
+        if problem.weight < (W.SHOWN if is_log else W.STRONG):
+            problem.dropped = "reading: a weak guess, in a step that did not fail"
+        problem.title, problem.core = f"In another step: {step.title}", [step.start, *problem.core]
+        problem.scale(W.IN_PRINTED_LOG if is_log else W.IN_OTHER_STEP)
+        yield problem
+
+
+def _found(transcript: Transcript, parts: Iterable[range], end: int, far: Weight) -> list[Problem]:
+    """A command that went on long after an error has probably survived it."""
+    found = list(find_problems(transcript, parts))
+    for problem in found:
+        distance = abs(end - problem.span.stop)
+        problem.scale(far.times(distance / (distance + _NEAR_END_LINES)))
+    return found
+
+
+def _is_lint(problems: Sequence[Problem]) -> bool:
+    return sum(bool(problem.rule) for problem in problems) >= _LINT_PROBLEMS
+
+
+def _without(parts: Sequence[range], taken: Iterable[range]) -> Iterator[range]:
+    holes = sorted(taken, key=lambda hole: -hole.start)
+    for part in parts:
+        start = part.start
+        while holes and holes[-1].start < part.stop:
+            hole = holes.pop()
+            if hole.start > start:
+                yield range(start, hole.start)
+            start = max(start, hole.stop)
+        if start < part.stop:
+            yield range(start, part.stop)
 
 
 def _was_stopped(subject: Subject) -> bool:
@@ -163,21 +238,13 @@ def _reports(transcript: Transcript, part: range) -> Iterator[Report]:
             quoted.update(index for problem in report.problems for index in problem.span)
 
 
-def _totals_of_a_wrapper(transcript: Transcript, reports: Sequence[Report]) -> list[int]:
-    """Counts of failures below the last test run, which may have been one of many."""
-    end = max((report.run.stop for report in reports if report.run and report.failing), default=0)
-    below = range(end, len(transcript.lines))[-_TOTALS_REACH_LINES:] if end else ()
-    counted = (index for index in below if transcript.kind(index) is Kind.TOTAL)
-    return [index for index in counted if counts_failures(transcript.lines[index])][-2:]
-
-
 def _totals(
-    transcript: Transcript, parts: Sequence[range], troubled: bool, *, of_a_linter: bool = False
+    transcript: Transcript, parts: Sequence[range], failed: bool, *, of_a_linter: bool = False
 ) -> list[int]:
     lines = transcript.lines
     closing = parts[-1][-_TOTALS_REACH_LINES:][::-1]
     found = [i for i in closing if transcript.kind(i) is Kind.TOTAL and not lines[i].endswith(":")]
-    if not troubled:
+    if not failed:
         return sorted(found[:4], key=lambda index: not counts_failures(lines[index]))[:2]
     everywhere = (i for part in parts[::-1] for i in transcript.hinted(part)[:-_TOTALS_HINTS:-1])
     counted = (index for index in everywhere if transcript.kind(index) is Kind.TOTAL)

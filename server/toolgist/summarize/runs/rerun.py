@@ -6,17 +6,20 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from toolgist.core.subject import EarlierRuns
+from toolgist.core.subject import EarlierRuns, Subject
+from toolgist.summarize.lines.prefixes import peel
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.reading import Reading
 from toolgist_protocol import Finding
 
-__all__ = ["Change", "compare"]
+__all__ = ["Progress", "compare", "sink_usual_guesses"]
 
 _NUMBER = re.compile(r"\d[\da-fx]*")
 
 
 @frozen
-class Change:
+class Progress:
     gone: int
     new: frozenset[int]
     """Indexes into this run's findings."""
@@ -30,7 +33,9 @@ class Change:
         return ", ".join(f"{count} {word}" for count, word in counts if count)
 
 
-def compare(earlier: EarlierRuns | None, now: Sequence[Finding], reading: Reading) -> Change | None:
+def compare(
+    earlier: EarlierRuns | None, now: Sequence[Finding], reading: Reading
+) -> Progress | None:
     """`None` where there is nothing to compare, or too little is known for counts to be true."""
     if not earlier or earlier.last_findings is None:
         return None
@@ -46,14 +51,24 @@ def compare(earlier: EarlierRuns | None, now: Sequence[Finding], reading: Readin
     if earlier.last_failed and not before:
         return None
     # Guesses that have nothing in common with the last run's say nothing about progress.
-    if reading.troubled and not still and (reading.job or not reading.explained):
+    if reading.failed and not still and (reading.job or not reading.explained):
         return None
     tests_ran = any(report.run for report in reading.reports) or not any(f.name for f in before)
     complete = reading.explained and not any(report.stopped_early for report in reading.reports)
-    change = Change(
-        unmatched.total(), frozenset(new), still, not reading.troubled or (complete and tests_ran)
+    progress = Progress(
+        unmatched.total(), frozenset(new), still, not reading.failed or (complete and tests_ran)
     )
-    return change if str(change) else None
+    return progress if str(progress) else None
+
+
+def sink_usual_guesses(subject: Subject, transcript: Transcript, reading: Reading) -> None:
+    """What the last passing run printed too, give or take figures, is rarely why this one fails."""
+    wanted = subject.failed and reading.guesses
+    if passing := subject.earlier and wanted and subject.earlier.last_passing():
+        seen = set(_NUMBER.sub("0", "\n".join(peel(passing.lines)[0])).split("\n"))
+        for guess in reading.guesses:
+            if all(_NUMBER.sub("0", transcript.lines[index]) in seen for index in guess.core):
+                guess.scale(W.ALSO_WHEN_PASSING)
 
 
 def _identity(finding: Finding) -> object:

@@ -1,18 +1,18 @@
-"""The summary of a command's run, from what was read in its output."""
+"""The selector: the summary of a test run, a build, a CI job or any other command."""
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import Problem
-from toolgist.summarize.runs.allowance import problem_evidence, worth_showing
-from toolgist.summarize.runs.context import context
-from toolgist.summarize.runs.headline import headline_for, telling_lines
-from toolgist.summarize.runs.intent import intended_lines
-from toolgist.summarize.runs.raw import after_a_failure, after_a_success
+from toolgist.summarize.runs import rest
+from toolgist.summarize.runs.evidence import asides, problem_evidence
+from toolgist.summarize.runs.explain import Selection, record
+from toolgist.summarize.runs.group import group_by_cause
+from toolgist.summarize.runs.headline import headline_for, inline_lines
+from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import read_output
-from toolgist.summarize.runs.repeats import unsaid_by
-from toolgist.summarize.runs.rerun import compare
-from toolgist.summarize.runs.score import rank
+from toolgist.summarize.runs.rerun import compare, sink_usual_guesses
+from toolgist.summarize.runs.score import rank, worth_showing
 from toolgist.text.clip import clip
 from toolgist_protocol import Finding
 
@@ -27,34 +27,39 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     """`shows_file` is for `cat` and the like, whose text is not their own run."""
     transcript = Transcript(subject.output)
     reading = read_output(subject, transcript, shows_file=shows_file)
-    reported = sorted(reading.reported, key=lambda problem: problem.severity != "error")
+    sink_usual_guesses(subject, transcript, reading)
+    reported = reading.reported
     findings = [_finding(transcript, problem) for problem in reported[:_MAX_FINDINGS]]
-    change = compare(subject.earlier, findings, reading)
-    new = {reported[index] for index in change.new} if change and change.still else set()
+    progress = compare(subject.earlier, findings, reading)
+    new = {reported[index] for index in progress.new} if progress and progress.still else set()
 
-    ranked = worth_showing(reading, rank(transcript, [*reading.known, *reading.suspected], new))
-    headline = headline_for(subject, transcript, reading, ranked)
+    causes = group_by_cause(sorted([*reading.known, *reading.guesses], key=lambda p: p not in new))
+    ranked = rank(transcript, causes, new)
+    shown = worth_showing(reading, ranked)
+    headline = headline_for(subject, transcript, reading, shown)
+    noise = Noise(transcript, reading, causes, shown)
     evidence = [
-        *problem_evidence(transcript, reading, ranked, new),
-        *context(transcript, reading, headline),
-        *intended_lines(transcript, subject.intent),
+        *problem_evidence(transcript, reading, shown, new),
+        *asides(transcript, reading, [cause for cause in ranked if cause not in shown]),
+        *rest.tool_reports(transcript, reading, headline),
+        *rest.intended_lines(transcript, subject.intent),
     ]
-    if reading.troubled:
-        evidence += unsaid_by([*evidence], after_a_failure(transcript, reading))
-    else:
-        is_plain = shows_file or not (ranked or reading.totals or reading.reports)
-        evidence += after_a_success(transcript, reading, is_plain=is_plain)
+    evidence += rest.other_lines(transcript, reading, noise, [*evidence])
+
     leading = reading.leading_report
-    return Summary(
-        f"{headline}; since the last run: {change}" if change else headline,
+    summary = Summary(
+        f"{headline}; since the last run: {progress}" if progress else headline,
         evidence,
-        telling=telling_lines(transcript, reading, ranked),
+        telling=inline_lines(transcript, reading, shown),
+        noise=() if shows_file and not shown else noise,
         findings=findings,
         files=[*dict.fromkeys(finding.path for finding in findings if finding.path)][:_MAX_FILES],
         data=leading.data if leading else {},
         recognised=reading.recognised,
         name=leading.name if leading else "general",
     )
+    record(Selection(transcript, reading, causes, noise, summary))
+    return summary
 
 
 def _finding(transcript: Transcript, problem: Problem) -> Finding:

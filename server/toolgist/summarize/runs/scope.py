@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
 from itertools import pairwise
 
 from attrs import frozen
 
 from toolgist.summarize.lines.transcript import Transcript
 
-__all__ = ["Job", "read_job", "referred_to"]
+__all__ = ["Job", "Step", "read_job"]
 
 _RUN = "##[group]Run "
 _STEP_STARTS = (_RUN, "##[section]Starting: ")
@@ -37,8 +36,6 @@ _AFTER_SCRIPT = re.compile(
     r"|Cleaning up pro|ERROR: Job)|after_script"
 )
 _JENKINS_SKIP = "skipped due to earlier failure(s)"
-_CAT = re.compile(r"Run (?:cat|tail)(?: -\S+(?: \d+)?)* (?:\S*/)?([\w.-]{5,})(?: |$)")
-_CLOSING_LINES = 15
 _MAX_HEADER_LINES = 400
 
 
@@ -59,14 +56,6 @@ class Job:
     """The line in which the service gives it."""
     stopped: bool
     """It was cancelled, killed or timed out."""
-
-
-def referred_to(lines: Sequence[str], job: Job) -> list[Step]:
-    """Later steps that print a file which the failed step names as holding the reason."""
-    last = job.failed[-1]
-    closing = " ".join(lines[index] for index in last.body[-_CLOSING_LINES:])
-    later = (step for step in job.others if step.start >= last.body.stop)
-    return [s for s in later if (cat := _CAT.match(s.title)) and cat[1] in closing and s.body]
 
 
 def read_job(transcript: Transcript) -> Job | None:

@@ -1,4 +1,4 @@
-"""`go test`, with or without `-v` and `-json`."""
+"""`go test`, `go build` and `go vet`."""
 
 import re
 from collections import Counter
@@ -6,17 +6,25 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from toolgist.summarize.families.report import Report, describe_tests, sections, test_report
+from toolgist.summarize.families.report import (
+    Report,
+    describe_tests,
+    diagnostics_report,
+    read_diagnostics,
+    sections,
+    test_report,
+)
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.wording import ASSERTION
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import Problem, is_cosmetic
+from toolgist.summarize.problems.weights import W
 from toolgist.text.lines import count_of
 
-__all__ = ["read"]
+__all__ = ["read_go_build", "read_go_test"]
 
 _MARK = re.compile(
     r"\s*--- (?P<result>PASS|FAIL|SKIP): (?P<ended>\S+)|=== (?:RUN|CONT|NAME|PAUSE) *(?P<test>\S*)"
@@ -30,7 +38,7 @@ _BLANK = re.compile(r"$")
 _LOGGED = re.compile(r"\s+[\w.-]+\.go:\d+:")
 
 
-def read(transcript: Transcript, part: range) -> Report | None:
+def read_go_test(transcript: Transcript, part: range) -> Report | None:
     marks = transcript.matches(_MARK, part)
     packages = [(index, match) for index, match in marks if match["verdict"]]
     if not packages and not any(match["result"] for _, match in marks):
@@ -150,4 +158,23 @@ def _failure(transcript: Transcript, result: int, body: range, name: str) -> Pro
         )
         if placed := leading_place(problem.message):
             problem = evolve(problem, message=placed[1].lstrip(": "))
-    return evolve(problem, name=name, span=range(min(result, body.start), body.stop))
+    span = range(min(result, body.start), body.stop)
+    return evolve(problem, name=name, span=span, printed=body[:0] if crashes else body)
+
+
+_HEAD = re.compile(
+    r"(?:vet: )?(?:\./)?(?P<path>[^\s:]+\.go):(?P<line>\d{1,7}):(?P<column>\d{1,5})"
+    r": (?P<message>.+?(?: \((?P<rule>[A-Z]{1,2}\d{4}|[a-z]\w{2,20})\))?)$"
+)
+_TOTALS = re.compile(r"\d+ issues?:$")
+
+
+def read_go_build(transcript: Transcript, part: range) -> Report | None:
+    """`go build`, `go vet`, and the analysers that write as they do."""
+    problems = read_diagnostics(transcript, part, _HEAD)
+    problems = [
+        evolve(p, factors=(W.STYLE_ERROR,)) if is_cosmetic(p.rule or "", "") else p
+        for p in problems
+    ]
+    totals = [index for index, _ in transcript.matches(_TOTALS, part if problems else ())]
+    return diagnostics_report("go", transcript, problems, totals)

@@ -1,0 +1,275 @@
+"""The rows that show each cause: what failed, its values, the rest, and how often it recurs."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import pairwise
+
+from attrs import evolve
+
+from toolgist.core.summary import Evidence, Row
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import ASSERTION
+from toolgist.summarize.problems.find import MAX_ALIKE, with_its_file
+from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.segment import is_bare
+from toolgist.summarize.problems.weights import W
+from toolgist.summarize.runs.group import Cause
+from toolgist.summarize.runs.reading import Reading
+from toolgist.text.clip import clip
+from toolgist.text.prefix import shared_prefix
+
+__all__ = ["asides", "problem_evidence"]
+
+_TALLY_SECTION, _NEW_SECTION = -2, -1
+_FEW_CAUSES = 4
+_SUPPORT_AMONG_MANY = 3
+_NAMED_CAUSES = 10
+_LONG_LIST_CHARS, _SHORT_LIST_CHARS = 110, 50
+_PRINTED_LINES = 30
+_MIN_TALLIED = 12
+_LONG_VALUE_CHARS = 200
+_LABEL = re.compile(r"^(?:E )?\s*+(?:[-+]|[A-Za-z ]{1,20}: )?\s*+")
+_LABEL_CHARS = 110
+_QUOTED = re.compile(r"[`'‘][^'’]{1,80}['’]")
+_OWNER = re.compile(r"[^\[]*::(?=[^\[])|(?:\w+\.)+[A-Z]\w*\.(?=test)")
+_FOLDER = re.compile(r"\S*/(?=[^/\s]+:\d+$)")
+_MAX_LISTED = 200
+_FEW_TITLES = 4
+_MAX_TITLES = 10
+
+
+def problem_evidence(
+    transcript: Transcript, reading: Reading, ranked: Sequence[Cause], new: Set[Problem]
+) -> Iterator[Evidence]:
+    warnings_are_asides = reading.has_strong_problem or not reading.failed
+    shown: set[str] = set()
+    for nth, cause in enumerate(ranked):
+        problem, list_chars = with_its_file(transcript, cause.problem), _LONG_LIST_CHARS
+        if problem.severity == "warning" and warnings_are_asides:
+            problem, list_chars = evolve(problem, support=(), detail=()), 0
+        elif len(ranked) > _FEW_CAUSES and not problem.name:
+            list_chars = _SHORT_LIST_CHARS
+        if not reading.job:
+            problem = _trimmed(problem, nth, len(ranked), reading.failed)
+        section = _NEW_SECTION if cause.problem in new else 0
+        core, *more = _quoted(transcript, problem, section, shown)
+        yield from (core, *more)
+        if problem.name and 0 < nth < _NAMED_CAUSES:
+            # Which tests failed is worth more than the details of any one.
+            score = max(cause.score, ranked[0].score * W.NAME) * 0.99**nth
+            yield Evidence([_naming_row(transcript, problem)], score, section)
+        yield from _counts(transcript, cause, problem, core, list_chars)
+        yield from _other_titles(transcript, cause, core, by_name=bool(reading.job))
+        yield from _other_values(transcript, cause, core)
+        if problem.name and nth < _FEW_CAUSES:
+            yield from _printed(transcript, cause.problem, core, shown)
+    if reading.failed:
+        yield from _tally(reading)
+
+
+def asides(transcript: Transcript, reading: Reading, causes: Sequence[Cause]) -> Iterator[Evidence]:
+    """Only the core of each. In a plain success, a lone guess is no more than any other line."""
+    for cause in causes:
+        problem = evolve(with_its_file(transcript, cause.problem), support=(), detail=())
+        if reading.failed or reading.reports or len(cause.problems) > 1 or cause.unshown:
+            yield (core := next(_quoted(transcript, problem, 0, set())))
+            yield from _counts(transcript, cause, problem, core, 0)
+
+
+def _under(core: Evidence, rows: Sequence[Row], share: float) -> Evidence:
+    return Evidence(rows, core.score * share, core.section, core)
+
+
+def _trimmed(problem: Problem, nth: int, causes: int, failed: bool) -> Problem:
+    """The more causes there are, the less of each."""
+    if causes > _FEW_CAUSES and problem.name:
+        problem = evolve(problem, support=problem.support[:_SUPPORT_AMONG_MANY])
+    if nth >= _FEW_CAUSES:
+        return evolve(problem, support=() if problem.rule else problem.support, detail=())
+    detail_lines = 0 if not failed else 2 if causes > 2 else 4
+    if problem.titled and failed:  # With no family to pick out its values, any line may be one.
+        detail_lines += 3
+    return evolve(problem, detail=problem.detail[:detail_lines])
+
+
+def _quoted(
+    transcript: Transcript, problem: Problem, section: int, shown: set[str]
+) -> Iterator[Evidence]:
+    """Its core first. `shown` collects the long lines offered so far, so that none comes twice."""
+    quote = _quoter(transcript, [*problem.core, *problem.support, *problem.detail])
+    rows = [_title_row(transcript, problem), *map(quote, problem.core[1:])]
+    yield (core := Evidence(rows, problem.weight, section))
+    shown.update(row.text.strip() for row in rows)
+    support = problem.support
+    if [transcript.kind(index) for index in support[:2]] == [Kind.VALUE] * 2:
+        yield _under(core, [*map(quote, support[:2])], W.SUPPORT)  # One side alone tells nothing.
+        support = support[2:]
+    for indexes, share in ((support, W.SUPPORT), (problem.detail, W.DETAIL)):
+        for nth, row in enumerate(map(quote, indexes)):
+            if len(row.text) < 60 or row.text.strip() not in shown:
+                shown.add(row.text.strip())
+                yield _under(core, [row], share * W.NEXT_LINE**nth)
+
+
+def _quoter(transcript: Transcript, indexes: Sequence[int]) -> Callable[[int], Row]:
+    """Two long values that begin alike are shortened round the place where they part."""
+    rows = {index: transcript.row(index, labelled=False) for index in sorted(indexes)}
+    long = [index for index, row in rows.items() if len(row.text) > _LONG_VALUE_CHARS]
+    for pair in pairwise(long):
+        # Past a label such as `Expected:`, which differs from the other's.
+        values = [_LABEL.sub("", rows[index].text, count=1) for index in pair]
+        alike = shared_prefix(*values)
+        if _LONG_VALUE_CHARS // 4 <= alike < max(map(len, values)):
+            for index, value in zip(pair, values, strict=True):
+                rows[index] = evolve(rows[index], focus=len(rows[index].text) - len(value) + alike)
+    return rows.__getitem__
+
+
+def _other_values(transcript: Transcript, cause: Cause, core: Evidence) -> Iterator[Evidence]:
+    """One assertion that fails on other values may show another fault."""
+    seen = {(cause.problem.message, cause.problem.values)}
+    for problem in (*cause.problems[1:], *cause.unshown)[:_MAX_LISTED]:
+        compares = problem.values or ASSERTION.search(problem.message)
+        if compares and not problem.verbatim and (problem.message, problem.values) not in seen:
+            texts = {i: transcript.lines[i].strip() for i in (*problem.core, *problem.support)}
+            said = [i for i in problem.core if problem.message[:40] in texts[i]][:1]
+            said += [i for i in problem.support if texts[i] and texts[i] in problem.values][:4]
+            rows = [_naming_row(transcript, problem), *map(_quoter(transcript, said), said)]
+            yield _under(core, rows, W.OTHER_VALUES * W.NEXT_TOTAL ** (len(seen) - 1))
+            seen.add((problem.message, problem.values))
+
+
+def _printed(
+    transcript: Transcript, problem: Problem, core: Evidence, shown: set[str]
+) -> Iterator[Evidence]:
+    """What a failed test printed, last first, and what else in its report is alarming."""
+    hinted = transcript.hinted(problem.span)
+    alarming = [
+        index
+        for index in (*hinted[:_PRINTED_LINES], *hinted[-_PRINTED_LINES:])
+        if transcript.kind(index) in (Kind.ERROR, Kind.LOGGED, Kind.FRAME)
+    ]
+    printed = list(transcript.meaningful(problem.printed[: -_PRINTED_LINES - 1 : -1]))
+    for indexes, share in ((printed, W.DETAIL), (alarming, W.PRINTED)):
+        uses: Counter[object] = Counter()
+        for index in indexes:
+            row, shape = transcript.row(index, labelled=False), transcript.shape(index)
+            if row.text.strip() not in shown and uses[shape] < 3:
+                shown.add(row.text.strip())
+                yield _under(core, [row], share * W.NEXT_LINE ** uses.total())
+                uses[shape] += 1
+
+
+def _title_row(transcript: Transcript, problem: Problem) -> Row:
+    row = transcript.row(problem.core[0])
+    return Row(problem.title, row.line) if problem.title else row
+
+
+def _naming_row(transcript: Transcript, problem: Problem) -> Row:
+    """Some runners name a test below what it printed."""
+    naming = (i for i in problem.core if problem.name and problem.name in transcript.lines[i])
+    index = None if problem.title else next(naming, None)
+    return _title_row(transcript, problem) if index is None else transcript.row(index)
+
+
+def _counts(
+    transcript: Transcript, cause: Cause, shown: Problem, core: Evidence, list_chars: int
+) -> Iterator[Evidence]:
+    """Below `shown`, how many it stands for, and about `list_chars` of their names or places."""
+    at_least = "" if transcript.output.complete else "at least "
+    others, notes = cause.problems[1:], []
+    if (listed := _listed(shown, others, list_chars)) or len(others) > 1:
+        notes.append(f"[{at_least}{len(cause.problems)} times{listed}]")
+    if cause.unshown:
+        at_least = "at least " if cause.similar >= MAX_ALIKE and not shown.verbatim else at_least
+        listed = _listed(shown, cause.unshown, list_chars)
+        notes = notes if len(others) > 1 and shown.severity == "error" else []
+        notes.append(f"[{at_least}{cause.similar} of this kind{listed}]")
+    last = transcript.row(max([*shown.core, *shown.support]), labelled=False)
+    return (_under(core, [last, Row(note)], W.COUNT) for note in notes)
+
+
+def _other_titles(
+    transcript: Transcript, cause: Cause, core: Evidence, *, by_name: bool
+) -> Iterator[Evidence]:
+    """A line each for other tests with this cause."""
+    # Without a family there are no names to list, so the titles of a few are quoted.
+    heads = [problem.span.start for problem in cause.problems if not problem.name]
+    titled = {transcript.lines[i]: i for i in heads[::-1] if transcript.kind(i) is Kind.TITLE}
+    titles = [index for text, index in titled.items() if not is_bare(text)]
+    if len(titles) <= _FEW_TITLES:
+        yield from (_under(core, [transcript.row(index)], W.COUNT) for index in titles)
+    named = [p for p in (*cause.problems[1:], *cause.unshown) if p.name and by_name]
+    turns: Counter[str] = Counter()  # Tests that errored and tests that failed take turns.
+    for problem in _varied(cause.problem, named):
+        row = _naming_row(transcript, problem)
+        turns[row.text[:3]] += 1
+        if (turn := turns[row.text[:3]]) <= _MAX_TITLES:
+            yield _under(core, [row], W.OTHER_TEST * W.NEXT_LINE**turn)
+
+
+def _varied(first: Problem, others: Sequence[Problem]) -> list[Problem]:
+    """Each name or place once, and other tests before other parameters of the same test."""
+    by_label = {_label(problem): problem for problem in others[:_MAX_LISTED][::-1]}
+    seen, fresh, repeats = {_label(first).partition("[")[0]}, list[Problem](), list[Problem]()
+    for problem in others[:_MAX_LISTED]:
+        label = _label(problem)
+        if label and label != _label(first) and by_label[label] is problem:
+            (repeats if label.partition("[")[0] in seen else fresh).append(problem)
+            seen.add(label.partition("[")[0])
+    return fresh + repeats
+
+
+def _listed(first: Problem, others: Sequence[Problem], limit: int) -> str:
+    listed: list[str] = []
+    before = _label(first)
+    for label in map(_label, _varied(first, others) if limit else ()):
+        short = _shortened(label, before)
+        if listed and sum(map(len, listed)) + 2 * len(listed) + len(short) > limit:
+            listed.append("…")
+            break
+        listed.append(clip(short, _LABEL_CHARS))
+        before = label
+    return "; also " + ", ".join(listed) if listed else ""
+
+
+def _shortened(label: str, before: str) -> str:
+    """Less the folder, file or class that the label before it named."""
+    owner = _OWNER.match(label) or _FOLDER.match(label)
+    return label[owner.end() :] if owner and before.startswith(owner[0]) else label
+
+
+def _label(problem: Problem) -> str:
+    if problem.name or problem.place:
+        return problem.name or str(problem.place)
+    quoted = _QUOTED.search(problem.message) if problem.verbatim else None
+    return quoted[0] if quoted else ""
+
+
+def _tally(reading: Reading) -> Iterator[Evidence]:
+    """The shape of a long list of diagnostics: which rules, and which files."""
+    listed = [p for p in reading.known or reading.guesses if p.place and not p.name]
+    errors = [problem for problem in listed if problem.severity == "error"]
+    if reading.known and errors:
+        # Beside errors no warning is quoted, but a flood of them is named.
+        warned = Counter(p.rule for p in listed if p.rule and p.severity == "warning")
+        if warned.total() >= 4 * _MIN_TALLIED:
+            yield Evidence([Row(f"Warnings: {_most(warned, 3)}")], W.PRINTED, _TALLY_SECTION)
+        listed = errors
+    # Counts of a part would pass for counts of the whole.
+    if len(listed) < _MIN_TALLIED or sum(p.verbatim for p in listed) < 0.9 * len(listed):
+        return
+    rules = Counter(problem.rule for problem in listed if problem.rule)
+    files = Counter(problem.place.path for problem in listed if problem.place)
+    score = W.TALLY if errors else W.COUNT
+    if len(rules) > 1:
+        yield Evidence([Row(f"By rule: {_most(rules, 6)}")], score, _TALLY_SECTION)
+    if len(files) > 1 and max(files.values()) * len(files) >= 2 * len(listed):
+        yield Evidence([Row(f"Most in: {_most(files, 3)}")], score, _TALLY_SECTION)
+
+
+def _most(counts: Counter[str], limit: int) -> str:
+    named = [f"{name} ({count})" for name, count in counts.most_common(limit)]
+    return ", ".join(named) + (f", {len(counts) - limit} more" if len(counts) > limit else "")

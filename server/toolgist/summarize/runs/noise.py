@@ -1,0 +1,98 @@
+"""The lines that are understood to say nothing new. All others are shown while there is room."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import in_library
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.wording import LOG_START
+from toolgist.summarize.problems.extract import quotes_source
+from toolgist.summarize.runs.group import Cause
+from toolgist.summarize.runs.reading import Reading
+
+__all__ = ["Noise"]
+
+_REASONS = {
+    Kind.BLANK: "blank",
+    Kind.NOISE: "decoration, or stock advice",
+    Kind.PROGRESS: "progress, or a passing test",
+    Kind.LIBRARY: "a library's frame",
+}
+_VERDICTS = (Kind.TITLE, Kind.TOTAL, Kind.ECHO)
+_END_LINES = 2000
+"""No budget has room for more lines from one end."""
+_MANY_USES = 12
+_NESTED_SUITES = 5
+_NAMES = 100
+_SHORT_CHARS = 20
+
+
+class Noise:
+    """Holds output line numbers, for `Summary.noise`. A line is judged when it is asked about."""
+
+    def __init__(
+        self,
+        transcript: Transcript,
+        reading: Reading,
+        causes: Sequence[Cause],
+        main: Sequence[Cause],
+    ) -> None:
+        self._transcript, self._reading = transcript, reading
+        self._has_cause = reading.failed and reading.has_strong_problem
+        self._runs = [report.run for report in reading.reports if report.accounted]
+        self._quoted = {index for cause in main for index in cause.problem.span}
+        repeats = [p for cause in causes for p in (*cause.problems[1:], *cause.unshown)]
+        repeats += [problem for problem in reading.dismissed if problem.verbatim]
+        self._repeats = {index for problem in repeats for index in (*problem.span, *problem.core)}
+        self._names = {problem.name for problem in reading.known[:_NAMES] if problem.name}
+
+    def __contains__(self, number: object) -> bool:
+        numbers = self._transcript.output.numbers
+        index = bisect_left(numbers, number) if isinstance(number, int) else 0
+        # A CI job's lines come behind stamps, so `other_lines` has offered them without.
+        if self._reading.job or _END_LINES < index < len(numbers) - _END_LINES:
+            return True
+        return bool(self.reason(index))
+
+    def reason(self, index: int) -> str:
+        """Why the line is noise; empty if it is not."""
+        transcript, reading, text = self._transcript, self._reading, self._transcript.lines[index]
+        is_quoted, is_common = index in self._quoted, transcript.uses(index) >= _MANY_USES
+        if index in self._repeats and not is_quoted:
+            return "a repeat of a problem that is counted"
+        is_routine = is_common and (not reading.job or transcript.is_routine(index))
+        if self._has_cause and is_routine and not is_quoted:
+            return "one of many like lines, where the cause is elsewhere"
+        kind = transcript.kind(index - quotes_source(transcript, index))
+        points = is_quoted and "^" in text and transcript.kind(index - 1) is Kind.SOURCE
+        # A lone debugging line was put there to be read.
+        if kind in _REASONS and not points and (is_common or not LOG_START.match(text)):
+            return _REASONS[kind]
+        if self._has_cause and in_library(text) and not reading.job:
+            return "about a library's code"
+        if is_quoted or (reading.job and reading.explained):
+            return ""
+        if self._has_cause and kind in (Kind.SOURCE, Kind.FRAME):
+            return "the code or the trace of a lesser problem"
+        if text.strip() in reading.known_texts or any(name in text for name in self._names):
+            return "a second mention of a failure"
+        if any(index in run for run in self._runs):
+            if kind in _VERDICTS:
+                return "a verdict that the headline counts"
+            if self._heads_passing_tests(index):
+                return "the title of passing tests"
+        # Figures tell lines apart only where they may be the answer.
+        understood = self._has_cause or bool(self._runs)
+        copies, last = transcript.copies(index, exact=not understood)
+        is_repeat = index != last and (understood or len(text) > _SHORT_CHARS)
+        return "a repeated line" if is_repeat or (copies > 3 and reading.explained) else ""
+
+    def _heads_passing_tests(self, index: int) -> bool:
+        transcript = self._transcript
+        for below in range(index + 1, len(transcript.lines))[:_NESTED_SUITES]:
+            if transcript.indent(below) <= transcript.indent(below - 1):
+                break
+            if transcript.kind(below) in (Kind.PROGRESS, Kind.TITLE):
+                return True
+        return False

@@ -1,0 +1,114 @@
+"""The rows that belong to no problem: totals, what the caller looks for, and unusual lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from attrs import evolve
+
+from toolgist.core.summary import Evidence
+from toolgist.summarize.lines.intent import intent_words, interest
+from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.transcript import Transcript, tidy
+from toolgist.summarize.problems.weights import W
+from toolgist.summarize.runs.noise import Noise
+from toolgist.summarize.runs.reading import Reading
+
+__all__ = ["intended_lines", "other_lines", "tool_reports"]
+
+_COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
+_COVERAGE_REACH_LINES = 400
+_FRAGMENTS = (Kind.LIBRARY, Kind.SOURCE)
+_INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
+_LAST_LINES, _END_LINES = 3, 150
+_OTHER_LINES, _JUDGED_LINES = 150, 1500
+_RARE_USES = 5
+_REQUESTED_LINES = 400
+_MIN_REPEAT_CHARS = 30
+
+
+def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Iterator[Evidence]:
+    """The totals, the last line, and the reports that flags asked for."""
+
+    def unsaid(index: int) -> bool:
+        return tidy(transcript.lines[index]).strip("=-✓ ") not in headline
+
+    quoting = [report for report in reading.reports if report.failing] or reading.reports
+    quotes = [index for report in quoting for index in report.quotes if reading.failed]
+    by_text = {transcript.lines[index]: index for index in (*quotes, *reading.totals)}
+    for nth, index in enumerate(filter(unsaid, by_text.values())):
+        yield Evidence([transcript.row(index)], W.TOTALS * W.NEXT_TOTAL**nth)
+    for part in reading.parts[-3:]:
+        last = next(transcript.meaningful(part[::-1]), None)
+        if last is None or not unsaid(last):
+            continue
+        # A family has already said what there is in its own lines.
+        read = (
+            [p.span for p in reading.known] if reading.failed else [r.run for r in reading.reports]
+        )
+        is_fragment = reading.has_strong_problem and transcript.kind(last) in _FRAGMENTS
+        if not (is_fragment or any(last in span for span in read)):
+            score = W.LAST_LINE_OF_STEP if reading.job else W.LAST_LINE
+            yield Evidence([transcript.row(last)], score)
+    if any(report.run for report in reading.reports) and not reading.explained:
+        totals = transcript.matches(_COVERAGE, reading.parts[-1][-_COVERAGE_REACH_LINES:])
+        yield from (Evidence([transcript.row(index)], W.END) for index, _ in totals[-1:])
+    for requested in (lines for report in reading.reports for lines in report.requested):
+        for nth, index in enumerate(requested[:_REQUESTED_LINES]):
+            yield Evidence([transcript.row(index)], W.REQUESTED / (1 + nth / 20))
+
+
+def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
+    """The best few outrank everything else."""
+    scores = interest(intent, transcript.lines)
+    for nth, index in enumerate(sorted(scores, key=lambda i: -scores[i])[:_INTENDED_LINES]):
+        row = transcript.row(index)
+        focus = max(0, *(row.text.lower().find(word) for word in intent_words(intent)))
+        score = W.INTENDED if nth < _LEADING_INTENDED_LINES else W.ALSO_INTENDED
+        yield Evidence([evolve(row, focus=focus)], score - nth / 100)
+
+
+def other_lines(
+    transcript: Transcript, reading: Reading, noise: Noise, said: Sequence[Evidence]
+) -> Iterator[Evidence]:
+    """Lines that stand out, last first. The less the problems explain, the higher they score."""
+    job, lines = reading.job, transcript.lines
+    is_vague = reading.failed and not (reading.has_strong_problem or reading.is_lint)
+    needed = is_vague or reading.unfinished
+    if not reading.failed and not reading.reports and not _is_mostly_routine(transcript):
+        return  # The output is itself the answer, and reads best in whole passages.
+    start = W.UNEXPLAINED_END if needed else W.END if job or not reading.explained else W.SPARE
+    best = {
+        row.text.strip(): piece.score
+        for piece in sorted(said, key=lambda piece: piece.score)
+        for row in piece.rows
+    }
+    read = {index for p in (*reading.known, *reading.guesses)[-200:] for index in p.span}
+    for part in reading.parts[-3:]:
+        # Routine lines at the very end still say where the command had got to.
+        last = [*islice(transcript.meaningful(part[::-1]), _LAST_LINES if needed else 0)]
+        unusual = (
+            index
+            for index in part[::-1]
+            if transcript.uses(index) <= _RARE_USES
+            or (part.stop - index < _END_LINES and not transcript.is_routine(index))
+        )
+        unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
+        chosen = {lines[index]: index for index in [*last, *islice(unusual, _OTHER_LINES)][::-1]}
+        for nth, index in enumerate(sorted(chosen.values(), reverse=True)):
+            row, score = transcript.row(index), W.SPARE * W.SPARE_LINE**nth
+            is_known = lines[index].strip() in reading.known_texts
+            if not is_known and (needed or job or index not in read):
+                score = max(score, start * W.EARLIER_LINE**nth)
+            if len(row.text) < _MIN_REPEAT_CHARS or best.get(row.text.strip(), 0) < score:
+                yield Evidence([row], score)
+    if job:
+        if not lines[job.verdict].endswith("exit code 1."):
+            yield Evidence([transcript.row(job.verdict)], W.STOPPED if job.stopped else W.PRINTED)
+        for index in islice(transcript.meaningful(job.failed[0].script[1:]), 5):
+            yield Evidence([transcript.row(index)], W.SCRIPT)
+
+
+def _is_mostly_routine(transcript: Transcript) -> bool:
+    sample = range(0, len(transcript.lines), max(1, len(transcript.lines) // 200))
+    return sum(map(transcript.is_routine, sample)) > 0.9 * len(sample)
