@@ -22,6 +22,7 @@ HARD_CAPS = {"tight": 3000, "roomy": 24000}
 
 CATALOG = {
     "bash": Entry("shell", None, ("bash_command", "execute_bash"), kind="command"),
+    "bash_input": Entry("shell", kind="command"),
     "bash_stop": Entry("shell"),
     "grep": Entry("search", "search", ("search_text", "grep_file")),
     "glob": Entry("search", "listing", ("search_files",)),

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import signal
+import sys
 from argparse import Namespace
 
 from toolgist.cli.consent import ask_on_terminal
@@ -11,6 +12,7 @@ from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import live_progress, print_result, warn
 from toolgist.text.decode import valid
 from toolgist_protocol import ExecuteToolParams
+from toolgist.tools.shell.launcher import Launcher
 
 __all__ = ["main"]
 
@@ -32,6 +34,8 @@ def main(options: Namespace) -> int:
         intent=options.intent,
     )
     with open_engine(options) as engine:
+        # A command that read the terminal from its own session would take what the person types.
+        engine.shared.get(Launcher).passes_stdin = sys.stdin is not None and not sys.stdin.isatty()
         call = engine.call(params)
         # The command has a session of its own, so the terminal's signals reach only us.
         for number in _stopping_signals():

@@ -17,6 +17,7 @@ __all__ = [
     "Outcome",
     "Paged",
     "Recalled",
+    "Screen",
     "Summarized",
     "exited",
     "stopped",
@@ -61,11 +62,19 @@ class Paged(Display):
 
 
 @frozen(kw_only=True)
+class Screen(Display):
+    """What a full-screen program shows, in place of the bytes that drew it."""
+
+    text: str
+
+
+@frozen(kw_only=True)
 class Recalled(Display):
     """A part of an earlier result's output, in place of any of the call's own."""
 
     id: str
     offset: int = 1
+    """A negative one counts from the end."""
     column: int = 1
     limit: int | None = None
     pattern: str | None = None

@@ -2,23 +2,28 @@
 
 import json
 import os
+import re
 import shlex
 from collections.abc import Mapping
 from typing import Any
 
 from attrs import frozen
 
-from toolgist.catalog import main_name
+from toolgist.catalog import CATALOG, main_name
 from toolgist.settings import Settings
 from toolgist.text.clip import clip
 from toolgist.text.decode import valid
 from toolgist.text.lines import one_line
 from toolgist.text.terminal import clean
 from toolgist_protocol import ExecuteToolParams, FormatResultParams, Mode
+from toolgist.core.errors import ToolError
+from toolgist_protocol.bounds import MIN_BUDGET
 
 __all__ = ["Request", "as_object"]
 
 _MAX_NAME_CHARS = 200
+_BUDGET_KEYS = ("max_chars", "maxChars")
+_INTENT_KEYS = ("intent", "description", "explanation")
 
 
 @frozen(kw_only=True)
@@ -37,14 +42,15 @@ class Request:
     def of(cls, params: ExecuteToolParams | FormatResultParams, settings: Settings) -> "Request":
         name = clip(one_line(clean(valid(params.tool), redraws=False)), _MAX_NAME_CHARS)
         arguments = as_object(params.arguments)
+        given = arguments if isinstance(arguments, dict) else {}
         return cls(
             called_as=name,
             tool_call_id=valid(params.tool_call_id or f"call_{os.urandom(8).hex()}"),
             given_arguments=arguments,
-            command=_command(arguments) if isinstance(arguments, dict) else "",
+            command=_command(given),
             mode=params.mode or settings.mode,
-            budget=settings.budget(name, params.max_chars),
-            intent=valid((params.intent or "")[:_MAX_NAME_CHARS]),
+            budget=settings.budget(name, params.max_chars or _asked_budget(name, given)),
+            intent=valid((params.intent or _stated_intent(given))[:_MAX_NAME_CHARS]),
             tokenizer=settings.tokenizer,
         )
 
@@ -56,6 +62,14 @@ class Request:
     def arguments(self) -> Mapping[str, Any]:
         return self.given_arguments if isinstance(self.given_arguments, dict) else {}
 
+    def tool_arguments(self) -> Any:
+        """Those given, without the budget, which is not for the tool."""
+        keys = [key for key in _BUDGET_KEYS if key in self.arguments and self.tool in CATALOG]
+        if any(map(self.arguments.get, keys)) and not _asked_budget(self.tool, self.arguments):
+            raise ToolError(f"{self.called_as}: `max_chars` must be a whole number of characters")
+        own = {name: value for name, value in self.arguments.items() if name not in keys}
+        return own if keys else self.given_arguments
+
 
 def as_object(given: Any) -> Any:
     """The arguments as a dict where they are one, or the JSON text of one; else as they came."""
@@ -66,6 +80,17 @@ def as_object(given: Any) -> Any:
             return given
         return parsed if isinstance(parsed, dict) else given
     return {} if given in (None, []) else given  # Lua has one empty table for both.
+
+
+def _stated_intent(arguments: Mapping[str, Any]) -> str:
+    return next((text for key in _INTENT_KEYS if isinstance(text := arguments.get(key), str) and text), "")
+
+
+def _asked_budget(tool: str, arguments: Mapping[str, Any]) -> int | None:
+    """Another package's tool may have a `max_chars` of its own, with another meaning."""
+    asked = next(filter(None, map(arguments.get, _BUDGET_KEYS)), None)
+    number = re.fullmatch(r" *([0-9]{1,18})(?:\.0*)? *", str(asked))
+    return max(MIN_BUDGET, int(number[1])) if number and main_name(tool) in CATALOG else None
 
 
 def _command(arguments: Mapping[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from attrs import frozen
 
 from toolgist.core.errors import ToolError
 
-__all__ = ["Roots"]
+__all__ = ["Roots", "from_git_bash"]
 
 
 @frozen
@@ -25,6 +26,8 @@ class Roots:
     def locate(self, path: str) -> Path:
         """The real path that `path` names, inside the roots or not. It need not exist."""
         named = _from_uri(path) if path.startswith("file:/") else os.path.expanduser(path)
+        if sys.platform == "win32":
+            named = from_git_bash(named)
         if "\0" in named:
             raise ToolError("a path cannot hold a NUL character")
         # Results name files relative to their own root, so such a name has to lead back there.
@@ -50,6 +53,11 @@ class Roots:
                 if not any(os.path.lexists(other / relative) for other in self.folders[:index]):
                     return relative.as_posix()
         return real.as_posix()
+
+
+def from_git_bash(path: str) -> str:
+    """Git's bash prints `C:/Users` as `/c/Users`, and models pass that on."""
+    return re.sub(r"\A(?:/cygdrive)?/([A-Za-z])(?:/|\Z)", lambda drive: f"{drive[1].upper()}:/", path)
 
 
 def _from_uri(uri: str) -> str:

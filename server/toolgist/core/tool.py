@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -28,6 +28,9 @@ class Sink(Protocol):
 class Job(ABC):
     """Work that may go on after its call has been answered."""
 
+    secrets: Sequence[str] = ()
+    """Those that the engine masks in its output, for other calls that show some of that."""
+
     @abstractmethod
     def wait(self) -> Outcome:
         """Blocks until there is something to reply. After `running` it is called again."""
@@ -39,7 +42,19 @@ class Job(ABC):
 
 class Jobs(Protocol):
     def stop(self, result_id: str) -> str:
-        """Stops the call that has this result id, and says how it ended."""
+        """Stops the call that has this result id, and gives its ending and its last lines."""
+
+    def find(self, result_id: str) -> Job | None:
+        """Raises `ToolError` unless that call is still running here."""
+
+    def wait_for(
+        self, result_id: str, pattern: str, offset: int | None, until: float, cancel: Cancellation
+    ) -> tuple[int, str]:
+        """Blocks until a line matches, the run ends or `time.monotonic()` passes `until`.
+
+        It looks from `offset`, or else from the first line that the model has not been given.
+        Returns that line's number, and a note on how the wait ended.
+        """
 
 
 class Shared:
@@ -71,6 +86,9 @@ class Context:
     cancellation: Cancellation
     shared: Shared
     jobs: Jobs
+    store_folder: Path
+    reply_by: float
+    """On the clock of `time.monotonic`, when a host that gives up on slow calls needs a reply."""
 
 
 @frozen(kw_only=True)

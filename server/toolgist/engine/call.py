@@ -2,8 +2,9 @@
 
 import functools
 import logging
+import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -13,7 +14,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Ending, Outcome, Recalled, tool_stopped
 from toolgist.core.request import Request
 from toolgist.core.tool import Context, Job, Tool
-from toolgist.engine.consent import Ask, Question
+from toolgist.engine.consent import Ask, Question, question_for
 from toolgist.engine.jobs import JobTable, Running
 from toolgist.engine.recording import Recording
 from toolgist.engine.secrets import named_by_command
@@ -24,12 +25,12 @@ from toolgist.text.notices import call_text
 from toolgist.tools.arguments import parse_arguments
 from toolgist.tools.registry import find_tool, tool_names
 from toolgist_protocol import ExecuteToolParams, ToolProgress, ToolResult
+from toolgist.catalog import entry_for
 
 __all__ = ["Call"]
 
 logger = logging.getLogger(__name__)
 
-_QUESTION_CHARS = 4000
 
 
 class Call:
@@ -44,6 +45,8 @@ class Call:
     ) -> None:
         self.request = Request.of(params, workspace.settings)
         self.cancellation = cancellation
+        self.reply_by = math.inf
+        """For a host that gives up on slow calls: a command goes to the background then."""
         self.ended = threading.Event()
         """Set after `run` returns, for a background command."""
         self.on_background_end: Callable[[ToolResult], None] = lambda _: None
@@ -60,7 +63,7 @@ class Call:
             work = tool.run(arguments, context)
             outcome = self._wait(work)
             if isinstance(outcome.display, Recalled):
-                return self._recall(outcome.display)
+                return self._recall(outcome.display, outcome.notes)
         except Exception as error:
             return self._finish(self._failure(error))
         if isinstance(work, Job) and outcome.status == "running":
@@ -70,14 +73,12 @@ class Call:
     def question(self) -> Question | None:
         """What `run` would ask, for a front end that must have the answer before it calls."""
         try:
-            tool, _ = self._parsed
+            tool, arguments = self._parsed
         except ToolError:
             return None
         if self._workspace.settings.permission(tool.permission) != "ask":
             return None
-        safe = self._workspace.model_renderer().safe
-        call = call_line(tool.name, self.request.given_arguments, safe, _QUESTION_CHARS)
-        return Question(text=f"Allow {call.removeprefix('→ ')}?")
+        return question_for(self.request, tool, arguments, self._context())
 
     def progress(self) -> ToolProgress | None:
         return self._recording.progress() if self._recording else None
@@ -90,7 +91,7 @@ class Call:
         name = self.request.called_as
         if (tool := find_tool(name)) is None:
             raise ToolError(f"unknown tool {name!r}; the tools are {', '.join(tool_names())}")
-        return tool, parse_arguments(name, tool.arguments, self.request.given_arguments)
+        return tool, parse_arguments(name, tool.arguments, self.request.tool_arguments())
 
     def _check_permission(self, tool: Tool[Any], ask: Ask) -> None:
         if self._workspace.settings.permission(tool.permission) == "deny":
@@ -102,10 +103,9 @@ class Call:
         if is_refused:
             raise _DeniedError(f"the user did not allow this {tool.name} call")
 
-    def _begin(self, tool: Tool[Any], arguments: Any) -> Context:
-        """Records the call before it acts, so that a crash leaves a trace of it."""
+    def _context(self) -> Context:
         workspace = self._workspace
-        context = Context(
+        return Context(
             output=self,
             settings=workspace.settings,
             roots=workspace.roots,
@@ -113,14 +113,21 @@ class Call:
             cancellation=self.cancellation,
             shared=workspace.shared,
             jobs=self._jobs,
+            store_folder=workspace.state,
+            reply_by=self.reply_by,
         )
+
+    def _begin(self, tool: Tool[Any], arguments: Any) -> Context:
+        """Records the call before it acts, so that a crash leaves a trace of it."""
+        workspace, context = self._workspace, self._context()
         if tool.command:
             command, cwd = tool.command(arguments, context)
             self.request = evolve(self.request, command=valid(command))
             secrets = named_by_command(command, cwd, workspace.settings.fallback_encoding)
             self._recorded(redraws=True, cwd=cwd, secrets=secrets)
         elif tool.has_output:
-            self._recorded(shows_progress=tool.shows_progress)
+            is_terminal = entry_for(tool.name).kind == "command"
+            self._recorded(redraws=is_terminal, shows_progress=tool.shows_progress)
         return context
 
     def _recorded(self, **how: Any) -> Recording:
@@ -131,16 +138,20 @@ class Call:
 
     def _wait(self, work: Outcome | Job) -> Outcome:
         if isinstance(work, Job):
-            self._jobs.started[self._recorded().record.id] = work
+            record = self._recorded().record
+            self._jobs.started[record.id], work.secrets = work, record.details.secrets
             return work.wait()
         if not isinstance(work, Outcome):
             raise TypeError(f"it returned {type(work).__name__}, not an Outcome")
         return work
 
-    def _recall(self, wanted: Recalled) -> ToolResult:
+    def _recall(self, wanted: Recalled, notes: Sequence[str]) -> ToolResult:
         from toolgist.engine.recall import recall  # `toolgist run` never needs it.
 
-        result = recall(self._workspace, self.request, wanted, self.cancellation)
+        result = recall(self._workspace, self.request, wanted, notes, self.cancellation)
+        lines = result.metadata.lines
+        if result.status == "running" and not notes and all(last < lines for _, last in result.omitted):
+            self._jobs.mark_given(result.id, lines)
         self.ended.set()
         return result
 
@@ -184,6 +195,7 @@ class Call:
             ways = f"{call_text('read_output', id=result_id)} gives its output, {ways}"
         try:
             ending = Ending(f"running in the background; {ways}")
+            self._jobs.mark_given(result_id, recording.spool.snapshot().newlines)
             return recording.detach(evolve(outcome, ending=ending))
         finally:
             threading.Thread(target=follow, daemon=True).start()

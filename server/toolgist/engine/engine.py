@@ -10,7 +10,8 @@ from toolgist.engine.workspace import Workspace
 from toolgist.settings import Settings
 from toolgist.tools.arguments import input_schema
 from toolgist.tools.registry import all_tools
-from toolgist_protocol import ExecuteToolParams, FormatResultParams, ToolDescription, ToolResult
+from toolgist_protocol import ExecuteToolParams, FormatResultParams, Json, ToolDescription, ToolResult
+from toolgist.catalog import CATALOG, entry_for
 
 __all__ = ["Engine"]
 
@@ -20,7 +21,7 @@ class Engine(Workspace):
 
     def __init__(self, settings: Settings, folders: Sequence[Path], state: Path) -> None:
         super().__init__(settings, folders, state)
-        self.jobs = JobTable(self.store)
+        self.jobs = JobTable(self)
 
     def call(self, params: ExecuteToolParams, cancellation: Cancellation | None = None) -> Call:
         """A call that has not begun, for a front end that asks for consent or shows progress."""
@@ -42,7 +43,7 @@ class Engine(Workspace):
             ToolDescription(
                 name=tool.name,
                 description=tool.description,
-                input_schema=input_schema(tool.arguments),
+                input_schema=_steerable(tool.name, input_schema(tool.arguments)),
                 read_only=tool.permission is None,
             )
             for tool in all_tools()
@@ -58,3 +59,15 @@ class Engine(Workspace):
     def close(self) -> None:
         self.stop()
         self.store.close()
+
+
+def _steerable(tool: str, schema: Json) -> Json:
+    """With the arguments that every summarized tool takes. They are described once, to save room."""
+    entry = entry_for(tool)
+    if entry.kind == "write" or not (entry.summarizer or entry.kind == "command"):
+        return schema
+    added: Json = {"intent": {"type": "string"}, "max_chars": {"type": "integer"}}
+    if tool == next(iter(CATALOG)):
+        added["intent"]["description"] = "What you look for; a summary favours it"
+        added["max_chars"]["description"] = "Room for the reply"
+    return {**schema, "properties": {**schema["properties"], **added}}

@@ -1,6 +1,7 @@
 """`read_output`: a page of an earlier result, for the model."""
 
 import contextlib
+from collections.abc import Sequence
 
 from attrs import evolve
 
@@ -25,16 +26,17 @@ _CUT_SHORT = "there was more output than this, which could not be kept"
 
 
 def recall(
-    workspace: Workspace, request: Request, wanted: Recalled, cancellation: Cancellation
+    workspace: Workspace, request: Request, wanted: Recalled, notes: Sequence[str], cancellation: Cancellation
 ) -> ToolResult:
     """Stores nothing new: the result keeps the id that it was given."""
     store = workspace.store
     try:
         record = store.record(result_id_of(wanted.id) or wanted.id)
-        renderer, outcome = workspace.model_renderer(record.details), _outcome(record)
-        reader = Reader(store.output(record), renderer, cancellation.check)
-        notes = [*outcome.notes, *[_CUT_SHORT] * record.is_cut_short]
-        call = call_line(request.called_as, request.given_arguments, renderer.safe)
+        reader, outcome = workspace.model_reader(record, cancellation), _outcome(record)
+        if wanted.offset < 0:
+            wanted = evolve(wanted, offset=max(1, reader.output.total_lines + wanted.offset + 1))
+        notes = [*notes, *outcome.notes, *[_CUT_SHORT] * record.is_cut_short]
+        call = call_line(request.called_as, request.given_arguments, reader.renderer.safe)
         origin = Origin(
             evolve(record, details=evolve(record.details, call=call)), workspace.folders
         )

@@ -26,6 +26,7 @@ class Workspace:
         self.settings = settings
         self.folders = [folder.resolve() for folder in folders]
         self.editor = Editor()
+        self.state = state
         self.store = Store(state)
         self.shared = Shared()
         self.on_result: list[Callable[[ToolResult, Record], None]] = []
@@ -51,6 +52,10 @@ class Workspace:
             for_model=True,
             masker=masker,
         )
+
+    def model_reader(self, record: Record, cancellation: Cancellation | None = None) -> Reader:
+        check = (cancellation or Cancellation()).check
+        return Reader(self.store.output(record), self.model_renderer(record.details), check)
 
     def panel_reader(
         self, record: Record, *, exact: bool = False, cancellation: Cancellation | None = None

@@ -116,6 +116,8 @@ READERS: dict[str, Reader] = {
     "mode": _choice(*get_args(Mode)),
     "extraRoots": _folders,
     "permissions": _table,
+    "sandbox": _choice("off", "workspace", "read-only"),
+    "sandboxNetwork": _flag,
     "allowHosts": _texts,
     "maskSecrets": _flag,
     "fallbackEncoding": _encoding,

@@ -5,12 +5,16 @@ import fcntl
 import os
 import select
 import signal
+import struct
 import subprocess
+import termios
+import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from toolgist.system.orphan_guard import OrphanGuard
+from toolgist.system.launch import COLUMNS, ROWS, Launch
 
 __all__ = ["ProcessGroup", "is_alive", "reader_is_gone"]
 
@@ -21,35 +25,56 @@ _YOUNG_SECONDS = 0.25
 _UNGUARDED_SECONDS = 0.04
 """Most commands end sooner, and a guard would double their cost."""
 _FEW_PIDS = 100
+_TAKE_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
+"""A session's leader gets its controlling terminal by opening one."""
+_WRITE_SECONDS = 0.01
 _HAS_PROC = os.path.exists("/proc/self/stat")
 
 
 class ProcessGroup:
-    """A program in a session of its own, so with no terminal. Its stdin is empty.
+    """A program in a session of its own, so without the daemon's terminal.
 
     `timeout` and a shell's job control move children to other groups of that session. Where
     there is a /proc to find them in, they are members too.
     """
 
-    def __init__(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str]) -> None:
-        self._pipe, write_end = os.pipe()
-        try:
-            self._process = subprocess.Popen(
-                argv,
-                cwd=cwd,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=write_end,
-                stderr=write_end,
-                start_new_session=True,
-            )
-        except BaseException:
-            os.close(self._pipe)
-            raise
-        finally:
-            os.close(write_end)
+    def __init__(self, launch: Launch) -> None:
+        with contextlib.ExitStack() as theirs, contextlib.ExitStack() as ours:
+            self.descriptor, output = _open_terminal() if launch.stdin == "terminal" else os.pipe()
+            theirs.callback(os.close, output)
+            ours.callback(os.close, self.descriptor)
+            self._input, prefix = self.descriptor, []
+            stdin = None if launch.stdin == "inherited" else subprocess.DEVNULL
+            if launch.stdin == "pipe":
+                stdin, self._input = os.pipe()
+                theirs.callback(os.close, stdin)
+                ours.callback(os.close, self._input)
+                os.set_blocking(self._input, False)
+            elif launch.stdin == "terminal":
+                prefix = ["/bin/sh", "-c", _TAKE_TERMINAL, os.ttyname(output)]
+
+            def start(argv: Sequence[str]) -> subprocess.Popen[bytes]:
+                return subprocess.Popen(
+                    [*prefix, *argv],
+                    cwd=launch.cwd,
+                    env=launch.env,
+                    stdin=stdin,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+
+            if launch.sandbox:
+                from toolgist.system.sandbox import start_confined
+
+                self._process = start_confined(launch, launch.sandbox, start)
+            else:
+                self._process = start(launch.argv)
+            self._descriptors = ours.pop_all()
+        self._in_use = threading.Lock()
+        """Another thread may type while this one closes, and the number could then be reused."""
         self._poll = select.poll()
-        self._poll.register(self._pipe, select.POLLIN)
+        self._poll.register(self.descriptor, select.POLLIN)
         self._read_bytes = _FIRST_READ_BYTES
         self._known_member: int | None = None
         self._started = time.monotonic()
@@ -57,21 +82,49 @@ class ProcessGroup:
 
     def read(self, seconds: float) -> bytes | None:
         """Its next output, stdout and stderr merged: empty at the end, `None` if none came."""
-        self._guard_if_slow()
+        self.guard_if_slow()
         if not self._poll.poll(seconds * 1000):
             return None
-        data = os.read(self._pipe, self._read_bytes)
+        try:
+            data = os.read(self.descriptor, self._read_bytes)
+        except BlockingIOError:
+            return None
+        except OSError:  # How a terminal says that no program has it open.
+            return b""
         if len(data) == self._read_bytes < _PIPE_BYTES:
             # A user may have only so many large pipes, so only heavy writers get one.
             self._read_bytes = _PIPE_BYTES
             with contextlib.suppress(AttributeError, OSError):
-                fcntl.fcntl(self._pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+                fcntl.fcntl(self.descriptor, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         return data
+
+    def write(self, data: bytes, check: Callable[[], None]) -> None:
+        """To its terminal or input pipe, until that closes. `check` may raise while it is full."""
+        while data:
+            try:
+                with self._in_use:
+                    data = data[os.write(self._input, data) :]
+            except BlockingIOError:
+                check()
+                time.sleep(_WRITE_SECONDS)
+            except OSError:
+                return
+
+    def reads_keys(self) -> bool:
+        """Whether its terminal passes each key on at once, as line editors and screens ask."""
+        with self._in_use, contextlib.suppress(termios.error, ValueError):
+            return not termios.tcgetattr(self._input)[3] & termios.ICANON
+        return False
+
+    def is_busy(self) -> bool:
+        """Whether a member is computing or reading a disk, where /proc tells."""
+        states = (self._status_of(pid) for pid in _all_pids())
+        return any(status and status[0] in b"RD" for status in states)
 
     def wait(self, seconds: float) -> int | None:
         """The program's exit code, negative for a signal; `None` while it runs."""
         if self._process.poll() is None and seconds:
-            self._guard_if_slow()
+            self.guard_if_slow()
             try:
                 self._wait_for_exit(seconds)
             except (AttributeError, OSError):
@@ -95,9 +148,11 @@ class ProcessGroup:
 
     def close(self) -> None:
         self._guard.dismiss()
-        os.close(self._pipe)
+        with self._in_use:
+            self._input = -1
+            self._descriptors.close()
 
-    def _guard_if_slow(self) -> None:
+    def guard_if_slow(self) -> None:
         if time.monotonic() - self._started > _UNGUARDED_SECONDS:
             self._guard.post()
 
@@ -125,6 +180,10 @@ class ProcessGroup:
 
     def _group_of(self, pid: int) -> int | None:
         """That of a process that runs in this session."""
+        status = self._status_of(pid)
+        return status[1] if status and status[0] != b"Z" else None
+
+    def _status_of(self, pid: int) -> tuple[bytes, int] | None:
         try:
             if os.getsid(pid) != self._process.pid:
                 return None
@@ -132,12 +191,19 @@ class ProcessGroup:
             state, _, group = status.rpartition(b")")[2].split()[:3]
         except (OSError, ValueError):
             return None
-        return None if state == b"Z" else int(group)
+        return state, int(group)
 
     def _signal(self, *numbers: int) -> None:
         for group in {self._process.pid, *filter(None, map(self._group_of, _all_pids()))}:
             for number in numbers:
                 _signal_group(group, number)
+
+
+def _open_terminal() -> tuple[int, int]:
+    ours, theirs = os.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
+    os.set_blocking(ours, False)
+    return ours, theirs
 
 
 def _all_pids() -> list[int]:

@@ -13,17 +13,20 @@ _NO_EDITOR = (
     'sh -c \'echo "no editor can be opened here: give the text in an option such as -m" >&2;'
     " exit 1' --"
 )
+_NO_PAGERS = dict.fromkeys(("PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER"), "cat")
+# Python's newer prompt draws its whole line again at each key.
+_ON_A_TERMINAL = {**_NO_PAGERS, "TERM": "xterm", "PYTHON_BASIC_REPL": "1"}
 _UNATTENDED = {
-    **dict.fromkeys(("PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER"), "cat"),
+    **_NO_PAGERS,
     **dict.fromkeys(("GIT_EDITOR", "GIT_SEQUENCE_EDITOR"), _NO_EDITOR),
     **dict.fromkeys(("EDITOR", "VISUAL"), "false"),
     "GIT_TERMINAL_PROMPT": "0",
 }
 
 
-def command_environment() -> dict[str, str]:
+def command_environment(*, terminal: bool = False) -> dict[str, str]:
     # Python would otherwise hold its output back from a pipe, and lose it when it is stopped.
-    return {"PYTHONUNBUFFERED": "1", **os.environ, **_UNATTENDED}
+    return {"PYTHONUNBUFFERED": "1", **os.environ, **(_ON_A_TERMINAL if terminal else _UNATTENDED)}
 
 
 @functools.cache

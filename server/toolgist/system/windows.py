@@ -3,13 +3,12 @@
 import contextlib
 import ctypes
 import queue
-import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
 from ctypes import wintypes
-from pathlib import Path
+
+from toolgist.system.launch import Launch, SandboxError
 
 assert sys.platform == "win32"
 
@@ -37,13 +36,15 @@ class _Accounting(ctypes.Structure):
 class ProcessGroup:
     """The same interface as the POSIX class. Pipes cannot be polled here, so a thread reads."""
 
-    def __init__(self, argv: Sequence[str], cwd: Path, env: Mapping[str, str]) -> None:
+    def __init__(self, launch: Launch) -> None:
+        if launch.sandbox:
+            raise SandboxError("toolgist has a sandbox only on Linux")
         self._process = subprocess.Popen(
-            argv,
+            launch.argv,
             bufsize=0,
-            cwd=cwd,
-            env=env,
-            stdin=subprocess.DEVNULL,
+            cwd=launch.cwd,
+            env=launch.env,
+            stdin=None if launch.stdin == "inherited" else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             creationflags=subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW,
@@ -75,8 +76,8 @@ class ProcessGroup:
         return bool(counts.active_processes)
 
     def terminate(self) -> None:
-        with contextlib.suppress(OSError):
-            self._process.send_signal(signal.CTRL_BREAK_EVENT)
+        """There is no gentler way: Ctrl-Break cannot reach a program that has its own console."""
+        self.kill()
 
     def kill(self) -> None:
         _kernel.TerminateJobObject(self._job, 1)

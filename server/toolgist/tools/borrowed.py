@@ -10,6 +10,7 @@ from toolgist.tools.arguments import Borrowed, coerce
 __all__ = [
     "END_LINE",
     "LINE_RANGE",
+    "RESULT_IDS",
     "TIMEOUTS",
     "command_line",
     "negation_of",
@@ -96,6 +97,7 @@ def _line_range(value: Any, _: Values) -> Values:
     return {**start, **_end_line(value[1], start)}
 
 
+RESULT_IDS = ("result_id", "output_id", "shell_id", "bash_id", "task_id")
 TIMEOUTS = {
     "timeout": Borrowed(_timeout),
     "timeout_ms": Borrowed(lambda value, _: {"timeout_seconds": coerce(value, float) / 1000}),

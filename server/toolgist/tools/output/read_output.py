@@ -1,5 +1,6 @@
 """The `read_output` tool."""
 
+import time
 from typing import ClassVar
 
 from attrs import frozen
@@ -7,7 +8,8 @@ from attrs import frozen
 from toolgist.core.outcome import Outcome, Recalled
 from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
-from toolgist.tools.borrowed import END_LINE
+from toolgist.tools.borrowed import END_LINE, RESULT_IDS, TIMEOUTS, seconds
+from toolgist.tools.shell.waiting import WAIT_SECONDS
 
 __all__ = ["TOOL"]
 
@@ -16,9 +18,9 @@ __all__ = ["TOOL"]
 class Arguments:
     id: str = argument(
         "The id in a toolgist notice",
-        aliases=["result_id", "output_id", "shell_id", "bash_id", "task_id"],
+        aliases=RESULT_IDS,
     )
-    offset: int = argument("First line, from 1", default=1, aliases=["start_line"], minimum=0)
+    offset: int | None = argument("First line, from 1; negative counts from the end", default=None, aliases=["start_line"])
     limit: int | None = argument(
         "Most lines to return", default=None, aliases=["max_lines", "num_lines"], minimum=1
     )
@@ -28,18 +30,29 @@ class Arguments:
         aliases=["grep", "regex", "filter"],
     )
     column: int = argument("Start within a long line, from 1", default=1, minimum=1)
-    BORROWED: ClassVar = {"end_line": END_LINE}
+    wait_for: str | None = argument("Regex: wait until new output matches", default=None)
+    timeout_seconds: float = argument(
+        f"Default {WAIT_SECONDS}", default=WAIT_SECONDS, minimum=0.001, convert=seconds
+    )
+    BORROWED: ClassVar = {"end_line": END_LINE, **TIMEOUTS}
 
 
-def run(arguments: Arguments, _: Context) -> Outcome:
+def run(arguments: Arguments, context: Context) -> Outcome:
+    result_id, offset, notes = arguments.id.strip().lower(), arguments.offset, list[str]()
+    if arguments.wait_for:
+        until = min(time.monotonic() + arguments.timeout_seconds, context.reply_by)
+        offset, note = context.jobs.wait_for(
+            result_id, arguments.wait_for, offset, until, context.cancellation
+        )
+        notes.append(note)
     wanted = Recalled(
-        id=arguments.id.strip().lower(),
-        offset=arguments.offset or 1,
+        id=result_id,
+        offset=offset or 1,
         column=arguments.column,
         limit=arguments.limit,
         pattern=arguments.pattern or None,
     )
-    return Outcome(display=wanted)
+    return Outcome(display=wanted, notes=notes)
 
 
 TOOL = Tool(

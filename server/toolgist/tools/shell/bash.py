@@ -1,16 +1,19 @@
 """The `bash` tool."""
 
-import errno
+import math
+import sys
+from pathlib import Path
 from typing import ClassVar
 
 from attrs import frozen
 
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context, Job, Tool
-from toolgist.system.shell import shell_path
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import TIMEOUTS, command_line, only, seconds
-from toolgist.tools.shell.commands import Command, Commands
+from toolgist.tools.shell.command import Command
+from toolgist.tools.shell.process import OwnShell, Process
+from toolgist.tools.shell.waiting import WAIT_SECONDS, Wait
 
 __all__ = ["TOOL"]
 
@@ -37,40 +40,75 @@ class Arguments:
         default=False,
         aliases=["run_in_background", "is_background"],
     )
+    session: str = argument("A name: such calls share folder and variables", default="")
+    terminal: bool = argument("For interactive programs; see bash_input", default=False, aliases=["tty", "pty"])
+    wait_for: str | None = argument("Regex: reply on a match, and keep running", default=None)
     BORROWED: ClassVar = {
         **TIMEOUTS,
-        "is_input": only(False, otherwise="commands get no input"),
+        "is_input": only(False, otherwise="bash_input types into a terminal command"),
         "requires_approval": only(False, otherwise="the user's settings decide what is asked"),
     }
 
+    @property
+    def is_detached(self) -> bool:
+        return self.background or self.terminal or bool(self.wait_for)
+
 
 def run(arguments: Arguments, context: Context) -> Job:
-    shell, cwd = shell_path(), context.roots.locate(arguments.cwd)
-    if shell is None:
-        raise ToolError("neither bash nor sh is on PATH")
-    if not cwd.is_dir():
-        raise ToolError(f"`cwd` is not a folder: {arguments.cwd or cwd}")
-    if "\0" in arguments.command:
+    text, timeout = arguments.command, arguments.timeout_seconds
+    if "\0" in text:
         raise ToolError("`command` cannot hold a NUL character")
-    try:
-        group = context.shared.get(Commands).start([shell, "-c", "--", arguments.command], cwd)
-    except OSError as error:
-        advice = "; write it to a file and run that" if error.errno == errno.E2BIG else ""
-        raise ToolError(f"the command could not start: {error.strerror}{advice}") from error
-    default = None if arguments.background else DEFAULT_TIMEOUT_SECONDS
+    if sys.platform == "win32" and (arguments.session or arguments.terminal):
+        raise ToolError("`session` and `terminal` do not work on Windows")
+    if arguments.terminal or arguments.wait_for:
+        # Here the timeout ends the wait for the reply, and the command goes on.
+        wait, timeout = Wait(context, timeout or WAIT_SECONDS, arguments.wait_for), None
+    else:
+        wait = Wait(context, 0 if arguments.background else math.inf)
+    process, notes = _start(arguments, context)
+    if sys.platform != "win32" and arguments.terminal and isinstance(process, OwnShell):
+        from toolgist.tools.shell.terminal import Terminal
+
+        return Terminal(text, process, context, wait, notes)
+    first_timeout = timeout if arguments.is_detached else timeout or DEFAULT_TIMEOUT_SECONDS
     return Command(
-        group, context, arguments.timeout_seconds or default, background=arguments.background
+        text, process, context, timeout=first_timeout, wait=wait, background_timeout=timeout, notes=notes
     )
+
+
+def _start(arguments: Arguments, context: Context) -> tuple[Process, list[str]]:
+    state, notes, cwd = "", list[str](), _folder(arguments, context)
+    if not cwd.is_dir() and (arguments.cwd or not arguments.session):
+        raise ToolError(f"`cwd` is not a folder: {arguments.cwd or cwd}")
+    if arguments.session and sys.platform != "win32":
+        from toolgist.tools.shell.session import SessionCall, Sessions
+
+        patience = arguments.timeout_seconds or DEFAULT_TIMEOUT_SECONDS
+        session = context.shared.get(Sessions).take(arguments.session, context, patience)
+        if not arguments.is_detached:
+            call = SessionCall(session, arguments.command, cwd if arguments.cwd else None, context)
+            return call, call.notes
+        state, notes = session.state(context)  # A copy, so that the session stays free.
+        cwd = _folder(arguments, context)
+    return OwnShell(arguments.command, cwd, context, terminal=arguments.terminal, state=state), notes
+
+
+def _folder(arguments: Arguments, context: Context) -> Path:
+    if arguments.session and not arguments.cwd and sys.platform != "win32":
+        from toolgist.tools.shell.session import Sessions
+
+        return context.shared.get(Sessions).folder_of(arguments.session) or context.roots.main
+    return context.roots.locate(arguments.cwd) if arguments.cwd else context.roots.main
 
 
 TOOL = Tool(
     name="bash",
     description=(
-        "Run a shell command, with empty stdin. Long output is summarized to its failures and kept"
-        " whole for read_output, so do not pipe it through head or tail."
+        "Run a shell command; without `session`, each starts afresh. Long output is summarized"
+        " and kept whole for read_output, so do not pipe it through head or tail."
     ),
     arguments=Arguments,
     run=run,
     permission="execute",
-    command=lambda arguments, context: (arguments.command, context.roots.locate(arguments.cwd)),
+    command=lambda arguments, context: (arguments.command, _folder(arguments, context)),
 )

@@ -5,6 +5,7 @@ from attrs import frozen
 from toolgist.core.outcome import Outcome, Summarized
 from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
+from toolgist.tools.borrowed import RESULT_IDS
 
 __all__ = ["TOOL"]
 
@@ -12,15 +13,15 @@ __all__ = ["TOOL"]
 @frozen(kw_only=True)
 class Arguments:
     id: str = argument(
-        "The background command's result id",
-        aliases=["result_id", "shell_id", "bash_id", "task_id"],
+        "Its result id",
+        aliases=RESULT_IDS,
     )
 
 
 def run(arguments: Arguments, context: Context) -> Outcome:
     report = context.jobs.stop(arguments.id.strip().lower())
     context.output.write(report)
-    return Outcome(display=Summarized(report))
+    return Outcome(display=Summarized(report.partition("\n")[0]))
 
 
 TOOL = Tool(
