@@ -27,6 +27,19 @@ def measure():
         ratio(lambda: daemon.tool("bash", command="true"), spawn, 50)
         warm = ratio(lambda: daemon.tool("bash", command="true"), spawn, 1000)
         yield "warm executeTool of true / bash -c true", warm, "2.5"
+
+        def in_session():
+            daemon.tool("bash", command="true", session="warm")
+
+        yield "the same in a warm session / bash -c true", ratio(in_session, spawn, 1000), "1.5"
+        with fresh_daemon(root, sandbox="workspace") as confined:
+            assert confined.tool("bash", command="true")["success"]
+            sandboxed = ratio(
+                lambda: confined.tool("bash", command="true"),
+                lambda: daemon.tool("bash", command="true"),
+                300,
+            )
+        yield "the same in the sandbox / outside it", sandboxed, "4"
         if RTK:
             yield "rtk err true / bash -c true", ratio(lambda: run_rtk("true"), spawn, 200), ""
 

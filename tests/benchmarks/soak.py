@@ -1,4 +1,4 @@
-"""20,000 calls of every kind: memory, descriptors and processes must stay flat."""
+"""21,000 calls of every kind: memory, descriptors and processes must stay flat."""
 
 import itertools
 import os
@@ -6,7 +6,8 @@ import sys
 
 from tests.benchmarks.harness import fresh_daemon, report, run, scratch, status_of
 
-CALLS, WARM_UP = 20_000, 2_000
+CALLS, WARM_UP = 21_000, 2_100
+"""Each is a whole number of rounds of 15 calls."""
 MAX_GROWTH = 1.1
 
 
@@ -24,12 +25,20 @@ def mixed_calls(daemon):
         slow = daemon.send("executeTool", tool="bash", arguments={"command": "sleep 60"})
         daemon.notify("$/cancelRequest", id=slow)
         yield daemon.reply(slow)
+        yield daemon.tool("bash", command=f"a={n}; seq 9 | tail -1; true &", session="kept")
+        yield daemon.tool("bash", command="sleep 60 & exit 1", session=f"brief{n}")
+        terminal = daemon.tool("bash", command="echo '>'; cat", terminal=True, wait_for=">")
+        yield terminal
+        yield daemon.tool("bash_input", id=terminal["id"], text="a\n", wait_for="a")
+        ending = ("bash_input", {"text": "^D"}) if n % 2 else ("bash_stop", {})
+        yield daemon.tool(ending[0], id=terminal["id"], **ending[1])
         daemon.notify("workspace/didChangeConfiguration", settings={"mode": "summary"})
         yield daemon.tool("no_such_tool")
         daemon.received.clear()
 
 
 def usage(daemon):
+    """Taken at the end of a round, when no terminal is open."""
     daemon.tool("bash", command="sleep 1")
     pid = daemon.process.pid
     return {

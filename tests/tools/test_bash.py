@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support import execute, is_running, wait_until
+from toolgist.core.roots import from_git_bash
+from toolgist.tools.shell import process
 
 
 def bash(engine, command, **arguments):
@@ -104,6 +107,83 @@ def test_what_would_wait_for_a_person_fails_with_the_reason(engine, command, rea
 )
 def test_a_command_that_cannot_start_says_why(engine, command, reason):
     assert reason in bash(engine, command).error
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pgrep -f absent-name-{} && echo RUNNING",
+        "pkill -f absent-name-{}; pgrep -f absent-name-{}",
+        "ps -ef | grep -c '[a]bsent-name-{}' >/dev/null # absent-name-{}",
+    ],
+)
+@pytest.mark.parametrize("session", ["", "s"])
+def test_a_search_for_processes_does_not_find_our_own_shell(engine, command, session):
+    result = bash(engine, command.replace("{}", str(os.getpid())), session=session)
+    assert result.response["exit_code"] == 1
+
+
+def test_a_signal_is_named_after_an_earlier_step_too(engine):
+    result = bash(engine, "cd . && sh -c 'kill -SEGV $$'")
+    assert result.llm_content.startswith("exit code 139 (killed by SIGSEGV)")
+    assert bash(engine, "cd . && exit 139").llm_content.startswith("exit code 139\n")
+
+
+@pytest.mark.parametrize("session", ["", "s"])
+@pytest.mark.parametrize(
+    ("command", "status", "text"),
+    [
+        (
+            "sh -c 'echo no; exit 7' 2>&1 | tail -3",
+            "ok",
+            "no\n[toolgist: an earlier stage of the pipeline (1 of 2) exited with code 7]",
+        ),
+        (
+            "cd . && sh <<E | cat # why\necho no; exit 7\nE",
+            "ok",
+            "no\n[toolgist: an earlier stage of the pipeline (1 of 2) exited with code 7]",
+        ),
+        (
+            "grep zebra /dev/null | sort",
+            "ok",
+            "(no output)\n[toolgist: an earlier stage of the pipeline (1 of 2) matched nothing]",
+        ),
+        (
+            "cd . && grep zebra /dev/null",
+            "failed",
+            "exit code 1\n(no output)\n"
+            "[toolgist: nothing matched: that is what grep's exit code 1 means]",
+        ),
+        ("false && grep zebra /dev/null", "failed", "exit code 1\n(no output)"),
+        ("yes | head -1", "ok", "y\n"),
+        ("true | (exit 3)", "failed", "exit code 3\n(no output)"),
+        ("(set -x; echo a) 2>/dev/null | cat; env | grep -c TOOLGIST_[CR]; :", "ok", "a\n0\n"),
+    ],
+)
+def test_what_an_exit_code_hides_is_noted(engine, session, command, status, text):
+    result = bash(engine, command, session=session)
+    assert (result.status, result.llm_content) == (status, text)
+
+
+def test_nothing_of_ours_gets_into_a_here_document_that_was_left_open(engine, root):
+    bash(engine, "cat <<E | cat > f\nline")
+    assert (root / "f").read_text() == "line\n"
+
+
+@pytest.mark.parametrize("command", ["{} -c 'input()'", "printf 'Go on? [y/N] '; read x", "sh"])
+def test_a_program_that_met_the_end_of_its_input_gets_a_hint(engine, command):
+    assert "terminal=true" in bash(engine, command.format(sys.executable)).llm_content
+
+
+def test_a_path_from_gits_bash_names_its_drive():
+    paths = ["/c/Users/a", "/d", "/cygdrive/e/f", "/code/a", "a/c/b"]
+    assert list(map(from_git_bash, paths)) == ["C:/Users/a", "D:/", "E:/f", "/code/a", "a/c/b"]
+
+
+def test_on_windows_the_command_is_not_among_the_shells_arguments(engine, monkeypatch):
+    monkeypatch.setattr(process, "sys", SimpleNamespace(platform="win32"))
+    result = bash(engine, "ps -o args= -p $$ -p 999999 # two\\\\slashes")
+    assert "TOOLGIST_COMMAND" in result.llm_content and "slashes" not in result.llm_content
 
 
 def test_a_child_that_has_ended_is_not_mentioned(engine):

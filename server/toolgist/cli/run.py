@@ -11,8 +11,8 @@ from toolgist.cli.consent import ask_on_terminal
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import live_progress, print_result, warn
 from toolgist.text.decode import valid
-from toolgist_protocol import ExecuteToolParams
 from toolgist.tools.shell.launcher import Launcher
+from toolgist_protocol import ExecuteToolParams
 
 __all__ = ["main"]
 

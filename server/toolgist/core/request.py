@@ -10,13 +10,13 @@ from typing import Any
 from attrs import frozen
 
 from toolgist.catalog import CATALOG, main_name
+from toolgist.core.errors import ToolError
 from toolgist.settings import Settings
 from toolgist.text.clip import clip
 from toolgist.text.decode import valid
 from toolgist.text.lines import one_line
 from toolgist.text.terminal import clean
 from toolgist_protocol import ExecuteToolParams, FormatResultParams, Mode
-from toolgist.core.errors import ToolError
 from toolgist_protocol.bounds import MIN_BUDGET
 
 __all__ = ["Request", "as_object"]
@@ -83,7 +83,9 @@ def as_object(given: Any) -> Any:
 
 
 def _stated_intent(arguments: Mapping[str, Any]) -> str:
-    return next((text for key in _INTENT_KEYS if isinstance(text := arguments.get(key), str) and text), "")
+    return next(
+        (text for key in _INTENT_KEYS if isinstance(text := arguments.get(key), str) and text), ""
+    )
 
 
 def _asked_budget(tool: str, arguments: Mapping[str, Any]) -> int | None:

@@ -57,7 +57,9 @@ class Roots:
 
 def from_git_bash(path: str) -> str:
     """Git's bash prints `C:/Users` as `/c/Users`, and models pass that on."""
-    return re.sub(r"\A(?:/cygdrive)?/([A-Za-z])(?:/|\Z)", lambda drive: f"{drive[1].upper()}:/", path)
+    return re.sub(
+        r"\A(?:/cygdrive)?/([A-Za-z])(?:/|\Z)", lambda drive: f"{drive[1].upper()}:/", path
+    )
 
 
 def _from_uri(uri: str) -> str:

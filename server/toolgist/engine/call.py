@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import evolve
 
+from toolgist.catalog import entry_for
 from toolgist.core.cancellation import Cancellation, CancelledError
 from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Ending, Outcome, Recalled, tool_stopped
@@ -19,18 +20,15 @@ from toolgist.engine.jobs import JobTable, Running
 from toolgist.engine.recording import Recording
 from toolgist.engine.secrets import named_by_command
 from toolgist.engine.workspace import Workspace
-from toolgist.present.inline import call_line
 from toolgist.text.decode import valid
 from toolgist.text.notices import call_text
 from toolgist.tools.arguments import parse_arguments
 from toolgist.tools.registry import find_tool, tool_names
 from toolgist_protocol import ExecuteToolParams, ToolProgress, ToolResult
-from toolgist.catalog import entry_for
 
 __all__ = ["Call"]
 
 logger = logging.getLogger(__name__)
-
 
 
 class Call:
@@ -150,7 +148,11 @@ class Call:
 
         result = recall(self._workspace, self.request, wanted, notes, self.cancellation)
         lines = result.metadata.lines
-        if result.status == "running" and not notes and all(last < lines for _, last in result.omitted):
+        if (
+            result.status == "running"
+            and not notes
+            and all(last < lines for _, last in result.omitted)
+        ):
             self._jobs.mark_given(result.id, lines)
         self.ended.set()
         return result

@@ -19,7 +19,9 @@ __all__ = ["Ask", "Question", "question_for"]
 
 _WRITTEN_CHARS = 2000
 """Of each text that a write puts in a file. The diff has all of it."""
-_DIFF_FILES = re.compile(r"(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$|^rename from (.*)\nrename to (.*)$")
+_DIFF_FILES = re.compile(
+    r"(?m)^--- (?:a/)?(.*)\n\+\+\+ (?:b/)?(.*)$|^rename from (.*)\nrename to (.*)$"
+)
 _LONG_BLANK = re.compile(" {40,}")
 """It could push the rest of a command out of sight."""
 

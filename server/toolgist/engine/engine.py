@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from toolgist.catalog import CATALOG, entry_for
 from toolgist.core.cancellation import Cancellation
 from toolgist.engine.call import Call
 from toolgist.engine.jobs import JobTable
@@ -10,8 +11,13 @@ from toolgist.engine.workspace import Workspace
 from toolgist.settings import Settings
 from toolgist.tools.arguments import input_schema
 from toolgist.tools.registry import all_tools
-from toolgist_protocol import ExecuteToolParams, FormatResultParams, Json, ToolDescription, ToolResult
-from toolgist.catalog import CATALOG, entry_for
+from toolgist_protocol import (
+    ExecuteToolParams,
+    FormatResultParams,
+    Json,
+    ToolDescription,
+    ToolResult,
+)
 
 __all__ = ["Engine"]
 
@@ -62,7 +68,7 @@ class Engine(Workspace):
 
 
 def _steerable(tool: str, schema: Json) -> Json:
-    """With the arguments that every summarized tool takes. They are described once, to save room."""
+    """With the arguments that every summarized tool takes, described once to save room."""
     entry = entry_for(tool)
     if entry.kind == "write" or not (entry.summarizer or entry.kind == "command"):
         return schema

@@ -10,8 +10,8 @@ from weakref import WeakValueDictionary
 from toolgist.core.cancellation import Cancellation
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Job
-from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.engine.workspace import Workspace
+from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.reader import Reader
 from toolgist.store.record import Record
 from toolgist.text.clip import shorten

@@ -15,7 +15,6 @@ from toolgist.present.inline import call_line
 from toolgist.present.result import Origin
 from toolgist.present.uris import result_id_of
 from toolgist.store.errors import StoreError, UnknownResultError
-from toolgist.store.reader import Reader
 from toolgist.store.record import Record
 from toolgist.text.patterns import PatternError
 from toolgist_protocol import ToolResult
@@ -26,7 +25,11 @@ _CUT_SHORT = "there was more output than this, which could not be kept"
 
 
 def recall(
-    workspace: Workspace, request: Request, wanted: Recalled, notes: Sequence[str], cancellation: Cancellation
+    workspace: Workspace,
+    request: Request,
+    wanted: Recalled,
+    notes: Sequence[str],
+    cancellation: Cancellation,
 ) -> ToolResult:
     """Stores nothing new: the result keeps the id that it was given."""
     store = workspace.store

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from toolgist.core.outcome import Outcome, Paged
+from toolgist.core.outcome import Outcome, Paged, Screen
 from toolgist.core.request import Request
 from toolgist.engine.presenting import present_run
 from toolgist.engine.workspace import Workspace
@@ -94,7 +94,9 @@ class Recording:
         self._note(outcome, background=True)
         with contextlib.suppress(StoreError):
             self._workspace.store.update(self.record)
-        return self._present(outcome, self.spool.snapshot()).result
+        screen = outcome.display
+        output = Output.of_bytes(screen.text.encode()) if isinstance(screen, Screen) else None
+        return self._present(outcome, output or self.spool.snapshot()).result
 
     def finish(self, outcome: Outcome) -> ToolResult:
         output = self.spool.finish()

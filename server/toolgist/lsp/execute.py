@@ -39,7 +39,7 @@ async def _execute(server: Server, params: ExecuteToolParams) -> ToolResult:
     work_done({"kind": "begin", "title": call.request.called_as})
     try:
         return await server.dispatcher.execute(
-            call, lambda question: server.host.ask(question, call.cancellation), report
+            call, lambda question: server.host.ask(call, question), report
         )
     finally:
         work_done({"kind": "end"})

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from typing import Any
 
 import mcp_types as types
@@ -22,6 +23,8 @@ from toolgist_protocol import ExecuteToolParams, ToolDescription, ToolProgress, 
 
 __all__ = ["Tools"]
 
+REPLY_SECONDS = 50
+"""Hosts give up on a call after 60 s, and their model then gets nothing."""
 _FIRST_VERSION_WITH_LINKS = "2025-06-18"
 _CANNOT_ASK = notice('its permission is "ask", and this MCP client has no way to ask')
 
@@ -57,6 +60,7 @@ class Tools:
         return types.CallToolResult(content=content, is_error=not result.success)
 
     async def _execute(self, session: ServerSession, call: Call, *, allowed: bool) -> ToolResult:
+        call.reply_by = time.monotonic() + REPLY_SECONDS
         unsent: asyncio.Queue[ToolProgress] = asyncio.Queue(maxsize=1)
 
         def keep_latest(progress: ToolProgress) -> None:

@@ -17,6 +17,7 @@ from toolgist.search.ignores import Ignores
 from toolgist.search.query import Query
 from toolgist.search.walk import folder_prefix
 from toolgist.search.window import MAX_LINE_CHARS
+from toolgist.system.launch import Launch
 from toolgist.system.processes import ProcessGroup
 
 __all__ = ["Extent", "Ripgrep", "RipgrepError"]
@@ -89,7 +90,7 @@ class Ripgrep:
 
     def _run(self, argv: list[str], cwd: Path) -> dict[bytes, Extent]:
         index = _Index(self._output.seek(0, os.SEEK_END))
-        process = ProcessGroup(argv, cwd, os.environ)
+        process = ProcessGroup(Launch(argv, cwd, os.environ))
         code = None
         try:
             while (data := process.read(_TICK_SECONDS)) != b"":

@@ -27,6 +27,8 @@ def apply_layer(settings: Settings, layer: Mapping[str, Any], problems: list[str
             problems.append(f"unknown setting {name!r}; the settings are {', '.join(READERS)}")
         elif value is not None:
             changes |= _read(name, value, READERS[name], problems)
+    if layer.get("sandbox") is not None:
+        changes.setdefault("sandbox", "read-only")  # A misspelled one must not turn it off.
     if "limits" in changes:
         changes["limits"] = {**settings.limits, **_limits(changes["limits"], problems)}
     if layer.get("permissions") is not None:

@@ -13,8 +13,8 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from toolgist.system.orphan_guard import OrphanGuard
 from toolgist.system.launch import COLUMNS, ROWS, Launch
+from toolgist.system.orphan_guard import OrphanGuard
 
 __all__ = ["ProcessGroup", "is_alive", "reader_is_gone"]
 

@@ -20,7 +20,9 @@ class Arguments:
         "The id in a toolgist notice",
         aliases=RESULT_IDS,
     )
-    offset: int | None = argument("First line, from 1; negative counts from the end", default=None, aliases=["start_line"])
+    offset: int | None = argument(
+        "First line, from 1; negative counts from the end", default=None, aliases=["start_line"]
+    )
     limit: int | None = argument(
         "Most lines to return", default=None, aliases=["max_lines", "num_lines"], minimum=1
     )

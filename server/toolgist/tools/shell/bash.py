@@ -41,7 +41,9 @@ class Arguments:
         aliases=["run_in_background", "is_background"],
     )
     session: str = argument("A name: such calls share folder and variables", default="")
-    terminal: bool = argument("For interactive programs; see bash_input", default=False, aliases=["tty", "pty"])
+    terminal: bool = argument(
+        "For interactive programs; see bash_input", default=False, aliases=["tty", "pty"]
+    )
     wait_for: str | None = argument("Regex: reply on a match, and keep running", default=None)
     BORROWED: ClassVar = {
         **TIMEOUTS,
@@ -72,7 +74,13 @@ def run(arguments: Arguments, context: Context) -> Job:
         return Terminal(text, process, context, wait, notes)
     first_timeout = timeout if arguments.is_detached else timeout or DEFAULT_TIMEOUT_SECONDS
     return Command(
-        text, process, context, timeout=first_timeout, wait=wait, background_timeout=timeout, notes=notes
+        text,
+        process,
+        context,
+        timeout=first_timeout,
+        wait=wait,
+        background_timeout=timeout,
+        notes=notes,
     )
 
 
@@ -90,7 +98,9 @@ def _start(arguments: Arguments, context: Context) -> tuple[Process, list[str]]:
             return call, call.notes
         state, notes = session.state(context)  # A copy, so that the session stays free.
         cwd = _folder(arguments, context)
-    return OwnShell(arguments.command, cwd, context, terminal=arguments.terminal, state=state), notes
+    return OwnShell(
+        arguments.command, cwd, context, terminal=arguments.terminal, state=state
+    ), notes
 
 
 def _folder(arguments: Arguments, context: Context) -> Path:

@@ -59,16 +59,15 @@ def _stage_notes(command: str, code: int, stages: Sequence[int], tail: str) -> I
     last = pipelines[-1] if pipelines else ()
     for index in failed:
         stage = last[index] if len(last) == len(stages) else None
-        name = f"{stage.program}, an earlier stage" if stage else "an earlier stage"
+        name = f"an earlier stage of the pipeline ({index + 1} of {len(stages)})"
         if stage and stages[index] == 1 and re.match(_SEARCHERS, stage.text):
-            yield f"{name} of the pipeline, matched nothing"
+            yield f"{name} matched nothing"
         elif stages[index] != code:
-            yield f"{name} of the pipeline{',' * bool(stage)} exited with code {stages[index]}"
+            yield f"{name} exited with code {stages[index]}"
     # After an earlier step that can fail in silence, the search may never have run.
-    only_moves = all(pipeline[0].program == "cd" for pipeline in pipelines[:-1])
-    for searcher in (last[-1:] if only_moves else ()) if is_silent_one else ():
-        if re.match(_SEARCHERS, searcher.text):
-            yield f"nothing matched: that is what {searcher.program}'s exit code 1 means"
+    surely_ran = all(pipeline[0].program in ("cd", "") for pipeline in pipelines[:-1])
+    if is_silent_one and last and surely_ran and re.match(_SEARCHERS, last[-1].text):
+        yield f"nothing matched: that is what {last[-1].program}'s exit code 1 means"
 
 
 def _sandbox_notes(code: int, tail: str, settings: Settings) -> Iterator[str]:

@@ -4,15 +4,15 @@ import contextlib
 import os
 import re
 import sys
-from pathlib import Path
 from abc import ABC, abstractmethod
+from pathlib import Path
 
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch
+from toolgist.system.processes import ProcessGroup
 from toolgist.system.shell import shell_path
 from toolgist.tools.shell.launcher import Launcher, end_groups
-from toolgist.system.processes import ProcessGroup
 
 __all__ = ["OwnShell", "Process", "is_bash", "the_shell", "with_stage_report"]
 

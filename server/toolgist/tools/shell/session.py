@@ -157,7 +157,7 @@ class SessionCall(Process):
             # Until the shell has opened the pipe, a writer of our own keeps it from seeming ended.
             for mode in (os.O_RDONLY, os.O_WRONLY):
                 self._descriptors.append(os.open(self._path, mode | os.O_NONBLOCK))
-            move = f"builtin cd -- {shlex.quote(str(cwd))} || continue; " if cwd else ""
+            move = f"builtin cd -- {shlex.quote(str(cwd))} || exit; " if cwd else ""
             request = os.fsencode(f"{self._path}\0{move}{with_stage_report(command)}\0")
             self.group.write(request, context.cancellation.check)
         except BaseException:

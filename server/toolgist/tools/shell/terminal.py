@@ -66,7 +66,7 @@ class Terminal(Command):
         return outcome
 
     def send(self, text: str, wait: Wait, context: Context) -> Outcome:
-        """Types `text`, and writes to `context` what the program has printed since the last reply."""
+        """Types `text`, and writes to `context` what has been printed since the last reply."""
         if context.shared.get(Launcher).sandbox(context) not in (None, self._sandbox):
             raise ToolError("not typed: the program was started outside the present sandbox")
         keys = text.replace("\r\n", "\r").replace("\n", "\r").encode()
@@ -97,7 +97,9 @@ class Terminal(Command):
 
         longest = max(map(len, keys.split(b"\r")))
         if longest > _MAX_LINE_BYTES and not self._group.reads_keys():
-            raise ToolError(f"not typed: this program takes lines of {_MAX_LINE_BYTES} bytes at most")
+            raise ToolError(
+                f"not typed: this program takes lines of {_MAX_LINE_BYTES} bytes at most"
+            )
         with self._lock:
             if not keys:  # Otherwise only the answer to them may end the wait.
                 wait.feed(bytes(self._unread))
@@ -154,5 +156,7 @@ class Terminal(Command):
 
             self._stream = pyte.ByteStream(pyte.Screen(COLUMNS, ROWS))
         # pyte fails on the private sequences that ask for or set key modes, which draw nothing.
-        self._stream.feed(re.sub(rb"\x1b\[[>?=][\d;]*[mnu]|\x1bP.*?\x1b\\", b"", new[-_DRAWN_BYTES:]))
+        self._stream.feed(
+            re.sub(rb"\x1b\[[>?=][\d;]*[mnu]|\x1bP.*?\x1b\\", b"", new[-_DRAWN_BYTES:])
+        )
         return "\n".join(row.rstrip() for row in self._stream.listener.display).rstrip() + "\n"
