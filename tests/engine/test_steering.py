@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import execute
+from tests.support import Daemon, execute
 from toolgist.text.tokens import estimate
 from toolgist_protocol import ExecuteToolParams, FormatResultParams
 
@@ -42,12 +42,16 @@ def test_a_budget_that_is_no_number_is_named(engine, root):
     assert execute(engine, "glob", pattern="x").response["count"] == 0
 
 
-def test_the_tools_that_summarize_offer_both_and_the_list_stays_short(engine):
+def test_the_tools_that_summarize_offer_both(engine):
     tools = engine.tools()
     steerable = {
         t.name for t in tools if {"intent", "max_chars"} <= {*t.input_schema["properties"]}
     }
     assert {"bash", "grep", "glob", "file_read", "http_request"} <= steerable
     assert not steerable & {"file_write", "file_edit", "bash_stop"}
-    listed = [[tool.name, tool.description, tool.input_schema] for tool in tools]
-    assert estimate(len(json.dumps(listed, separators=(",", ":")))) < 2400
+
+
+def test_the_list_of_tools_stays_short(root, state):
+    with Daemon(root, state, settings={"searchUrl": "http://localhost:8080"}) as daemon:
+        tools = daemon.request("listTools", format="openai")["tools"]
+    assert estimate(len(json.dumps(tools, separators=(",", ":")))) < 2400

@@ -71,6 +71,14 @@ def test_the_store_and_the_settings_are_safe_even_inside_a_root(confined, root, 
     assert confined.kind == "bubblewrap" or "install bubblewrap" in results[0].error
 
 
+def test_a_link_to_the_settings_that_a_command_could_replace_is_refused(
+    confined, root, monkeypatch
+):
+    (root / "config").symlink_to(root.parent)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(root / "config"))
+    assert "from being replaced" in bash(confined(), "rm config").error
+
+
 @pytest.mark.parametrize("network", [False, True])
 def test_there_is_a_network_only_with_the_setting(confined, network):
     with socket.create_server(("127.0.0.1", 0)) as server:

@@ -46,8 +46,16 @@ class Launcher:
         if settings.sandbox == "off":
             return None
         writable = (*roots.folders, *roots.extra) if settings.sandbox == "workspace" else ()
-        own = (context.store_folder, settings_file().parent, settings_file())
-        protected = [path.resolve() for path in own if path.exists() or path is not own[-1]]
+        own = [context.store_folder, settings_file().parent]
+        for link in (
+            one for folder in own for one in (folder, *folder.parents) if one.is_symlink()
+        ):
+            if any(map(link.parent.resolve().is_relative_to, writable)):
+                raise ToolError(
+                    f"not run: the sandbox cannot keep {link} from being replaced, a link in a"
+                    " root that leads to toolgist's own files"
+                )
+        protected = [path.resolve() for path in (*own, *filter(Path.is_symlink, [settings_file()]))]
         writable = (*writable, self.temporary_folder())
         return Sandbox(writable, tuple(protected), settings.sandbox_network)
 
