@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support import execute, is_running, wait_until
+from tests.support import TOOLGIST, execute, is_running, wait_until
 from toolgist.core.roots import from_git_bash
 from toolgist.tools.shell import process
 
@@ -240,3 +240,10 @@ class TestChildrenInOtherGroupsOfTheSession:
         wait_until((root / "pid").exists)
         engine.close()
         wait_until(lambda: not is_running(int((root / "pid").read_text())))
+
+
+def test_toolgist_run_gives_piped_input_to_the_command(root):
+    ran = subprocess.run(
+        [*TOOLGIST, "run", "--", "cat"], cwd=root, input=b"hi\n", capture_output=True
+    )
+    assert ran.stdout == b"hi\n"
