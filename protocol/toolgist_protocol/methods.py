@@ -34,6 +34,10 @@ READ_OUTPUT = Request("readOutput", stored.ReadOutputParams, stored.ReadOutputRe
 SEARCH_OUTPUT = Request("searchOutput", stored.SearchOutputParams, stored.SearchOutputResult)
 GET_RESULT = Request("getResult", stored.GetResultParams, results.ToolResult)
 LIST_RESULTS = Request("listResults", stored.ListResultsParams, stored.ListResultsResult)
+GET_DOCUMENT_LINES = Request(
+    "getDocumentLines", stored.GetDocumentLinesParams, stored.GetDocumentLinesResult
+)
+CLEAR_PROBLEMS = Request("clearProblems", stored.ClearProblemsParams, stored.ClearProblemsResult)
 GET_STATS = Request("getStats", stored.GetStatsParams, stored.GetStatsResult)
 SERIALIZE_MESSAGES = Request(
     "serializeMessages", agents.SerializeMessagesParams, agents.SerializeMessagesResult
@@ -44,6 +48,7 @@ APPROVE_TOOL = Request("approveTool", calls.ApproveToolParams, calls.ApproveTool
 
 TOOL_PROGRESS = Notification("toolProgress", results.ToolProgress)
 TOOL_FINISHED = Notification("toolFinished", results.ToolResult)
+RESULT_CHANGED = Notification("resultChanged", stored.ResultChanged)
 
 CLIENT_REQUESTS: dict[str, Request[Any, Any]] = {APPROVE_TOOL.name: APPROVE_TOOL}
 """Those that the daemon sends and the client answers."""

@@ -3,8 +3,13 @@
 from attrs import field, frozen
 
 from toolgist_protocol.bounds import AtLeast
+from toolgist_protocol.results import Tokens
 
 __all__ = [
+    "ClearProblemsParams",
+    "ClearProblemsResult",
+    "GetDocumentLinesParams",
+    "GetDocumentLinesResult",
     "GetResultParams",
     "GetStatsParams",
     "GetStatsResult",
@@ -14,10 +19,12 @@ __all__ = [
     "ReadOutputParams",
     "ReadOutputResult",
     "RecalledCommand",
+    "ResultChanged",
     "ResultEntry",
     "Savings",
     "SearchOutputParams",
     "SearchOutputResult",
+    "Stretch",
 ]
 
 
@@ -44,6 +51,8 @@ class SearchOutputParams:
     id: str
     pattern: str
     limit: int = field(default=1000, validator=AtLeast(0))
+    offset: int = field(default=1, validator=AtLeast(1))
+    backward: bool = False
 
 
 @frozen(kw_only=True)
@@ -79,11 +88,57 @@ class ResultEntry:
     status: str
     uri: str
     started_at: str
+    source: str = ""
+    kind: str = "other"
+    title: str = ""
+    headline: str = ""
+    duration_ms: int = 0
+    lines: int = 0
+    tail: str = ""
+    tokens: Tokens | None = None
+    own: bool = False
+
+
+@frozen(kw_only=True)
+class ResultChanged:
+    entry: ResultEntry
+    source: str
 
 
 @frozen(kw_only=True)
 class ListResultsResult:
     results: list[ResultEntry]
+
+
+@frozen(kw_only=True)
+class ClearProblemsParams:
+    pass
+
+
+@frozen(kw_only=True)
+class ClearProblemsResult:
+    cleared: int
+
+
+@frozen(kw_only=True)
+class GetDocumentLinesParams:
+    uri: str
+
+
+@frozen(kw_only=True)
+class Stretch:
+    """Rows of a document that show consecutive lines of the output."""
+
+    row: int
+    line: int
+    count: int
+
+
+@frozen(kw_only=True)
+class GetDocumentLinesResult:
+    stretches: list[Stretch]
+    total_lines: int
+    whole: bool
 
 
 @frozen(kw_only=True)

@@ -37,7 +37,7 @@ def test_expired_results_and_other_workspaces_still_count(engine, tmp_path, stat
     format_output(engine, LONG)
     small = make_engine(tmp_path, state, maxStoreBytes=1)
     format_output(small, LONG)
-    assert small.store.newest(engine.key, 9) == []
+    assert small.store.newest(engine.folders, 9) == []
     assert get_stats(small).total.ui_tokens == len(LONG) // 2
     small.close()
 

@@ -17,7 +17,7 @@ def test_old_results_expire_with_no_new_one_but_not_those_of_the_last_hour(
     idle = make_engine(root, state, retentionDays=0, maxStoreBytes=1)
     monkeypatch.setattr(sweeper, "FIRST_SECONDS", 0)
     with sweeper.sweeping(idle):
-        wait_until(lambda: len(idle.store.newest(idle.key, 9)) < 2)
+        wait_until(lambda: len(idle.store.newest(idle.folders, 9)) < 2)
     assert not (state / "outputs" / old.id).exists()
     assert full_output(idle, recent.id) == "recent"
     assert "expired" in execute(idle, "read_output", id=old.id).error

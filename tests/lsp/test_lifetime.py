@@ -107,6 +107,40 @@ def test_a_client_that_never_reads_again_is_left(root, state):
     assert not is_running(pid)
 
 
+@pytest.mark.parametrize("ending", ["being stuck", "SIGTERM"])
+def test_a_client_that_reads_neither_stdout_nor_stderr_is_left(root, state, ending):
+    seconds = 0.5 if ending == "being stuck" else 600
+    start = f"import toolgist.lsp.stdio as s; s.STUCK_SECONDS = {seconds}; import toolgist.__main__"
+    command = [sys.executable, "-c", start, "serve"]
+    with Daemon(root, state, command=command, stderr=subprocess.PIPE) as daemon:
+        for _ in range(1500):  # Each is logged, and together they fill the pipe.
+            daemon.notify("textDocument/didOpen", textDocument=None)
+        result_id = daemon.tool("bash", command="seq 200000")["id"]
+        daemon.reading.clear()
+        with contextlib.suppress(BrokenPipeError):
+            for _ in range(40):
+                daemon.send("readOutput", id=result_id)
+        if ending == "SIGTERM":
+            daemon.process.terminate()
+        assert daemon.process.wait(PATIENCE_SECONDS) == 1
+        with daemon.process.stderr as logged:
+            assert len(logged.read()) > 50_000
+
+
+def test_a_page_is_read_while_every_summary_is_still_being_made(root, state):
+    held = (
+        "import time, toolgist.engine as e; e.Engine.format = lambda *_: time.sleep(600)"
+        "; import toolgist.__main__"
+    )
+    with Daemon(root, state, command=[sys.executable, "-c", held, "serve"]) as daemon:
+        result_id = daemon.tool("bash", command="echo hi")["id"]
+        for _ in range(40):
+            daemon.send("formatResult", tool="bash", output="slow")
+        assert daemon.request("readOutput", id=result_id)["text"] == "hi\n"
+        assert daemon.request("listResults")["results"][0]["id"] == result_id
+        daemon.process.kill()
+
+
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
 def test_a_command_has_none_of_the_protocols_descriptors(daemon):
     command = "echo stray > /proc/$PPID/fd/1; ls /proc/$$/fd; true"

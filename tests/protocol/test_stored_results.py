@@ -50,6 +50,17 @@ async def test_search_output_gives_places_and_the_true_total(client):
         await client.request("searchOutput", id=result_id, pattern="(")
 
 
+@pytest.mark.parametrize(
+    ("backward", "lines", "total"), [(False, [30, 40], 7), (True, [20, 10], 2)]
+)
+async def test_search_output_goes_either_way_from_a_line(client, backward, lines, total):
+    result_id = await stored(client, "".join(f"{number}\n" for number in range(1, 100)))
+    found = await client.request(
+        "searchOutput", id=result_id, pattern="0$", offset=30, limit=2, backward=backward
+    )
+    assert ([match["line"] for match in found["matches"]], found["total"]) == (lines, total)
+
+
 async def test_read_output_keeps_the_id_and_leaves_the_original(client):
     original = await client.tool("bash", command="seq 9999")
     page = await client.tool("read_output", id=original["id"], offset="20", limit="2")
@@ -67,7 +78,17 @@ async def test_list_results_gives_the_newest_first(client):
         listed[1].pop("startedAt")
     )
     fields = ("id", "toolCallId", "tool", "call", "inline", "status", "uri")
-    assert listed == [{name: result[name] for name in fields} for result in results[:0:-1]]
+    for entry, result in zip(listed, results[:0:-1], strict=True):
+        assert entry == {
+            **{name: result[name] for name in fields},
+            **{name: result["metadata"][name] for name in ("durationMs", "lines", "tokens")},
+            "title": f"echo {result['llmContent'].strip()}",
+            "headline": result["message"]["content"],
+            "source": "editor",
+            "kind": "command",
+            "tail": "",
+            "own": True,
+        }
 
 
 @pytest.mark.parametrize("result_id", ["aaaaaaaa", "../index.sqlite", "", "a\0b"])

@@ -5,7 +5,7 @@ import os
 import random
 import threading
 
-from tests.support import Daemon, full_output, is_running, make_engine, wait_until
+from tests.support import Daemon, execute, full_output, is_running, make_engine, wait_until
 from toolgist.engine import stored
 from toolgist_protocol import GetResultParams, ListResultsParams, to_wire
 
@@ -44,15 +44,22 @@ def test_what_was_replied_to_survives_and_no_file_is_half_written(root, state):
     engine.close()
 
 
-def test_a_run_is_running_while_its_daemon_lives_and_interrupted_after(daemon, engine, root):
+def test_a_run_is_running_while_its_daemon_lives_and_interrupted_after(daemon, engine, root, state):
     command = "sleep 0.2; echo $$ > pid; echo halfway; exec sleep 600"
     wanted = GetResultParams(id=daemon.tool("bash", command=command, background=True)["id"])
     wait_until(lambda: full_output(engine, wanted.id))
     assert stored.get_result(engine, wanted).status == "running"
 
+    (owner,) = (state / "owners").iterdir()
+    started_at = engine.store.record(wanted.id).started_at
+    wait_until(lambda: owner.stat().st_mtime > started_at + 0.9)  # Well after its last output.
     daemon.process.kill()
     daemon.process.wait()
     wait_until(lambda: not is_running(int((root / "pid").read_text())))
     result = stored.get_result(engine, wanted)
     assert (result.status, result.success) == ("interrupted", False)
     assert result.llm_content == "interrupted before it ended\nhalfway\n"
+    execute(engine, "bash", command="true")  # This removes the dead process's file.
+    entry = stored.list_results(engine, ListResultsParams()).results[-1]
+    assert entry.duration_ms == result.metadata.duration_ms >= 900
+    assert (entry.lines, entry.headline) == (1, result.error)

@@ -1,10 +1,12 @@
 import os
+import re
 import shutil
 import sqlite3
 import stat
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +100,51 @@ def test_a_full_disk_costs_only_the_keeping(root, state, limit_kib):
     with Daemon(root, state, command=command, stderr=subprocess.DEVNULL) as daemon:
         for _ in range(12):  # The index fills up too.
             check_true_but_unkept(daemon.tool("bash", command=FAILING)["llmContent"], "")
+
+
+def test_an_output_that_fills_the_disk_is_removed_at_once_and_listed_as_answered(root, state):
+    command = ["bash", "-c", 'ulimit -f 400; exec "$@"', "-", *TOOLGIST, "serve"]
+    freed = f'seq 200000; while [ -n "$(ls {state}/outputs)" ]; do sleep .02; done'
+    with Daemon(root, state, command=command, stderr=subprocess.DEVNULL) as daemon:
+        result = daemon.tool("bash", command=f"{freed}; {FAILING}")
+        check_true_but_unkept(result["llmContent"], "too large")
+        assert result["metadata"]["lines"] == 300_001
+    with Daemon(root, state) as daemon:
+        assert [entry["status"] for entry in daemon.request("listResults")["results"]] == ["failed"]
+        assert daemon.request("getResult", id=result["id"]) == result
+        assert "could not be kept" in daemon.request("readOutput", id=result["id"])["text"]
+
+
+@pytest.mark.parametrize("refusals", [1, 2])
+def test_an_output_that_leaves_no_room_for_its_row_gives_way(
+    engine, root, state, monkeypatch, refusals
+):
+    change, left = engine.store.index.change, [refusals]
+
+    def full(sql, values):
+        if "UPDATE" in sql and left[0]:
+            left[0] -= 1
+            raise StoreError("database or disk is full")
+        return change(sql, values)
+
+    monkeypatch.setattr(engine.store.index, "change", full)
+    result = execute(engine, "bash", command=FAILING)
+    check_true_but_unkept(result.llm_content, "disk is full")
+    assert os.listdir(state / "outputs") == []
+    assert stored.list_results(engine, ListResultsParams()).results[0].status == "failed"
+    engine.close()
+    later = make_engine(root, state)
+    assert stored.get_result(later, GetResultParams(id=result.id)) == result
+    later.close()
+
+
+def test_no_statement_needs_more_than_sqlite_3_34():
+    newer = re.compile(
+        r"RETURNING|STRICT|MATERIALIZED|DROP COLUMN|(RIGHT|FULL) JOIN|->>|json_\w+\("
+    )
+    code = [path.read_text() for path in Path(store.__file__).parent.glob("*.py")]
+    lines = (line for text in code for line in text.splitlines() if "3.34" not in line)
+    assert list(filter(newer.search, lines)) == []
 
 
 def test_a_store_from_a_newer_version_is_left_alone(engine, root, state):

@@ -55,6 +55,7 @@ def open_engine(options: Namespace) -> Iterator[Engine]:
     if (max_chars := getattr(options, "max_chars", None)) and max_chars > settings.cap:
         warn(f"--max-chars is {max_chars}, but the setting hardCap cuts it to {settings.cap}")
     engine = Engine(settings, [Path.cwd()], state_folder())
+    engine.source = options.subcommand
     try:
         yield engine
     finally:

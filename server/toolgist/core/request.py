@@ -37,6 +37,8 @@ class Request:
     budget: int
     intent: str
     tokenizer: str | None
+    source: str = ""
+    """Who asked, such as an agent's name; by default, `Workspace.source`."""
 
     @classmethod
     def of(cls, params: ExecuteToolParams | FormatResultParams, settings: Settings) -> "Request":

@@ -20,7 +20,7 @@ _PROGRESS_SECONDS = 0.1
 
 
 class Dispatcher:
-    """Separate pools, so that neither waiting commands nor slow tools hold up a read."""
+    """Separate pools, so that waiting commands, slow tools and long summaries hold up no read."""
 
     def __init__(self, before_work: Callable[[], None] = lambda: None) -> None:
         """`before_work` runs first on each worker, and may block to hold the work back."""
@@ -30,10 +30,13 @@ class Dispatcher:
             "write": ThreadPoolExecutor(1, "write"),  # One thread keeps them in the order sent.
             "other": ThreadPoolExecutor(32, "tool"),
         }
-        self._reads = ThreadPoolExecutor(8, "read")
+        self._slow = ThreadPoolExecutor(16, "slow")
+        self._quick = ThreadPoolExecutor(8, "quick")
 
-    async def run(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._reads.submit(self._held, work))
+    async def run(self, work: Callable[[], T], *, is_quick: bool = False) -> T:
+        """Work is quick if it takes no longer for a larger output, as a page of one does not."""
+        pool = self._quick if is_quick else self._slow
+        return await asyncio.wrap_future(pool.submit(self._held, work))
 
     async def execute(
         self, call: Call, ask: Ask, on_progress: Callable[[ToolProgress], None]
@@ -59,13 +62,14 @@ class Dispatcher:
                 raise
             if not queued.cancelled():
                 raise
-            return await self.run(call.run)  # Out of the queue, to be answered as cancelled.
+            # Out of the queue, to be answered as cancelled.
+            return await self.run(call.run, is_quick=True)
         finally:
             if call.ended.is_set():
                 first_tick.cancel()
 
     def close(self) -> None:
-        for pool in (*self._pools.values(), self._reads):
+        for pool in (*self._pools.values(), self._slow, self._quick):
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _held(self, work: Callable[[], T]) -> T:

@@ -10,9 +10,10 @@ from attrs import evolve
 
 from toolgist.core.outcome import Outcome, Paged, Screen
 from toolgist.core.request import Request
+from toolgist.engine.entries import live_tail, title_of
 from toolgist.engine.presenting import present_run
 from toolgist.engine.workspace import Workspace
-from toolgist.present.inline import INLINE_CHARS, call_line
+from toolgist.present.inline import call_line
 from toolgist.present.result import Origin
 from toolgist.present.uris import result_uri
 from toolgist.present.views import Presented
@@ -22,7 +23,6 @@ from toolgist.store.reader import Reader
 from toolgist.store.record import Details, Record, dump
 from toolgist.store.spool import Spool
 from toolgist.store.store import new_id
-from toolgist.text.clip import tail
 from toolgist_protocol import ToolProgress, ToolResult, to_wire
 
 __all__ = ["Recording"]
@@ -54,6 +54,7 @@ class Recording:
         details = Details(
             called_as=request.called_as,
             tool_call_id=request.tool_call_id,
+            source=request.source or workspace.source,
             redraws=redraws,
             cwd=str(cwd or workspace.folders[0]),
             secrets=secrets,
@@ -75,14 +76,13 @@ class Recording:
 
     def progress(self) -> ToolProgress:
         last_lines = self.spool.last_lines() if self._shows_progress else b""
-        text = self._workspace.model_renderer(self.record.details).render(last_lines)
         return ToolProgress(
             tool_call_id=self._request.tool_call_id,
             id=self.record.id,
             uri=result_uri(self.record),
             call=self.record.details.call,
             lines=self.spool.lines,
-            tail=tail("\n".join(text.rstrip("\n").split("\n")[-3:]), INLINE_CHARS),
+            tail=live_tail(self._workspace, self.record, last_lines),
         )
 
     @property
@@ -109,14 +109,18 @@ class Recording:
         except StoreError as error:  # Its file can no longer be read.
             self._problem, output = str(error), Output.of_bytes(self.spool.last_lines())
             presented = self._present(outcome, output)
-        if is_indexed:
+        if not self._problem:
             try:
                 self._save(presented, output)
             except StoreError as error:
-                self._problem = self._problem or str(error)
+                self._problem = str(error)
                 presented = self._present(outcome, output)
         if self._problem:
             logger.warning("result %s was not stored: %s", self.record.id, self._problem)
+            self._conclude(presented)
+            if is_indexed:
+                tokens = presented.result.metadata.tokens
+                self._workspace.store.finish_without_output(self.record, tokens)
         for listener in self._workspace.on_result:
             listener(presented.result, self.record)
         return presented.result
@@ -133,7 +137,7 @@ class Recording:
     def _with_call(self, details: Details) -> Details:
         safe = self._workspace.model_renderer(details).safe
         call = call_line(details.called_as, self._request.given_arguments, safe)
-        return evolve(details, call=call)
+        return evolve(details, call=call, title=title_of(self._request, safe))
 
     def _present(self, outcome: Outcome, output: Output) -> Presented:
         workspace = self._workspace
@@ -154,13 +158,16 @@ class Recording:
             notes.append(f"the index of earlier results was damaged, and is now {damaged.name}")
         return notes
 
-    def _save(self, presented: Presented, output: Output) -> None:
-        result, store, settings = presented.result, self._workspace.store, self._workspace.settings
-        details = evolve(self.record.details, unseen=presented.unseen)
+    def _conclude(self, presented: Presented) -> None:
+        result, details = presented.result, evolve(self.record.details, unseen=presented.unseen)
         # A host may report its own run as going on, but nothing more of it will arrive here.
         status = "unknown" if result.status == "running" else result.status
         result_json = dump(to_wire(result))
         self.record = evolve(self.record, status=status, details=details, result_json=result_json)
+
+    def _save(self, presented: Presented, output: Output) -> None:
+        result, store, settings = presented.result, self._workspace.store, self._workspace.settings
+        self._conclude(presented)
         store.finish(self.record, output, result.metadata.tokens)
         with contextlib.suppress(StoreError):
             days, max_bytes = settings.retention_days, settings.max_store_bytes

@@ -1,18 +1,15 @@
 """The requests that read stored results, for people: nothing here is masked but the views."""
 
-from datetime import UTC, datetime
-
 from toolgist.core.cancellation import Cancellation
 from toolgist.core.outcome import STILL_RUNNING, tool_stopped
 from toolgist.core.request import Request
+from toolgist.engine.entries import entry_of
 from toolgist.engine.presenting import present_run
 from toolgist.engine.workspace import Workspace
 from toolgist.present.result import Origin
-from toolgist.present.uris import result_uri
 from toolgist.store.errors import UnknownResultError
 from toolgist.store.reader import Reader
-from toolgist.store.record import Record
-from toolgist.store.search import search
+from toolgist.store.search import search, search_backward
 from toolgist.text.decode import encode
 from toolgist_protocol import (
     ExecuteToolParams,
@@ -21,7 +18,6 @@ from toolgist_protocol import (
     ListResultsResult,
     ReadOutputParams,
     ReadOutputResult,
-    ResultEntry,
     SearchOutputParams,
     SearchOutputResult,
     ToolResult,
@@ -57,7 +53,13 @@ def search_output(
 ) -> SearchOutputResult:
     reader = workspace.panel_reader(workspace.store.record(params.id), cancellation=cancellation)
     limit = min(params.limit, _MAX_MATCHES)
-    return search(reader, params.pattern, limit=limit, line_chars=_MATCH_CHARS)
+    if params.backward:
+        return search_backward(
+            reader, params.pattern, limit=limit, line_chars=_MATCH_CHARS, before_line=params.offset
+        )
+    return search(
+        reader, params.pattern, limit=limit, line_chars=_MATCH_CHARS, first_line=params.offset
+    )
 
 
 def get_result(workspace: Workspace, params: GetResultParams) -> ToolResult:
@@ -75,28 +77,10 @@ def get_result(workspace: Workspace, params: GetResultParams) -> ToolResult:
     )
     request = Request.of(call, workspace.settings)
     reader = Reader(workspace.store.output(record), workspace.model_renderer(record.details))
-    return present_run(
-        workspace, request, outcome, reader, Origin(record, workspace.folders)
-    ).result
+    origin = Origin(record, workspace.folders, record.duration_ms)
+    return present_run(workspace, request, outcome, reader, origin).result
 
 
 def list_results(workspace: Workspace, params: ListResultsParams) -> ListResultsResult:
-    records = workspace.store.newest(workspace.key, params.limit)
-    return ListResultsResult(results=[_entry(record) for record in records])
-
-
-def _entry(record: Record) -> ResultEntry:
-    details, result = record.details, record.result
-    interrupted = tool_stopped(record.tool, "interrupted")
-    state = "running" if record.status == "running" else f"[error] {interrupted.error}"
-    started_at = datetime.fromtimestamp(record.started_at, UTC)
-    return ResultEntry(
-        id=record.id,
-        tool_call_id=details.tool_call_id,
-        tool=details.called_as,
-        call=details.call,
-        inline=result["inline"] if result else f"← {details.called_as}: {state}",
-        status=result["status"] if result else record.status,
-        uri=result_uri(record),
-        started_at=started_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-    )
+    records = workspace.store.newest(workspace.folders, params.limit)
+    return ListResultsResult(results=[entry_of(workspace, record) for record in records])

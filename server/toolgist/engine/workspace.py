@@ -27,6 +27,8 @@ class Workspace:
         self.folders = [folder.resolve() for folder in folders]
         self.editor = Editor()
         self.state = state
+        self.source = ""
+        """The front end's name, by which editors say where a result came from."""
         self.store = Store(state)
         self.shared = Shared()
         self.on_result: list[Callable[[ToolResult, Record], None]] = []

@@ -14,6 +14,8 @@ __all__ = ["answer", "register"]
 Params = TypeVar("Params")
 Result = TypeVar("Result")
 
+_QUICK = (methods.READ_OUTPUT, methods.LIST_RESULTS, methods.LIST_TOOLS)
+
 
 def register(server: Server) -> None:
     engine = server.engine
@@ -29,10 +31,12 @@ def answer(
     method: methods.Request[Params, Result],
     work: Callable[[Params, Cancellation], Result],
 ) -> None:
+    is_quick = method in _QUICK
+
     @server.feature(method.name)
     async def handle(params: Any) -> Any:
         cancellation = server.protocol.cancellation
-        return await server.offload(lambda: to_wire(work(params, cancellation)))
+        return await server.offload(lambda: to_wire(work(params, cancellation)), is_quick=is_quick)
 
 
 def _format(engine: Engine, params: FormatResultParams) -> ToolResult:

@@ -46,17 +46,18 @@ class Server(LanguageServer):
         self.protocol.send_frame = outbox.put
         self.host = EditorHost(self.protocol, asyncio.get_running_loop())
         self.engine = Engine(settings, [Path.cwd()], state_folder())
-        self.engine.on_result.append(self.host.ended)
+        self.engine.source = "editor"
         self.dispatcher = Dispatcher(outbox.wait_for_room)
         self.client_pid: int | None = None
+        self.has_folders = asyncio.Event()
         self._settings_at_start = settings
         self._problems = list(problems)
         self._register_lifecycle()
 
-    async def offload(self, work: Callable[[], T]) -> T:
+    async def offload(self, work: Callable[[], T], *, is_quick: bool = False) -> T:
         """Runs `work` off the event loop, and turns its expected errors into JSON-RPC's."""
         try:
-            return await self.dispatcher.run(work)
+            return await self.dispatcher.run(work, is_quick=is_quick)
         except (UnknownResultError, PatternError) as error:
             raise JsonRpcInvalidParams(str(error)) from None
         except StoreError as error:
@@ -102,6 +103,7 @@ class Server(LanguageServer):
     def _adopt_folders(self) -> None:
         problems: list[str] = []
         self.engine.folders = workspace_roots(self.workspace, problems)
+        self.has_folders.set()
         self._warn(problems)
 
     def _configure(self, given: Any) -> None:

@@ -3,16 +3,18 @@
 import asyncio
 import contextlib
 import contextvars
+import io
 import logging
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TextIO, cast
 
 from toolgist.engine.sweeper import sweeping
 from toolgist.lsp import agents, buffers, execute, panel, requests
+from toolgist.lsp.following import Following
 from toolgist.lsp.inbox import Inbox
 from toolgist.lsp.outbox import Outbox
 from toolgist.lsp.server import Server
@@ -32,7 +34,9 @@ _SWITCH_SECONDS = 0.0005
 
 def serve(settings: Settings, problems: Sequence[str]) -> int:
     sys.setswitchinterval(_SWITCH_SECONDS)
-    return asyncio.run(_serve(settings, problems, *_take_stdio()))
+    source, sink = _take_stdio()
+    with _stderr_without_waiting():
+        return asyncio.run(_serve(settings, problems, source, sink))
 
 
 def _take_stdio() -> tuple[int, int]:
@@ -47,6 +51,32 @@ def _take_stdio() -> tuple[int, int]:
     return source, sink
 
 
+class _Messages(io.TextIOBase):
+    """Text for stderr. What a client leaves unread is dropped, rather than waited for."""
+
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+
+    def write(self, text: str) -> int:
+        if not self._outbox.is_behind:
+            self._outbox.put(text.encode(errors="backslashreplace"))
+        return len(text)
+
+
+@contextlib.contextmanager
+def _stderr_without_waiting() -> Iterator[None]:
+    outbox = Outbox(2, on_broken=lambda: None)
+    messages = cast(TextIO, _Messages(outbox))
+    for handler in logging.getLogger().handlers:
+        if isinstance(handler, logging.StreamHandler):
+            handler.setStream(messages)
+    try:
+        with contextlib.redirect_stdout(messages), contextlib.redirect_stderr(messages):
+            yield
+    finally:
+        outbox.close(_FLUSH_SECONDS)
+
+
 async def _serve(settings: Settings, problems: Sequence[str], source: int, sink: int) -> int:
     loop, ended = asyncio.get_running_loop(), asyncio.Event()
 
@@ -57,6 +87,7 @@ async def _serve(settings: Settings, problems: Sequence[str], source: int, sink:
     server = Server(settings, problems, Outbox(sink, lambda: post(ended.set)))
     for module in (execute, requests, agents, buffers, panel):
         module.register(server)
+    following = asyncio.create_task(Following(server).run())
     server.protocol.on_exit = ended.set
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         if hasattr(signal, name):
@@ -71,6 +102,7 @@ async def _serve(settings: Settings, problems: Sequence[str], source: int, sink:
     threading.Thread(target=read, name="inbox", daemon=True).start()
     with sweeping(server.engine):
         await _watch_client(server, sink, ended)
+    following.cancel()
     was_shut_down = server.protocol.state == "shut down"
     server.protocol.state = "shut down"
     await server.wind_down()

@@ -44,8 +44,8 @@ class Resources:
     dispatcher: Dispatcher
 
     async def list(self, *_: Any) -> types.ListResourcesResult:
-        store, workspace = self.engine.store, self.engine.key
-        records = await self._offload(lambda: store.newest(workspace, _MAX_LISTED))
+        store, folders = self.engine.store, self.engine.folders
+        records = await self._offload(lambda: store.newest(folders, _MAX_LISTED))
         resources = [
             types.Resource(
                 uri=result_uri(record), name=record.id, title=record.details.call, mime_type=_TEXT

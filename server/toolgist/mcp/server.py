@@ -28,6 +28,7 @@ def open_server(settings: Settings, roots: Sequence[Path], state: Path) -> Itera
     """Every command that it started is stopped when the block ends."""
     dispatcher = Dispatcher()
     engine = Engine(settings, roots, state)
+    engine.source = "mcp"
     tools, resources = Tools(engine, dispatcher), Resources(engine, dispatcher)
     try:
         with sweeping(engine):

@@ -34,19 +34,26 @@ class Index:
 
     def execute(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         """Runs one statement as its own transaction. Raises only `StoreError`."""
+        return self._run(sql, values)[0]
+
+    def change(self, sql: str, values: Sequence[Any]) -> bool:
+        """As `execute`, and says whether any row changed. SQLite 3.34 has no RETURNING."""
+        return self._run(sql, values)[1] > 0
+
+    def _run(self, sql: str, values: Sequence[Any]) -> tuple[list[Any], int]:
         with self._lock:
             try:
                 try:
-                    return self._connect().execute(sql, values).fetchall()
+                    return _answer(self._connect().execute(sql, values))
                 except sqlite3.DatabaseError as error:
                     if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE_CODES:
                         raise
                     self._move_aside()
-                    return self._connect().execute(sql, values).fetchall()
+                    return _answer(self._connect().execute(sql, values))
             except (OSError, sqlite3.Error) as error:
                 if self._connection is None and sql.lstrip().startswith("SELECT"):
                     with contextlib.suppress(OSError, sqlite3.Error):
-                        return readonly.query(self._path, sql, values)
+                        return readonly.query(self._path, sql, values), 0
                 reason = getattr(error, "strerror", None) or error
                 raise StoreError(f"the store cannot be used: {reason}") from error
 
@@ -117,6 +124,10 @@ class Index:
             yield
         finally:
             os.close(descriptor)
+
+
+def _answer(cursor: sqlite3.Cursor) -> tuple[list[Any], int]:
+    return cursor.fetchall(), cursor.rowcount
 
 
 def _prepare(connection: sqlite3.Connection) -> None:

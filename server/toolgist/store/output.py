@@ -1,6 +1,8 @@
 """Random access to one output's bytes, by offset or by line."""
 
 import bisect
+import os
+import threading
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,10 +11,11 @@ from attrs import field, frozen
 
 from toolgist.store.errors import StoreError
 
-__all__ = ["BLOCK_BYTES", "LineCounter", "Output"]
+__all__ = ["BLOCK_BYTES", "RECENT_BYTES", "GrowingFile", "LineCounter", "Output", "last_lines"]
 
 BLOCK_BYTES = 1 << 18
 """Lines are counted at every multiple of this, so reaching any line reads one block."""
+RECENT_BYTES = 4096
 
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
@@ -35,20 +38,6 @@ class Output:
         counter.add(data)
         return counter.output(None, data)
 
-    @classmethod
-    def of_file(cls, path: Path) -> "Output":
-        """For a file that has no counts in the index: one still being written, or left behind."""
-        counter = LineCounter()
-        try:
-            with path.open("rb") as file:
-                while chunk := file.read(BLOCK_BYTES):
-                    counter.add(chunk)
-        except FileNotFoundError:
-            pass  # An output gets its file with its first byte.
-        except OSError as error:
-            raise StoreError(f"cannot read the stored output: {error.strerror}") from error
-        return counter.output(path)
-
     @property
     def total_lines(self) -> int:
         return self.newlines + (self.size > 0 and not self.ends_with_newline)
@@ -60,6 +49,9 @@ class Output:
             self._read_file(offset, min(end, saved) - offset) if offset < min(end, saved) else b""
         )
         return data + self.unsaved[max(0, offset - saved) : end - saved] if end > saved else data
+
+    def last_lines(self) -> bytes:
+        return last_lines(self.read(max(0, self.size - RECENT_BYTES), RECENT_BYTES))
 
     def chunks(self) -> Iterator[bytes]:
         return (self.read(offset, BLOCK_BYTES) for offset in range(0, self.size, BLOCK_BYTES))
@@ -137,3 +129,35 @@ class LineCounter:
             marks=self._marks[:],
             unsaved=unsaved,
         )
+
+
+class GrowingFile:
+    """An output that has no counts in the index: another process's, or one left behind."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._counter = LineCounter()
+        self._lock = threading.Lock()
+
+    def output(self) -> Output:
+        """Reads only what was added since the last call."""
+        with self._lock:
+            try:
+                with self._path.open("rb") as file:
+                    size = os.fstat(file.fileno()).st_size  # A fast writer could keep us here.
+                    file.seek(self._counter.size)
+                    while self._counter.size < size and (chunk := file.read(BLOCK_BYTES)):
+                        self._counter.add(chunk)
+            except FileNotFoundError:  # An output gets its file with its first byte.
+                self._counter = LineCounter()
+            except OSError as error:
+                raise StoreError(f"cannot read the stored output: {error.strerror}") from error
+            return self._counter.output(self._path)
+
+
+def last_lines(recent: bytes) -> bytes:
+    """Of an output's last `RECENT_BYTES`. Never from within a word: half a secret is not masked."""
+    if len(recent) < RECENT_BYTES:
+        return recent
+    starts = (recent.find(separator, 0, -1) for separator in (b"\n", b"\r", b" "))
+    return recent[next((start + 1 for start in starts if start >= 0), len(recent)) :]

@@ -1,7 +1,9 @@
 """One row of the index."""
 
+import functools
 import json
 import sys
+import time
 from array import array
 from collections.abc import Sequence
 from typing import Any
@@ -24,6 +26,8 @@ class Details:
     called_as: str = ""
     tool_call_id: str = ""
     call: str = ""
+    title: str = ""
+    source: str = ""
     redraws: bool = True
     background: bool = False
     cwd: str | None = None
@@ -32,6 +36,8 @@ class Details:
     """For a range of a file, the number there of the output's first line."""
     unseen: Sequence[Sequence[int]] = ()
     """Ranges of the lines of which the model got nothing."""
+    duration_ms: int | None = None
+    """For an interrupted run, which has no result to say so."""
     counts: Json | None = None
     """The output's size, newlines and characters, once it is complete."""
 
@@ -74,6 +80,19 @@ class Record:
         return bool(self.result_json) and self.details.counts is None
 
     @property
+    def duration_ms(self) -> int:
+        """So far, for a run that is going on."""
+        if self.result:
+            return int(self.result["metadata"]["durationMs"])
+        if self.status == "running":
+            return max(0, round((time.time() - self.started_at) * 1000))
+        return self.details.duration_ms or 0
+
+    @property
+    def ended_at(self) -> float:
+        return self.started_at + self.duration_ms / 1000
+
+    @functools.cached_property
     def result(self) -> Json | None:
         """The `ToolResult` in its wire form, once the run has ended."""
         result: Json | None = json.loads(self.result_json) if self.result_json else None

@@ -1,6 +1,7 @@
 """Finds the lines of a stored output that match a pattern."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -11,7 +12,7 @@ from toolgist.text.decode import encode
 from toolgist.text.patterns import compile_pattern, matching_lines
 from toolgist_protocol import OutputMatch, SearchOutputResult
 
-__all__ = ["matches", "search"]
+__all__ = ["matches", "search", "search_backward"]
 
 _Hit = tuple[int, int, bytes, int]  # The line, the column of `text`, `text`, the match's offset.
 
@@ -26,11 +27,23 @@ def search(
 ) -> SearchOutputResult:
     """The first `limit` matching lines, each shortened round its first match, and their total."""
     hits = _hits(reader, pattern, first_line)
-    found = [
-        evolve(match, text=shorten(match.text, line_chars, focus))
-        for match, focus in map(_match, itertools.islice(hits, limit))
-    ]
+    found = [_shortened(hit, line_chars) for hit in itertools.islice(hits, limit)]
     return SearchOutputResult(matches=found, total=len(found) + sum(1 for _ in hits))
+
+
+def search_backward(
+    reader: Reader, pattern: str, *, limit: int, line_chars: int, before_line: int
+) -> SearchOutputResult:
+    """As `search`, for the lines before `before_line`, the nearest first."""
+    hits = itertools.takewhile(lambda hit: hit[0] < before_line, _hits(reader, pattern, 1))
+    last = deque(enumerate(hits, 1), maxlen=max(1, limit))
+    found = [_shortened(hit, line_chars) for _, hit in reversed(last)][:limit]
+    return SearchOutputResult(matches=found, total=last[-1][0] if last else 0)
+
+
+def _shortened(hit: _Hit, chars: int) -> OutputMatch:
+    match, focus = _match(hit)
+    return evolve(match, text=shorten(match.text, chars, focus))
 
 
 def _hits(reader: Reader, pattern: str, first_line: int) -> Iterator[_Hit]:

@@ -10,9 +10,11 @@ _USAGE = """
     SELECT tool, count(*), sum(ui_tokens), sum(llm_tokens), sum(recall_tokens)
     FROM results GROUP BY tool ORDER BY tool
 """
+# Not json_extract, which SQLite may lack before 3.38. Within a JSON string, a quote is escaped.
 _RECALLED = """
     SELECT command, count(*) AS calls, sum(recalls > 0) AS recalled
-    FROM results WHERE command IS NOT NULL AND NOT json_extract(details, '$.background')
+    FROM results
+    WHERE command IS NOT NULL AND NOT instr(replace(details, ' ', ''), '"background":true')
     GROUP BY command HAVING recalled ORDER BY recalled DESC, calls, command LIMIT ?
 """
 

@@ -2,35 +2,45 @@
 
 import base64
 import contextlib
+import functools
 import os
 import re
 import sys
 import threading
+import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import attrs
 
 from toolgist.store import retention
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.index import Index
-from toolgist.store.output import Output
+from toolgist.store.output import GrowingFile, Output
 from toolgist.store.owners import Owners
 from toolgist.store.record import RECORD_COLUMNS, Record, dump, dump_marks, load_marks
 from toolgist.store.spool import Spool
+from toolgist.text.notices import notice
 from toolgist_protocol import Tokens
 
-__all__ = ["Store", "new_id"]
+__all__ = ["Cursor", "Store", "new_id"]
 
 _ID = re.compile(r"[a-z0-9]{8,32}")
 _BEGIN = """
     INSERT INTO results (id, workspace, tool, status, started_at, owner, command, details)
-    VALUES (?, ?, ?, 'running', ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING RETURNING seq
+    VALUES (?, ?, ?, 'running', ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING
 """
 _FINISH = """
     UPDATE results SET status = ?, footprint = ?, ui_tokens = ?, llm_tokens = ?, run_key = ?,
         details = ?, result = ?, marks = ?
-    WHERE id = ? RETURNING seq
+    WHERE id = ?
 """
+_NOT_KEPT = Output.of_bytes(f"{notice('this output could not be kept')}\n".encode())
+_COUNTED_FILES = 128
+
+Cursor = tuple[int, str]
+"""A row's number and its id, by which an index that has been replaced is noticed."""
 
 
 def new_id() -> str:
@@ -44,8 +54,11 @@ class Store:
         self.index = Index(folder)
         self._folder = folder
         self._outputs = folder / "outputs"
-        self._owners = Owners(folder / "owners")
         self._live: dict[str, Spool] = {}
+        self._owners = Owners(folder / "owners", lambda: bool(self._live))
+        self._growing = functools.lru_cache(_COUNTED_FILES)(GrowingFile)
+        self._unwritten: dict[str, tuple[Record, Tokens]] = {}
+        """Results that the index had no room for. They are tried again with each later call."""
         self._beginning = threading.Lock()
         """Held from a row's insertion until it is live, when it would look interrupted."""
         self._has_tidied = False
@@ -53,6 +66,7 @@ class Store:
     def begin(self, record: Record, workspace: str, max_bytes: int) -> tuple[Record, Spool]:
         """Adds a running result, under another id if `record`'s was ever used."""
         self.index.execute("SELECT 1")  # Makes the folders, or says why it cannot.
+        self._write_unwritten()
         try:
             self._owners.claim()
         except OSError as error:
@@ -60,29 +74,31 @@ class Store:
         details = dump(attrs.asdict(record.details, recurse=False))
         values = (workspace, record.tool, record.started_at, self._owners.token, record.command)
         with self._beginning:
-            while not self.index.execute(_BEGIN, (record.id, *values, details)):
+            while not self.index.change(_BEGIN, (record.id, *values, details)):
                 record = attrs.evolve(record, id=new_id())
             spool = self._live[record.id] = Spool(self._outputs / record.id, max_bytes)
-        return record, spool
+        return attrs.evolve(record, owner=self._owners.token), spool
 
     def update(self, record: Record) -> None:
         details = dump(attrs.asdict(record.details, recurse=False))
         self.index.execute("UPDATE results SET details = ? WHERE id = ?", (details, record.id))
 
     def finish(self, record: Record, output: Output, tokens: Tokens) -> None:
-        counts = None
-        if not output.unsaved:
-            names = ("size", "newlines", "chars", "ends_with_newline")
-            counts = {name: getattr(output, name) for name in names}
-        details = dump(attrs.asdict(record.details, recurse=False) | {"counts": counts})
-        footprint = output.size - len(output.unsaved) + len(details) + len(record.result_json or "")
-        values = (record.status, footprint, tokens.ui, tokens.llm, record.run_key, details)
-        try:
-            marks = dump_marks(output.marks)
-            if not self.index.execute(_FINISH, (*values, record.result_json, marks, record.id)):
-                raise StoreError("the store's index was replaced during the run")
-        finally:
-            self._live.pop(record.id, None)
+        """After a `StoreError` the result is still running, until `finish_without_output`."""
+        self._write(record, tokens, output)
+        self._live.pop(record.id, None)
+
+    def finish_without_output(self, record: Record, tokens: Tokens) -> None:
+        """Frees the output's space, and keeps the answer that was given. Never raises."""
+        with contextlib.suppress(OSError):
+            (self._outputs / record.id).unlink()
+        self._unwritten[record.id] = (record, tokens)
+        self._live.pop(record.id, None)
+        self._write_unwritten()
+
+    def is_own(self, record: Record) -> bool:
+        """A result that the store would not take has no owner, and is known only here."""
+        return record.owner in (self._owners.token, "")
 
     def record(self, result_id: str) -> Record:
         if not _ID.fullmatch(result_id):
@@ -107,16 +123,45 @@ class Store:
         path = self._outputs / record.id
         rows = self.index.execute("SELECT marks FROM results WHERE id = ?", (record.id,))
         if record.details.counts is None or not rows or rows[0][0] is None:
-            return Output.of_file(path)
+            output = self._growing(path).output()
+            return _NOT_KEPT if record.is_cut_short and not output.size else output
         return Output(path=path, marks=load_marks(rows[0][0]), **record.details.counts)
 
-    def newest(self, workspace: str, limit: int) -> list[Record]:
-        rows = self.index.execute(
-            f"SELECT {RECORD_COLUMNS} FROM results INDEXED BY kept"
-            " WHERE expired = 0 AND workspace = ? ORDER BY seq DESC LIMIT ?",
-            (workspace, limit),
+    def newest(self, folders: Sequence[Path], limit: int, but: Sequence[str] = ()) -> list[Record]:
+        """The calls made in `folders` or below them, except those of the tools in `but`."""
+        within, values = _within(folders)
+        other = f"tool NOT IN ({', '.join('?' * len(but))})"
+        return self._select(
+            f"{within} AND {other} ORDER BY seq DESC LIMIT ?", [*values, *but, limit]
         )
-        return [self._checked(Record.of_row(row)) for row in rows]
+
+    def running(self, folders: Sequence[Path]) -> list[Record]:
+        within, values = _within(folders)
+        return self._select(f"status = 'running' AND {within}", values)
+
+    def cursor(self) -> Cursor:
+        """Stands for every call that has begun so far."""
+        rows = self.index.execute("SELECT seq, id FROM results ORDER BY seq DESC LIMIT 1")
+        return tuple(rows[0]) if rows else (0, "")
+
+    def begun_since(self, cursor: Cursor, folders: Sequence[Path]) -> tuple[list[Record], Cursor]:
+        if (now := self.cursor()) == cursor:
+            return [], now
+        is_same_index = self.index.execute("SELECT 1 FROM results WHERE seq = ? AND id = ?", cursor)
+        within, values = _within(folders)
+        bounds = (cursor[0] if is_same_index else 0, now[0])
+        return self._select(f"seq > ? AND seq <= ? AND {within}", [*bounds, *values]), now
+
+    def mark_cleared(self, folder: Path) -> None:
+        """Notes that the problems reported so far in `folder` are not to be shown again."""
+        marker = self._cleared_marker(folder)
+        with contextlib.suppress(OSError):
+            marker.parent.mkdir(mode=0o700, exist_ok=True)
+            marker.touch(mode=0o600)
+            os.utime(marker, (now := time.time(), now))  # The file system's clock is coarser.
+
+    def cleared_at(self, folder: Path) -> float:
+        return _modified_at(self._cleared_marker(folder))
 
     def last_run(self, run_key: str, *statuses: str) -> Record | None:
         rows = self.index.execute(
@@ -146,25 +191,54 @@ class Store:
             retention.expire(self.index, self._outputs, days=days, max_bytes=sys.maxsize, keep="")
 
     def close(self) -> None:
+        self._write_unwritten()
         self.index.close()
-        if not self._live:
+        if not self._live and not self._unwritten:
             self._owners.release()
 
     def _clear_up_after_faults(self, days: float) -> None:
         with contextlib.suppress(OSError):
-            if self._owners.remove_dead():
-                self._find_interrupted()
+            if dead := self._owners.dead():
+                self._select("status = 'running'")  # Marks the interrupted ones.
+            for token in dead:
+                self._owners.remove(token)
             if any(name.startswith("damaged-") for name in os.listdir(self._folder)):
                 retention.remove_orphans(self.index, self._outputs, days)
 
-    def _find_interrupted(self) -> None:
-        for row in self.index.execute(
-            f"SELECT {RECORD_COLUMNS} FROM results WHERE expired = 0 AND status = 'running'"
-        ):
-            self._checked(Record.of_row(row))
+    def _cleared_marker(self, folder: Path) -> Path:
+        from hashlib import sha256  # Slow to import, and only a daemon needs it.
+
+        return self._folder / "cleared" / sha256(folder.as_uri().encode()).hexdigest()[:32]
+
+    def _select(self, condition: str, values: Sequence[Any] = ()) -> list[Record]:
+        rows = self.index.execute(
+            f"SELECT {RECORD_COLUMNS} FROM results INDEXED BY kept"
+            f" WHERE expired = 0 AND {condition}",
+            values,
+        )
+        return [self._checked(Record.of_row(row)) for row in rows]
+
+    def _write(self, record: Record, tokens: Tokens, output: Output | None) -> None:
+        names = ("size", "newlines", "chars", "ends_with_newline")
+        counts = output and {name: getattr(output, name) for name in names}
+        details = dump(attrs.asdict(record.details, recurse=False) | {"counts": counts})
+        footprint = (output.size if output else 0) + len(details) + len(record.result_json or "")
+        values = (record.status, footprint, tokens.ui, tokens.llm, record.run_key)
+        marks = output and dump_marks(output.marks)
+        if not self.index.change(_FINISH, (*values, details, record.result_json, marks, record.id)):
+            self._unwritten.pop(record.id, None)
+            raise StoreError("the store's index was replaced during the run")
+
+    def _write_unwritten(self) -> None:
+        with contextlib.suppress(StoreError):
+            for record, tokens in list(self._unwritten.values()):
+                self._write(record, tokens, None)
+                self._unwritten.pop(record.id, None)
 
     def _checked(self, record: Record) -> Record:
         """`record`, as `interrupted` if it says that it is running and nobody is running it."""
+        if record.status == "interrupted" and record.details.duration_ms is None:
+            return self._interrupted(record)  # As an earlier version marked it.
         if record.status != "running":
             return record
         if record.owner == self._owners.token:
@@ -174,6 +248,8 @@ class Store:
             is_running = self._owners.is_alive(record.owner)
         if is_running:
             return record
+        if answered := self._unwritten.get(record.id):
+            return answered[0]
         # It may have ended, and its process with it, since it was read.
         rows = self.index.execute(
             f"SELECT {RECORD_COLUMNS} FROM results WHERE id = ? AND status != 'running'",
@@ -181,10 +257,37 @@ class Store:
         )
         if rows:
             return Record.of_row(rows[0])
+        record, path = self._interrupted(record), self._outputs / record.id
+        details = dump(attrs.asdict(record.details, recurse=False))
         with contextlib.suppress(OSError, StoreError):
-            path = self._outputs / record.id
             self.index.execute(
-                "UPDATE results SET status = 'interrupted', footprint = ? WHERE id = ?",
-                (path.stat().st_size if path.exists() else 0, record.id),
+                "UPDATE results SET status = 'interrupted', footprint = ?, details = ?"
+                " WHERE id = ? AND status = 'running'",
+                (path.stat().st_size if path.exists() else 0, details, record.id),
             )
-        return attrs.evolve(record, status="interrupted")
+        return record
+
+    def _interrupted(self, record: Record) -> Record:
+        """It lasted until its process's last sign of life."""
+        signs = (self._owners.file_of(record.owner), self._outputs / record.id)
+        seconds = max(record.started_at, *map(_modified_at, signs)) - record.started_at
+        details = attrs.evolve(record.details, duration_ms=round(seconds * 1000))
+        return attrs.evolve(record, status="interrupted", details=details)
+
+
+def _within(folders: Sequence[Path]) -> tuple[str, list[str]]:
+    """A condition: the call's workspace, or the folder that it ran in, is in one of `folders`."""
+    values = []
+    for folder in folders:
+        uri, below = folder.as_uri(), os.path.join(folder, "")
+        in_details = [f'"cwd":{dump(str(folder))}', f'"cwd":{dump(below)[:-1]}']
+        values += [uri, uri.rstrip("/") + "/", *in_details]
+    one = "workspace = ? OR instr(workspace, ?) = 1 OR instr(details, ?) OR instr(details, ?)"
+    return "(" + " OR ".join(f"({one})" for _ in folders) + ")", values
+
+
+def _modified_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0

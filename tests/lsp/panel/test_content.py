@@ -85,6 +85,17 @@ def test_a_large_output_shows_its_failure_and_links_to_the_rest(client):
     assert folded.isdisjoint([failure, *(gap["range"]["start"]["line"] for gap in gaps)])
     assert 20_000 in folded
 
+    lines = client.request("getDocumentLines", uri=uri)
+    assert (lines["totalLines"], lines["whole"]) == (1_000_001, False)
+    for stretch in lines["stretches"]:
+        row, line = stretch["row"] + stretch["count"] - 1, stretch["line"] + stretch["count"] - 1
+        assert rows[row] == str(line - (line > 500_000))
+    assert client.request("getDocumentLines", uri=uri.replace(".log", ".lines-70-79.log")) == {
+        "stretches": [{"row": 0, "line": 70, "count": 10}],
+        "totalLines": 1_000_001,
+        "whole": False,
+    }
+
     row = gaps[0]["range"]["start"]["line"]
     assert client.definition(uri, row)["uri"] == gaps[0]["target"]
     assert client.text(gaps[0]["target"]).startswith(f"{int(rows[row - 1]) + 1}\n")

@@ -1,6 +1,6 @@
-"""Results as `toolgist://` documents and as diagnostics, in standard LSP alone."""
+"""Results as `toolgist://` documents, in standard LSP wherever it has a request."""
 
-from toolgist.lsp.panel import content, diagnostics, folds, links, symbols, tokens
+from toolgist.lsp.panel import content, folds, lines, links, symbols, tokens
 from toolgist.lsp.panel.pages import Pages
 from toolgist.lsp.server import Server
 
@@ -9,6 +9,5 @@ __all__ = ["register"]
 
 def register(server: Server) -> None:
     pages = Pages(server)
-    for feature in (content, folds, symbols, links, tokens):
+    for feature in (content, lines, folds, symbols, links, tokens):
         feature.register(server, pages)
-    diagnostics.register(server)

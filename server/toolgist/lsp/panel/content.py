@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 from concurrent.futures import Future
 
 from lsprotocol import types
@@ -18,8 +17,6 @@ __all__ = ["register"]
 _REFRESH_SECONDS = 0.3
 _CHARS_PER_SECOND = WHOLE_BYTES / 2
 """Each refresh costs the client the whole text, so a longer one is refreshed less often."""
-_REST_PER_LOOK = 5
-"""Another process's output has to be read through to be counted."""
 _MAX_FOLLOWED = 32
 
 
@@ -58,12 +55,10 @@ async def _refresh_until_ended(server: Server, served: dict[str, Page], uri: str
         record = store.record(result_id)
         return store.output(record).size if record.status == "running" else None
 
-    refreshing, announced, rest = None, 0, 0.0
+    refreshing, announced = None, 0
     while page := served.get(uri):
-        await asyncio.sleep(_REFRESH_SECONDS + len(page.document.text) / _CHARS_PER_SECOND + rest)
-        started = time.monotonic()
-        size = await server.offload(size_if_running)
-        rest = (time.monotonic() - started) * _REST_PER_LOOK
+        await asyncio.sleep(_REFRESH_SECONDS + len(page.document.text) / _CHARS_PER_SECOND)
+        size = await server.offload(size_if_running, is_quick=True)
         if size is None:
             return _announce_end(server, uri)
         is_news = size > max(announced, served.get(uri, page).size)

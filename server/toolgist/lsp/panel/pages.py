@@ -30,6 +30,7 @@ class Page:
     record: Record
     size: int
     """Of the output, when the document was made."""
+    total_lines: int
     document: Document
     findings: Sequence[Finding]
     evidence: Sequence[tuple[int, int]]
@@ -84,6 +85,7 @@ class Pages:
         return Page(
             record=record,
             size=reader.output.size,
+            total_lines=reader.output.total_lines,
             document=lay_out(reader, selection, evidence),
             findings=findings,
             evidence=evidence,

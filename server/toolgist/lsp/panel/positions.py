@@ -1,20 +1,18 @@
 """Columns and file addresses, as the client counts and spells them."""
 
 import functools
-import os
 import re
 from pathlib import Path
 
 from pygls.uris import to_fs_path
 
 from toolgist.lsp.server import Server
-from toolgist.text.decode import decode_file
+from toolgist.panel.problems import read_source
 from toolgist_protocol import Json
 
 __all__ = ["Positions"]
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
-_MAX_SOURCE_BYTES = 4 << 20
 _KEPT_SOURCES = 4
 _TOKEN = re.compile(r"\w+|.?")
 
@@ -46,12 +44,15 @@ class Positions:
         }
 
     def source_span(self, source: Path, line: int | None, column: int | None) -> Json:
-        """The word at a place that a tool named; without a column, the code on that line."""
         row, lines = max(0, (line or 1) - 1), self._lines_of(source)
+        return self.code_span(row, lines[row] if row < len(lines) else None, column)
+
+    def code_span(self, row: int, text: str | None, column: int | None) -> Json:
+        """The word at a column that a tool named; without a column, the code on that row."""
         start = max(0, (column or 1) - 1)
-        if row >= len(lines):
+        if text is None:
             return self.span(row, " " * start, start)
-        text = lines[row].rstrip()
+        text = text.rstrip()
         if not column:
             return self.span(row, text, len(text) - len(text.lstrip()))
         token = _TOKEN.match(text, start)
@@ -70,10 +71,5 @@ class Positions:
         return [(real, named) for named in folders if (real := named.resolve()) != named]
 
     def _read_lines(self, source: Path) -> list[str]:
-        try:
-            if os.path.getsize(source) > _MAX_SOURCE_BYTES:
-                return []
-            text = decode_file(source.read_bytes(), self._fallback_encoding)
-        except OSError:
-            return []
+        text = read_source(source, self._fallback_encoding)
         return text.split("\n") if text else []

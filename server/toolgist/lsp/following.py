@@ -1,0 +1,84 @@
+"""Keeps the client's results and diagnostics up to date, whichever process runs the calls."""
+
+import asyncio
+import functools
+import itertools
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from toolgist.engine.follower import Follower
+from toolgist.lsp.diagnostics import publish_params
+from toolgist.lsp.panel.positions import Positions
+from toolgist.lsp.server import Server
+from toolgist.panel.problems import Problems
+from toolgist_protocol import ClearProblemsResult, Json, ResultChanged, to_wire
+from toolgist_protocol.methods import CLEAR_PROBLEMS, RESULT_CHANGED
+
+__all__ = ["Following"]
+
+logger = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 0.25
+_LOOKS_PER_FILE_CHECK = 2
+
+_Notification = tuple[str, Any]
+
+
+class Following:
+    """Each look sends the present state, so changes coalesce and the last one always arrives."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._follower = Follower(server.engine)
+        self._problems = Problems(server.engine)
+        self._folders: Sequence[Path] = ()
+        self._one_at_a_time = asyncio.Lock()
+
+        @server.feature(CLEAR_PROBLEMS.name)
+        async def clear_problems(_: Any) -> Json:
+            await self._look()  # So that what has just ended is cleared too.
+            async with self._one_at_a_time:
+                cleared = await server.offload(self._problems.clear, is_quick=True)
+            await self._look()
+            reply: Json = to_wire(ClearProblemsResult(cleared=cleared))
+            return reply
+
+    async def run(self) -> None:
+        await self._server.has_folders.wait()
+        for count in itertools.count():
+            await asyncio.sleep(_LOOK_SECONDS)
+            if self._server.protocol.state == "serving" and not self._server.outbox.is_behind:
+                try:
+                    await self._look(at_files=count % _LOOKS_PER_FILE_CHECK == 0)
+                except Exception:
+                    logger.exception("following the store failed")
+
+    async def _look(self, *, at_files: bool = False) -> None:
+        async with self._one_at_a_time:
+            look = functools.partial(self._news, Positions(self._server), at_files)
+            for method, params in await self._server.offload(look, is_quick=True):
+                self._server.protocol.notify_plainly(method, params)
+
+    def _news(self, positions: Positions, at_files: bool) -> list[_Notification]:
+        """Diagnostics come first, so that a client has them when it hears of their result."""
+        if (folders := self._server.engine.folders) != self._folders:
+            self._folders = folders
+            self._problems.restore(self._follower.start(folders))
+        changes = self._follower.changes()
+        for record, _ in changes:
+            try:
+                self._problems.take(record)
+            except Exception:
+                logger.exception("the problems of result %s could not be read", record.id)
+        news: list[_Notification] = [
+            (types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publish_params(source, placed, positions))
+            for source, placed in self._problems.changes(look_at_files=at_files).items()
+        ]
+        return news + [
+            (RESULT_CHANGED.name, ResultChanged(entry=entry, source=entry.source))
+            for _, entry in changes
+        ]

@@ -1,0 +1,219 @@
+"""The problems that commands have reported and that still stand, at their present lines."""
+
+import difflib
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from attrs import frozen
+
+from toolgist.catalog import CATALOG
+from toolgist.engine.entries import entry_of
+from toolgist.engine.workspace import Workspace
+from toolgist.files.align import Difference, differences
+from toolgist.panel.layout import WHOLE_BYTES
+from toolgist.panel.runs import Run
+from toolgist.store.record import Record
+from toolgist.text.decode import decode_file
+from toolgist_protocol import Finding, ResultEntry
+
+__all__ = ["Placed", "Problem", "Problems", "read_source"]
+
+_MAX_PROBLEMS = 1000
+"""Beyond this the oldest give way."""
+_MAX_SOURCE_BYTES = 4 << 20
+_MAX_CANDIDATE_ROWS = 100
+_COMPARED_CHARS = 200
+_MIN_LIKENESS = 0.5
+_CLOCK_SLACK_SECONDS = 0.01
+
+
+@frozen(kw_only=True, eq=False)
+class Problem:
+    run: Run
+    entry: ResultEntry
+    ended_at: float
+    has_large_output: bool
+    finding: Finding
+    source: Path
+
+
+class Placed(NamedTuple):
+    problem: Problem
+    row: int
+    column: int | None
+    text: str | None
+    """The row's, if the file has such a row."""
+
+
+class _File(NamedTuple):
+    version: object
+    """The unsaved text, or else what tells the file on disk from a changed one."""
+    placed: Sequence[Placed]
+
+
+class Problems:
+    """Not thread-safe."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._problems: list[Problem] = []
+        """The newest first."""
+        self._originals: dict[Problem, str] = {}
+        """The text of its file when it was reported."""
+        self._files: dict[Path, _File] = {}
+        self._is_changed = False
+
+    def restore(self, records: Sequence[Record]) -> None:
+        """Starts over from earlier results, less the problems in files that have changed since."""
+        self._keep([])
+        for record in records:
+            self.take(record)
+        self._keep([problem for problem in self._problems if not _is_outdated(problem)])
+
+    def take(self, record: Record) -> None:
+        if record.tool in CATALOG and CATALOG[record.tool].kind != "command":
+            return  # An error in a log that was read is not a report on today's source.
+        if not (result := record.result) or not (self._problems or result["metadata"]["findings"]):
+            return
+        run = Run(record, result, self._workspace.folders)
+        entry = entry_of(self._workspace, record)
+        new = [
+            Problem(
+                run=run,
+                entry=entry,
+                ended_at=record.ended_at,
+                has_large_output=result["metadata"]["bytes"] > WHOLE_BYTES,
+                finding=finding,
+                source=_path(finding.uri),
+            )
+            for finding in run.findings
+            if finding.uri
+        ]
+        left = [old for old in self._problems if not run.covers(old.run, old.finding, old.source)]
+        self._keep([*new, *left][:_MAX_PROBLEMS])
+
+    def clear(self) -> int:
+        """For every daemon on these folders, and after a restart too."""
+        for folder in self._workspace.folders:
+            self._workspace.store.mark_cleared(folder)
+        self._keep([])
+        return sum(len(file.placed) for file in self._files.values())
+
+    def changes(self, *, look_at_files: bool) -> dict[Path, Sequence[Placed]]:
+        """All the problems of each file in which any has come, gone or moved."""
+        if not (self._is_changed or (look_at_files and self._problems)):
+            return {}
+        self._drop_cleared()
+        by_file: dict[Path, list[Problem]] = {}
+        for problem in self._problems:
+            by_file.setdefault(problem.source, []).append(problem)
+        unsaved, before = self._workspace.editor.open_texts(), self._files
+        self._files = {path: self._file(path, found, unsaved) for path, found in by_file.items()}
+        self._is_changed = False
+        placed = dict.fromkeys(before, ()) | {path: f.placed for path, f in self._files.items()}
+        return {
+            path: now
+            for path, now in placed.items()
+            if now != (before[path].placed if path in before else ())
+        }
+
+    def _keep(self, problems: list[Problem]) -> None:
+        if problems != self._problems:
+            self._problems, self._is_changed = problems, True
+            for gone in self._originals.keys() - problems:
+                del self._originals[gone]
+
+    def _drop_cleared(self) -> None:
+        store = self._workspace.store
+        cleared = {folder: store.cleared_at(folder) for folder in self._workspace.folders}
+
+        def is_cleared(problem: Problem) -> bool:
+            if problem.ended_at > max(cleared.values()):
+                return False
+            own = [at for folder, at in cleared.items() if problem.source.is_relative_to(folder)]
+            return problem.ended_at <= max(own or cleared.values())
+
+        self._keep([problem for problem in self._problems if not is_cleared(problem)])
+
+    def _file(self, path: Path, problems: Sequence[Problem], unsaved: Mapping[Path, str]) -> _File:
+        typed = unsaved.get(Path(os.path.realpath(path))) if unsaved else None
+        version, known = _stamp(path) if typed is None else typed, self._files.get(path)
+        if known and known.version == version and not self._is_changed:
+            return known
+        saved = read_source(path, self._workspace.settings.fallback_encoding)
+        text = saved if typed is None else typed
+        by_original: dict[str, list[Problem]] = {}
+        for problem in problems:  # The command saw the file as it is on disk.
+            by_original.setdefault(self._originals.setdefault(problem, saved), []).append(problem)
+        # `pytest` and `pytest -x` report the same failure; the newest mention is kept.
+        firsts: dict[object, Placed] = {}
+        for original, group in by_original.items() if version is not None else ():
+            for one in _placed(group, original, text):
+                finding = one.problem.finding
+                firsts.setdefault((one.row, finding.column, finding.name, finding.message), one)
+        return _File(version, tuple(firsts.values()))
+
+
+def read_source(path: Path, fallback_encoding: str) -> str:
+    """Empty for a file that is gone or very large."""
+    try:
+        if os.path.getsize(path) > _MAX_SOURCE_BYTES:
+            return ""
+        return decode_file(path.read_bytes(), fallback_encoding) or ""
+    except OSError:
+        return ""
+
+
+def _placed(problems: Sequence[Problem], original: str, text: str) -> list[Placed]:
+    """Always from the original text, so that undoing a deletion brings a problem back."""
+    old, new = _rows(original), _rows(text)
+    edits = differences(old, new) if old != new else []
+    placed = []
+    for problem in problems:
+        line, column = problem.finding.line, problem.finding.column
+        if not line or line > len(old):
+            row = max(0, (line or 1) - 1)
+            placed.append(Placed(problem, row, column, new[row] if row < len(new) else None))
+        elif (moved := _moved(line - 1, old, new, edits)) is not None:
+            is_same = new[moved] == old[line - 1]
+            placed.append(Placed(problem, moved, column if is_same else None, new[moved]))
+    return placed
+
+
+def _moved(
+    row: int, old: Sequence[str], new: Sequence[str], edits: Sequence[Difference]
+) -> int | None:
+    """Where a row is now; `None` if it was deleted, or rewritten past recognition."""
+    edit = next((edit for edit in reversed(edits) if edit.old.start <= row), None)
+    if edit is None or row not in edit.old:
+        return row + (edit.new.stop - edit.old.stop if edit else 0)
+    expected = edit.new.start + row - edit.old.start
+    nearest = sorted(edit.new, key=lambda candidate: abs(candidate - expected))
+    texts = [new[near].strip()[:_COMPARED_CHARS] for near in nearest[:_MAX_CANDIDATE_ROWS]]
+    alike = difflib.get_close_matches(old[row].strip()[:_COMPARED_CHARS], texts, 1, _MIN_LIKENESS)
+    return nearest[texts.index(alike[0])] if alike else None
+
+
+def _rows(text: str) -> list[str]:
+    return text.replace("\r\n", "\n").split("\n") if text else []
+
+
+def _stamp(path: Path) -> tuple[float, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime, status.st_size
+
+
+def _is_outdated(problem: Problem) -> bool:
+    stamp = _stamp(problem.source)
+    return stamp is None or stamp[0] > problem.ended_at + _CLOCK_SLACK_SECONDS
+
+
+def _path(uri: str) -> Path:
+    from urllib.request import url2pathname  # Slow to import.
+
+    return Path(url2pathname(uri.removeprefix("file://")))
