@@ -18,6 +18,8 @@ from toolgist_protocol import ResultEntry
 __all__ = ["Change", "Follower"]
 
 _HISTORY_CALLS = 500
+_RECENT_CALLS = 100
+"""The most that may have come and gone between the daemon's start and its first look."""
 _RETRY_SECONDS = 2
 
 
@@ -50,15 +52,14 @@ class Follower:
         others = [name for name, entry in CATALOG.items() if entry.kind != "command"]
         try:
             self._cursor = self._store.cursor()
-            running = self._store.running(folders)
+            recent = [*self._store.running(folders), *self._store.newest(folders, _RECENT_CALLS)]
             commands = self._store.newest(folders, _HISTORY_CALLS, but=others)
         except StoreError:
             return []
-        commands.sort(key=lambda record: record.ended_at)
-        earlier = [record for record in commands if record.ended_at < self._looked_at]
-        unreported = [*running, *commands[len(earlier) :]]
-        self._running = dict.fromkeys(record.id for record in unreported)
-        return earlier
+        since = self._looked_at
+        self._running = dict.fromkeys(record.id for record in recent if record.ended_at >= since)
+        earlier = (record for record in commands if record.ended_at < since)
+        return sorted(earlier, key=lambda record: record.ended_at)
 
     def changes(self) -> list[Change]:
         """The present state of each call that has changed since the last look."""

@@ -1,24 +1,15 @@
-import itertools
 import os
 import subprocess
 
 from tests.support import TOOLGIST, Daemon, wait_until
 
-_marks = itertools.count()
-
 
 def shown(client):
     """The messages on each file. Updates keep their order, so a marker's shows that all came."""
-    name = f"marker{next(_marks)}.c"
-    marker = client.write_source(name)
-    client.result_of(f"{name}:1:1: error: marker\n", "mark")
-
-    def latest():
-        published = client.sent("textDocument/publishDiagnostics")
-        return {params["uri"]: params["diagnostics"] for params in published}
-
-    wait_until(lambda: latest().get(marker))
-    return {client.relative(uri): found for uri, found in latest().items()}
+    marker = client.result_of("", "mark", exit_code=0)["id"]
+    wait_until(lambda: (marker, "ok") in ((one["id"], one["status"]) for one in entries(client)))
+    published = client.sent("textDocument/publishDiagnostics")
+    return {client.relative(params["uri"]): params["diagnostics"] for params in published}
 
 
 def messages(client, name):
