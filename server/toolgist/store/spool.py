@@ -31,7 +31,8 @@ class Spool:
         self._lock = threading.Lock()
         self._unsaved = bytearray()
         self._end_limit = min(_MEMORY_BYTES, max_bytes // 2)
-        self._start_limit = max_bytes - self._end_limit
+        start_limit = max_bytes - self._end_limit
+        self._start_limit = start_limit if path else min(start_limit, _MEMORY_BYTES)
         self._end: deque[bytes] = deque()
         self._end_bytes = 0
         self._skipped_bytes = 0

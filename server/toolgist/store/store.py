@@ -116,6 +116,10 @@ class Store:
             return Record(id=result_id, tool="unknown", status="unknown", started_at=0)
         raise UnknownResultError(f"no stored result has the id {result_id!r}")
 
+    def has_used(self, result_id: str) -> bool:
+        """Whether any result has had this id, expired or not."""
+        return bool(self.index.execute("SELECT 1 FROM results WHERE id = ?", (result_id,)))
+
     def output(self, record: Record) -> Output:
         """What there is so far, for a result that is running."""
         if spool := self._live.get(record.id):

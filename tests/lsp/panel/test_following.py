@@ -49,10 +49,10 @@ def test_a_run_that_was_stopped_clears_nothing(client):
 
 def test_two_commands_with_one_finding_show_it_once(client):
     client.write_source("four.c")
-    for command in ("build four", "build four -k"):
+    for command in ("build four", "lint four"):
         client.result_of("four.c:1:1: error: same\n", command)
     assert messages(client, "four.c") == ["same"]
-    client.result_of("", "build four -k", exit_code=0)
+    client.result_of("", "lint four", exit_code=0)
     assert messages(client, "four.c") == ["same"]
 
 
