@@ -1,5 +1,7 @@
 """Params and results of the requests that read the store."""
 
+from typing import Any
+
 from attrs import field, frozen
 
 from toolgist_protocol.bounds import AtLeast
@@ -52,7 +54,7 @@ class SearchOutputParams:
     pattern: str
     limit: int = field(default=1000, validator=AtLeast(0))
     offset: int = field(default=1, validator=AtLeast(1))
-    backward: bool = False
+    backward: Any = False
 
 
 @frozen(kw_only=True)

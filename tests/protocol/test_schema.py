@@ -50,6 +50,8 @@ def test_every_reply_of_the_daemon_matches_it(daemon):
         "searchOutput": {**stored, "pattern": "99"},
         "getResult": stored,
         "listResults": {},
+        "getDocumentLines": {"uri": result["uri"]},
+        "clearProblems": {},
         "getStats": {},
         "serializeMessages": {"messages": messages, "format": "openai"},
         "fitContext": {"messages": messages},

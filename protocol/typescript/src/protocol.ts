@@ -41,6 +41,14 @@ export interface Requests {
     params: ListResultsParams;
     result: ListResultsResult;
   };
+  getDocumentLines: {
+    params: GetDocumentLinesParams;
+    result: GetDocumentLinesResult;
+  };
+  clearProblems: {
+    params: ClearProblemsParams;
+    result: ClearProblemsResult;
+  };
   getStats: {
     params: GetStatsParams;
     result: GetStatsResult;
@@ -173,6 +181,8 @@ export interface SearchOutputParams {
   id: string;
   pattern: string;
   limit?: number;
+  offset?: number;
+  backward?: boolean;
 }
 export interface SearchOutputResult {
   matches: OutputMatch[];
@@ -201,6 +211,35 @@ export interface ResultEntry {
   status: string;
   uri: string;
   startedAt: string;
+  source: string;
+  kind: string;
+  title: string;
+  headline: string;
+  durationMs: number;
+  lines: number;
+  tail: string;
+  tokens: Tokens | null;
+  own: boolean;
+}
+export interface GetDocumentLinesParams {
+  uri: string;
+}
+export interface GetDocumentLinesResult {
+  stretches: Stretch[];
+  totalLines: number;
+  whole: boolean;
+}
+/**
+ * Rows of a document that show consecutive lines of the output.
+ */
+export interface Stretch {
+  row: number;
+  line: number;
+  count: number;
+}
+export interface ClearProblemsParams {}
+export interface ClearProblemsResult {
+  cleared: number;
 }
 export interface GetStatsParams {}
 export interface GetStatsResult {
@@ -270,6 +309,9 @@ export interface Notifications {
   toolFinished: {
     params: ToolResult;
   };
+  resultChanged: {
+    params: ResultChanged;
+  };
 }
 export interface ToolProgress {
   toolCallId: string;
@@ -278,4 +320,8 @@ export interface ToolProgress {
   call: string;
   lines: number;
   tail: string;
+}
+export interface ResultChanged {
+  entry: ResultEntry;
+  source: string;
 }

@@ -1,9 +1,7 @@
-"""Carries the engine's questions and news from its worker threads to the client."""
+"""Carries the engine's questions from its worker threads to the client."""
 
 import asyncio
-import contextlib
 import uuid
-from collections.abc import Callable
 from concurrent.futures import wait
 from typing import Any
 
@@ -13,8 +11,7 @@ from toolgist.core.cancellation import Cancellation
 from toolgist.engine.call import Call
 from toolgist.engine.consent import Question
 from toolgist.lsp.protocol import Protocol
-from toolgist.store.record import Record
-from toolgist_protocol import ApproveToolParams, ToolResult, to_wire
+from toolgist_protocol import ApproveToolParams, to_wire
 from toolgist_protocol.methods import APPROVE_TOOL
 
 __all__ = ["EditorHost"]
@@ -25,8 +22,6 @@ _POLL_SECONDS = 0.05
 
 class EditorHost:
     def __init__(self, protocol: Protocol, loop: asyncio.AbstractEventLoop) -> None:
-        self.listeners: list[Callable[[ToolResult, Record], None]] = []
-        """Called on the event loop with each final result, before its reply is sent."""
         self._protocol = protocol
         self._loop = loop
 
@@ -70,11 +65,3 @@ class EditorHost:
             case {"toolgist": {"approval": True}}:
                 return True
         return False
-
-    def ended(self, result: ToolResult, record: Record) -> None:
-        with contextlib.suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(self._announce, result, record)
-
-    def _announce(self, result: ToolResult, record: Record) -> None:
-        for listener in self.listeners:
-            listener(result, record)

@@ -17,7 +17,7 @@ from toolgist_protocol.converter import from_wire
 
 __all__ = ["Run"]
 
-_SHARED_FORMATS = ("gcc", "make", "general", "log", "json", "plain", "none")
+_SHARED_FORMATS = ("cc", "make", "general", "log", "json", "plain", "none")
 """Summarizers that read the output of many tools, and so do not say which one ran."""
 
 
@@ -30,7 +30,7 @@ class Run:
         self._record = evolve(record, result_json=None)
         self._workspace = workspace
         self._status = result["status"]
-        self._family = metadata["summarizer"]
+        self._family = metadata["summarizer"].replace("-", " ")  # As `go test` is typed.
         counts = {name: count for name, count in data.items() if isinstance(count, int)}
         self._tests = counts["passed"] + counts.get("failed", 0) if "passed" in counts else None
         failures = counts.get("failed", 0) + counts.get("errors", 0)
