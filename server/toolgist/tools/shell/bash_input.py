@@ -30,18 +30,17 @@ class Arguments:
 
 
 def run(arguments: Arguments, context: Context) -> Outcome:
-    if sys.platform == "win32":
-        raise ToolError("terminals do not work on Windows")
-    from toolgist.tools.shell.terminal import Terminal
-
     result_id, text = arguments.id.strip().lower(), arguments.text
-    terminal = context.jobs.find(result_id)
-    if not isinstance(terminal, Terminal):
-        raise ToolError(f"{result_id} takes no input: it was not started with terminal=true")
     if key := _CONTROL_KEY.fullmatch(text):
         text = chr(ord(key[1].upper()) & 0x1F)
     wait = Wait(context, arguments.timeout_seconds, arguments.wait_for, text.split("\n")[:-1])
-    return terminal.send(text, wait, context)
+    job = context.jobs.find(result_id)
+    if sys.platform != "win32":
+        from toolgist.tools.shell.terminal import Terminal
+
+        if isinstance(job, Terminal):
+            return job.send(text, wait, context)
+    raise ToolError(f"{result_id} takes no input: it was not started with terminal=true")
 
 
 TOOL = Tool(
