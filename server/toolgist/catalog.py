@@ -30,6 +30,7 @@ CATALOG = {
     "file_read": Entry("files", "read", ("read_file",), 3000, 24000),
     "file_write": Entry("files", "edit", ("write_file",), kind="write"),
     "file_edit": Entry("files", "edit", ("edit_file",), kind="write", suffix="diff"),
+    "apply_patch": Entry("files", "edit", kind="write", suffix="diff"),
     "code_index": Entry("code", "symbols", ("tree_sitter",), 2500, 10000),
     "find_references": Entry("code", "references"),
     "http_request": Entry("web", "web", (), 3000, 12000),

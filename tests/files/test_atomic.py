@@ -78,3 +78,15 @@ def test_a_kill_at_any_step_leaves_the_old_file_whole(root, step):
     (root / "a").write_text("old")
     ended = subprocess.run([sys.executable, "-c", KILLED, step], cwd=root)
     assert (ended.returncode, (root / "a").read_text()) == (-signal.SIGKILL, "old")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs extended attributes")
+def test_attributes_are_copied_while_the_new_file_can_still_be_written(path, monkeypatch):
+    """Only root may set `user.*` on a read-only file, so the order is what this can check."""
+    modes = []
+    path.chmod(0o444)
+    monkeypatch.setattr(os, "listxattr", lambda _: ["user.label"])
+    monkeypatch.setattr(os, "getxattr", lambda *_: b"kept")
+    monkeypatch.setattr(os, "setxattr", lambda new, *_: modes.append(os.stat(new).st_mode & 0o777))
+    replace(path)
+    assert (modes, path.stat().st_mode & 0o777) == ([0o600], 0o444)

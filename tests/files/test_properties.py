@@ -12,7 +12,7 @@ from toolgist.files.encoding import splice_bytes
 from toolgist.files.exact import exact_matches
 from toolgist.files.loose import loose_matches
 from toolgist.files.respace import respace
-from toolgist.files.splices import apply_splices, rewrite, with_lf
+from toolgist.files.splices import apply_splices, compose, rewrite, with_lf
 from toolgist.text.decode import decode_file
 
 COMMON = ["a", "b", " ", "\t", "\n", "\r\n", "\x0c"]
@@ -83,10 +83,10 @@ def test_a_rewrite_gives_the_new_text_and_never_splits_a_line_end(old, new):
 @settings(max_examples=300)
 @given(lines, lines)
 def test_a_diff_leads_from_the_old_text_to_the_new(old, new):
-    diff = unified_diff("a", old, rewrite(old, 0, len(old), new, own_ends=True))
+    diff = unified_diff(old, rewrite(old, 0, len(old), new, own_ends=True))
     source, result = align.lines_with_ends(old), []
     position = 0
-    for hunk in diff.text.split("\n@@ -")[1:]:
+    for hunk in ("\n" + diff.hunks).split("\n@@ -")[1:]:
         heading, *rows = hunk.removesuffix("\n").split("\n")
         first = max(0, int(heading.split()[0].split(",")[0]) - 1)
         result, position = result + source[position:first], first
@@ -98,6 +98,16 @@ def test_a_diff_leads_from_the_old_text_to_the_new(old, new):
             if row[0] in " +":
                 result.append(line)
     assert "".join(result + source[position:]) == new
+
+
+@settings(max_examples=300)
+@given(lines, lines, lines)
+def test_two_changes_compose_into_one(old, middle, new):
+    first = rewrite(old, 0, len(old), middle, own_ends=True)
+    both = compose(first, rewrite(middle, 0, len(middle), new, own_ends=True), middle)
+    assert apply_splices(old, both) == new
+    offsets = [offset for splice in both for offset in splice[:2]]
+    assert offsets == sorted(offsets)
 
 
 @given(*[st.lists(st.integers(0, 12).map(str), max_size=40)] * 2)

@@ -6,6 +6,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 LONG = "".join(f"row {number} of the table\n" for number in range(3000))
 TOOLS = {
     "bash bash_command execute_bash": (2000, 8000, "command cwd timeout_seconds background"),
+    "bash_input": (2000, 8000, "id text"),
     "bash_stop": (2000, 8000, "id"),
     "grep search_text grep_file": (
         2000,
@@ -17,6 +18,7 @@ TOOLS = {
     "file_read read_file": (3000, 24000, "path offset limit"),
     "file_write write_file": (2000, 8000, "path content force"),
     "file_edit edit_file": (2000, 8000, "path old_string new_string replace_all force"),
+    "apply_patch": (2000, 8000, "patch force"),
     "code_index tree_sitter": (2500, 10000, "path query"),
     "find_references": (2000, 8000, "symbol path"),
     "http_request": (3000, 12000, "url method headers body"),
@@ -54,7 +56,15 @@ async def test_list_tools_gives_each_configured_tools_arguments(client):
     assert listed.keys() == expected.keys()
     assert all(listed[name] >= expected[name] for name in expected)
     acting = {tool["name"] for tool in tools if not tool["readOnly"]}
-    assert acting == {"bash", "bash_stop", "file_write", "file_edit", "http_request"}
+    assert acting == {
+        "bash",
+        "bash_input",
+        "bash_stop",
+        "file_write",
+        "file_edit",
+        "apply_patch",
+        "http_request",
+    }
 
 
 async def test_the_budget_is_the_first_that_is_set_and_at_most_the_cap(client):

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -273,3 +274,96 @@ def test_a_miss_that_cannot_be_seen_is_explained(engine, root, text, old, reason
     (root / "f").write_bytes(text.encode())
     assert reason in execute(engine, "file_edit", path="f", old_string=old, new_string="x").error
     assert (root / "f").read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "old", "new", "reason"),
+    [
+        ("a.py", "x = s.split(', ')\n", "split(',')", "split(',', 1)", "within a string"),
+        ("a.py", 'x = "a  b"\n', '"a b"', '"a b c"', "within a string"),
+        ("a.py", 'x = """\nWHERE a=1\n"""\n', "WHERE a = 1", "WHERE a = 2", "within a string"),
+        ("a.js", "s.split(/, /)\n", "split(/,/)", "split(/,/, 1)", "within a string"),
+        ("a.rs", "fn f<'a>(s: &'a str) { g(', ') }\n", "g(',')", "h(',')", "within a string"),
+        ("a.c", "x = a - -b;\n", "a --b;", "a --c;", "two operators"),
+        ("a.sh", "rm -r ./ tmp\n", "rm -r ./tmp", "rm -rf ./tmp", "this kind of file"),
+        ("a.css", "a :hover {}\n", "a:hover {}", "b:hover {}", "this kind of file"),
+        ("a.py", "if a:\n  x\n  y\n", "if a:\n    x\ny", "if a:\n    x\ny\nz", "nested"),
+    ],
+)
+def test_blanks_that_carry_meaning_must_match(edit, name, before, old, new, reason):
+    result, data = edit(before, old, new, name=name)
+    assert data.decode() == before
+    assert reason in result.error and "Nearest, at line" in result.llm_content
+
+
+def test_blanks_between_strings_need_not_match(edit):
+    assert edit('f("a","b")\n', 'f("a", "b")', 'g("a", "b")', name="a.py")[1] == b'g("a","b")\n'
+
+
+def test_a_file_with_cr_line_ends_is_read_and_changed_by_its_lines(edit, engine, root):
+    result, data = edit(b"name,rate\rann,5%\rbob,7%\rcy,9%\r", "5%\nbob", "6%\nal,1%\nbob")
+    assert data == b"name,rate\rann,6%\ral,1%\rbob,7%\rcy,9%\r"
+    assert "2 lines added, 1 removed" in result.llm_content
+    text = execute(engine, "file_read", path="a.txt").llm_content
+    assert text == "name,rate\nann,6%\nal,1%\nbob,7%\ncy,9%\n"
+    execute(engine, "file_write", path="a.txt", content=text + "di,2%\n")
+    assert (root / "a.txt").read_bytes() == data + b"di,2%\r"
+    assert edit(b"a\rb\r", "a\rb", "b\ra")[1] == b"b\ra\r"
+
+
+def edits(*pairs):
+    return [{"old_string": old, "new_string": new} for old, new in pairs]
+
+
+def test_several_edits_are_made_in_order_and_keep_the_bytes_between_them(engine, root):
+    (root / "a").write_bytes(b"one \x81 two\r\nthree\r\n")
+    given = edits(("one", "1"), ("two", "2\nmore"), ("more", "MORE"))
+    result = execute(engine, "file_edit", path="a", edits=given)
+    assert (root / "a").read_bytes() == b"1 \x81 2\r\nMORE\r\nthree\r\n"
+    assert result.metadata.data == {"added": 2, "removed": 1}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ({"edits": edits(("one", "1"), ("two = 3", "x"))}, "edit 2 of 2: `old_string` was not"),
+        ({"edits": edits(("one", "two"), ("two", "x"))}, "edit 2 of 2: `old_string` matches 2"),
+        ({"edits": [{"old_string": "one"}]}, "edit 1 of 1: `new_string` is required"),
+        ({"edits": ["one"]}, "must be a JSON object"),
+        ({"edits": edits(("one", "1")), "old_string": "two", "new_string": ""}, "not both"),
+        ({"edits": []}, "`old_string` is required"),
+        ({"edits": edits(("one", "1"), ("two", MASK))}, "toolgist mask"),
+    ],
+)
+def test_one_bad_edit_stops_them_all(engine, root, arguments, said):
+    (root / "a").write_text("one\ntwo = 2\n")
+    assert said in execute(engine, "file_edit", path="a", **arguments).error
+    assert (root / "a").read_text() == "one\ntwo = 2\n"
+
+
+@pytest.mark.parametrize("row", [b"1,2,3\n", "é,語,3\r\n".encode(), b"\x81,2,\xe9\n", b"1,2,"])
+@pytest.mark.parametrize(("old", "new"), [(b",", b";"), (b",2", b""), (b"3", b"3\n4")])
+def test_thousands_of_matches_are_replaced_like_a_few(edit, engine, row, old, new):
+    before = (row * 4000 + b"no match here\n" * 9) * 2 + b"1,2,3"
+    result, data = edit(before, old.decode(), new.decode(), replace_all=True)
+    if b"\r" in row and b"\n" in new:  # The last match is among lines that end in LF.
+        assert data == before.replace(b"3\r", b"3\r\n4\r") + b"\n4"
+    else:
+        assert data == before.replace(old, new)
+    if b"\n" in row and b"\n" not in new:
+        assert full_output(engine, result.id).count("no match here") <= 8
+
+
+def test_two_daemons_lose_none_of_each_others_edits(root, tmp_path):
+    (root / "a").write_text("".join(f"<{side}{n}>\n" for side in "ab" for n in range(60)))
+
+    def work(side):
+        engine = make_engine(root, tmp_path / f"state-{side}")
+        calls = [{"old_string": f"<{side}{n}>", "new_string": "done"} for n in range(60)]
+        statuses = {execute(engine, "file_edit", path="a", **call).status for call in calls}
+        engine.close()
+        return statuses
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(work, "ab")) == [{"ok"}, {"ok"}]
+    assert (root / "a").read_text() == "done\n" * 120

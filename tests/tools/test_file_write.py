@@ -76,7 +76,7 @@ def test_a_cut_read_cannot_be_written_back_without_force(engine, root):
     assert (root / "a.txt").read_text() == reply
 
 
-@pytest.mark.parametrize("data", [b"a\rb\r", b"a\0b", b"\x1b[31mred\n"])
+@pytest.mark.parametrize("data", [b"a\rb\r\r\n", b"a\0b", b"\x1b[31mred\n"])
 def test_what_a_read_cannot_show_is_not_lost_by_writing_it_back(engine, root, data):
     (root / "a.txt").write_bytes(data)
     reply = execute(engine, "file_read", path="a.txt").llm_content
@@ -218,3 +218,36 @@ def test_a_file_uri_names_its_file_and_stays_inside_the_roots(engine, root):
     remote = execute(engine, "file_write", path=f"file://host{root}/c", content="x")
     assert "outside the workspace" in outside.error and "names no file" in remote.error
     assert [path.name for path in root.iterdir()] == ["a é"]
+
+
+LONG = "".join(f"value_{n} = {n}\n" for n in range(120))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "# ... rest of the file unchanged ...",
+        "    // ... existing code ...",
+        "/* rest of the code */",
+        "<!-- other sections remain the same -->",
+        "{/* … previous imports … */}",
+        "# (unchanged)",
+        "# ...",
+        "[Rest of file omitted]",
+        "... 118 more lines",
+    ],
+)
+def test_a_placeholder_does_not_replace_the_text_it_stands_for(engine, root, line):
+    (root / "a").write_text(LONG)
+    content = f"value_0 = 5\n{line}\nvalue_119 = 119\n"
+    assert line.strip() in execute(engine, "file_write", path="a", content=content).error
+    assert (root / "a").read_text() == LONG
+    assert execute(engine, "file_write", path="a", content=content, force=True).success
+
+
+@pytest.mark.parametrize(
+    "line", ["    ...", "# Existing users keep their plan.", "# Loading...", "f(...rest)"]
+)
+def test_a_line_that_only_resembles_a_placeholder_is_written(engine, root, line):
+    (root / "a").write_text(LONG)
+    assert execute(engine, "file_write", path="a", content=f"{line}\n").success

@@ -1,6 +1,7 @@
 """Carries a change of text over to the bytes that the text was decoded from."""
 
 import codecs
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from toolgist.core.editor import Splice
 from toolgist.files.errors import FileError
 from toolgist.text.decode import file_codec, line_codecs
 
-__all__ = ["splice_bytes"]
+__all__ = ["is_lossless", "splice_bytes"]
 
 # Where `replace` would give U+FFFD, this handler gives a surrogate that tells how many bytes it
 # stands for. Offsets in the text are the same either way.
@@ -38,7 +39,7 @@ def splice_bytes(data: bytes, splices: Sequence[Splice], fallback: str) -> bytes
     """Only the new text is encoded. The rest is copied, since decoding may have lost something."""
     mark, codec = file_codec(data)
     body = data[len(mark) :]
-    cursor = _Cursor(iter([_run(codec, body)]) if codec else _runs(body, fallback))
+    cursor = _Cursor(_runs(body, codec, fallback))
     parts, copied = [mark], 0
     for splice in splices:
         parts += body[copied : cursor.move_to(splice.start)], _encode(splice.text, cursor.codec)
@@ -46,17 +47,27 @@ def splice_bytes(data: bytes, splices: Sequence[Splice], fallback: str) -> bytes
     return b"".join([*parts, body[copied:]])
 
 
-def _run(codec: str, data: bytes) -> _Run:
-    return _Run(codec, data, data.decode(codec, _MEASURE))
+def is_lossless(data: bytes, fallback: str) -> bool:
+    """Whether it has one encoding, in which its text gives the same bytes again."""
+    mark, codec = file_codec(data)
+    body = data[len(mark) :]
+    first = next(_runs(body, codec, fallback))
+    return first.text.encode(first.codec, "ignore") == body
 
 
-def _runs(data: bytes, fallback: str) -> Iterator[_Run]:
+def _runs(data: bytes, codec: str | None, fallback: str) -> Iterator[_Run]:
     try:
-        yield _Run("utf-8", data, data.decode())
+        yield _Run(codec or "utf-8", data, data.decode(codec, _MEASURE) if codec else data.decode())
     except UnicodeDecodeError:
         lines = data.split(b"\n")
-        for line, codec in zip(lines, line_codecs(lines, fallback), strict=True):
-            yield from (_run(codec, line), _run(codec, b"\n"))
+        start = 0
+        for name, group in itertools.groupby(
+            zip(line_codecs(lines, fallback), lines, strict=True), key=lambda pair: pair[0]
+        ):
+            end = start + sum(len(line) + 1 for _, line in group)
+            parts = data[start:end].split(b"\n")  # As `decode` reads them.
+            yield _Run(name, data[start:end], "\n".join(s.decode(name, _MEASURE) for s in parts))
+            start = end
 
 
 def _encode(text: str, codec: str) -> bytes:

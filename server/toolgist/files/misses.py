@@ -14,11 +14,13 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+(?:[:|] ?|[\t→])")
 
 
-def why_missed(text: str, old: str, new: str) -> str | None:
+def why_missed(name: str, text: str, old: str, new: str) -> str | None:
     if MARK.search(old):
         return "it holds a toolgist mask or notice, so match only the text round that"
     if len(new) > len(old) // 2 and len(done := exact_matches(text, new, overlapping=True)) == 1:
         return f"`new_string` is already at line {line_numbers(text, [done[0][0]])[0]}"
+    if name.lower().endswith(".ipynb"):
+        return "a notebook is JSON, which file_read shows with `offset`"
     text = with_lf(text)
     if old.replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"') in text:
         return "it is escaped once too often: send the characters themselves"

@@ -1,12 +1,14 @@
 """Picks a range of lines out of a text that comes in blocks."""
 
+import itertools
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from toolgist.files.align import lines_with_ends
 from toolgist.files.stream import Block
 from toolgist.text.lines import first_lines
 
-__all__ = ["CopiedLines", "copy_lines"]
+__all__ = ["CopiedLines", "copy_lines", "numbered"]
 
 _NEARBY_CHARS = 1 << 15
 
@@ -19,6 +21,21 @@ class CopiedLines(NamedTuple):
     """The text round the start of the page, in which a private key may have begun."""
     start: int
     """Of the page, in `nearby`."""
+
+
+def numbered(write: Callable[[str], None], first: int) -> Callable[[str], None]:
+    """`write`, with a number and a tab before each line. A line may come in several parts."""
+    numbers, is_at_start = itertools.count(first), True
+
+    def write_numbered(text: str) -> None:
+        nonlocal is_at_start
+        parts = []
+        for line in lines_with_ends(text):
+            parts.append(f"{next(numbers)}\t{line}" if is_at_start else line)
+            is_at_start = line.endswith("\n")
+        write("".join(parts))
+
+    return write_numbered
 
 
 def copy_lines(

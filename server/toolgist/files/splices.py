@@ -7,11 +7,16 @@ from toolgist.core.editor import Splice
 from toolgist.files.align import differences, lines_with_ends
 from toolgist.text.prefix import shared_prefix
 
-__all__ = ["apply_splices", "rewrite", "with_lf"]
+__all__ = ["apply_splices", "compose", "cr_as_lf", "rewrite", "with_lf"]
 
 
 def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n")
+
+
+def cr_as_lf(text: str) -> str:
+    """A text with no LF at all has CR for its line ends, as old Mac programs write them."""
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def apply_splices(text: str, splices: Sequence[Splice]) -> str:
@@ -21,6 +26,29 @@ def apply_splices(text: str, splices: Sequence[Splice]) -> str:
         parts += text[position : splice.start], splice.text
         position = splice.end
     return "".join([*parts, text[position:]])
+
+
+def compose(first: Sequence[Splice], second: Sequence[Splice], middle: str) -> list[Splice]:
+    """The splices that do both in turn. `middle` is the text between the two."""
+    if not (first and second):
+        return [*first, *second]
+    # Each is placed in `middle`, with how much longer it made the text, or with itself.
+    placed: list[tuple[int, int, int, Splice | None]] = [(s.start, s.end, 0, s) for s in second]
+    shift = 0
+    for start, end, text in first:
+        placed.append((start + shift, start + shift + len(text), len(text) - (end - start), None))
+        shift += len(text) - (end - start)
+    placed.sort(key=lambda item: item[:2])
+    splices, shift, index = [], 0, 0
+    while index < len(placed):
+        start = end = placed[index][0]
+        old_start, inner = start - shift, []
+        while index < len(placed) and placed[index][0] <= end:
+            _, stop, growth, later = placed[index]
+            end, shift, index = max(end, stop), shift + growth, index + 1
+            inner += [Splice(later.start - start, later.end - start, later.text)] if later else []
+        splices.append(Splice(old_start, end - shift, apply_splices(middle[start:end], inner)))
+    return splices
 
 
 def rewrite(text: str, start: int, end: int, new: str, *, own_ends: bool = False) -> list[Splice]:

@@ -14,7 +14,7 @@ _MAX_STRICT_CHARS = 1 << 20
 
 def syntax_warning(name: str, old: str, new: str, changed_line: int) -> str | None:
     """Says nothing of errors that the file already had."""
-    parse = _STRICT_PARSERS.get(name.rpartition(".")[2])
+    parse = _STRICT_PARSERS.get(name.rpartition(".")[2].lower())
     is_small = max(len(old), len(new)) <= _MAX_STRICT_CHARS
     if parse and is_small and (not old or _error_line(parse, old) is None):
         line = _error_line(parse, new)

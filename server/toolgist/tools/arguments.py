@@ -53,6 +53,7 @@ class _Declared(NamedTuple):
     minimum: float | None = None
     takes_json: bool = False
     convert: Callable[[Any], Any] | None = None
+    items: Json | None = None
 
 
 class _Field(NamedTuple):
@@ -70,13 +71,15 @@ def argument(
     minimum: float | None = None,
     takes_json: bool = False,
     convert: Callable[[Any], Any] | None = None,
+    items: Json | None = None,
 ) -> Any:
     """A field of type str, int, float, bool, dict or list, or one of them `| None`.
 
     With `takes_json`, an object or array given for a string becomes its JSON text. `convert` sees
-    the value as it was given, and may turn another form of it into the usual one.
+    the value as it was given, and may turn another form of it into the usual one. `items` is the
+    schema of a list's items, if they are not strings.
     """
-    declared = _Declared(description, aliases, minimum, takes_json, convert)
+    declared = _Declared(description, aliases, minimum, takes_json, convert, items)
     return attrs.field(default=default, metadata={_Declared: declared})
 
 
@@ -85,7 +88,7 @@ def input_schema(cls: type) -> Json:
     for field in _fields(cls):
         schema: Json = {"type": _JSON_TYPES[field.kind], "description": field.declared.description}
         if field.kind is list:
-            schema["items"] = {"type": "string"}
+            schema["items"] = field.declared.items or {"type": "string"}
         if field.declared.minimum is not None:
             schema["minimum"] = field.declared.minimum
         properties[field.name] = schema

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from toolgist.core.facts import FileChange
 from toolgist.core.subject import Excerpt, Subject
@@ -50,8 +50,17 @@ def _changed_lines(output: Excerpt) -> Iterator[Evidence]:
     lines = split_lines(output.text) if output.text and output.shortened else output.lines
     heading: Row | None = None
     seen: Counter[str] = Counter()
+    names = _file_names(lines)
+    file: list[Row] = []
     for index, line in enumerate(lines[:_MAX_LINES]):
-        if line.startswith("@@ "):
+        if index in names or index + 1 in names:
+            heading = None
+            if index in names and len(names) > 1:
+                # A deleted file has only its old name.
+                at = index - (line == "+++ /dev/null")
+                file = [Row(lines[at], output.numbers[at])]
+                yield Evidence(file, 0)
+        elif line.startswith("@@ "):
             heading, seen = Row(line, output.numbers[index]), Counter()
         elif heading and line.startswith(("+", "-")):
             is_added = line[0] == "+"
@@ -61,7 +70,17 @@ def _changed_lines(output: Excerpt) -> Iterator[Evidence]:
             )
             other = next((each for each in near if each.startswith("-" if is_added else "+")), "")
             row = Row(line, output.numbers[index], 1 + shared_prefix(line[1:], other[1:]))
-            yield Evidence([heading, row], -seen[line[0]])
+            yield Evidence([*file, heading, row], -seen[line[0]])
+
+
+def _file_names(lines: Sequence[str]) -> set[int]:
+    """The indexes of the `+++` lines of a diff's headers."""
+    return {
+        index
+        for index, line in enumerate(lines[:_MAX_LINES])
+        if line.startswith(("+++ b/", '+++ "b/', "+++ /dev/null"))
+        and lines[index - 1][:4] == "--- "
+    }
 
 
 def _miss(subject: Subject) -> Summary | None:

@@ -1,13 +1,17 @@
-"""What `file_write` and `file_edit` do once they know the change: check it, make it, report it."""
+"""A change that has been worked out and checked, and can be shown or made."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
+
+from attrs import frozen
 
 from toolgist.core.editor import Splice
 from toolgist.core.facts import FileChange
 from toolgist.core.outcome import Ending, Outcome
 from toolgist.core.tool import Context
-from toolgist.files.diff import unified_diff
+from toolgist.files.diff import Diff, diff_header, unified_diff
+from toolgist.files.elision import new_placeholder
 from toolgist.files.errors import FileError
 from toolgist.files.splices import apply_splices, with_lf
 from toolgist.files.syntax import syntax_warning
@@ -15,50 +19,99 @@ from toolgist.text.clip import clip
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.notices import MARK, MASK
 from toolgist.text.secrets import file_secrets
-from toolgist.tools.files.commit import commit
+from toolgist.tools.files.commit import Write, commit, prepare
 from toolgist.tools.files.target import Target
 
-__all__ = ["change"]
+__all__ = ["Change", "make", "plan"]
 
 _QUOTED_CHARS = 120
 _PICTURES = {"\r": "␍", "\0": "␀"}
+_MIN_ELIDED_LINES = 3
 
 
-def change(
+@frozen(kw_only=True)
+class Change:
+    target: Target
+    write: Write
+    diff: Diff
+    notes: Sequence[str]
+    secrets: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        """The unified diff."""
+        name = self.target.name
+        return diff_header(name if self.target.exists else None, name) + self.diff.hunks
+
+
+def plan(
     target: Target,
     splices: Sequence[Splice],
     context: Context,
     *,
-    verb: str,
     force: bool,
     notes: Sequence[str] = (),
-) -> Outcome:
+) -> Change:
+    """Does all that could fail or take long: once the file has changed, the call succeeded."""
     name, old = target.name, target.text or ""
     new = apply_splices(old, splices)
+    diff = unified_diff(old, splices)
     if not force:
         _refuse_marks(old, new)
-    # All that could fail or take long comes first: once the file has changed, the call succeeded.
-    diff = unified_diff(name, old, splices) if old and splices else None
-    warning = syntax_warning(name, old, new, diff.first_line if diff else 1) if splices else None
-    secrets = [*file_secrets(name, old), *file_secrets(name, new)]
-    size, commit_notes = commit(target, splices, new, context)
-
-    if diff:
-        facts = FileChange.of(f"{verb} {name}", diff.added, diff.removed)
-    else:
-        lines = line_count(new)
-        unchanged = " (unchanged)" if target.text == new else ""
-        size_text = f"{count_of(lines, 'line')}, {count_of(size, 'byte')}"
-        facts = FileChange(f"{verb} {name}: {size_text}{unchanged}", lines if splices else 0, 0)
-    context.output.write(diff.text if diff else facts.headline)
-    return Outcome(
-        ending=Ending(facts.headline if diff else None),
-        fields={"bytes": size},
-        notes=[*filter(None, [warning]), *notes, *commit_notes],
-        files=[name],
-        facts=facts,
-        secrets=secrets,
+        _refuse_losses(name, old, new, diff)
+    write = prepare(target, splices, new, context)
+    warning = syntax_warning(name, old, new, diff.first_line) if splices else None
+    return Change(
+        target=target,
+        write=write,
+        diff=diff,
+        notes=[*filter(None, [warning]), *notes],
+        secrets=[*file_secrets(name, old), *file_secrets(name, new)],
     )
+
+
+def make(change: Change, context: Context, verb: str) -> Outcome:
+    target, diff = change.target, change.diff
+    size, commit_notes = commit(change.write, context)
+    shows_diff = bool(target.text and diff.hunks)
+    if shows_diff:
+        facts = FileChange.of(f"{verb} {target.name}", diff.added, diff.removed)
+    else:
+        unchanged = " (unchanged)" if target.text is not None and not diff.hunks else ""
+        lines = diff.added or line_count(target.text or "")
+        size_text = f"{count_of(lines, 'line')}, {count_of(size, 'byte')}"
+        facts = FileChange(f"{verb} {target.name}: {size_text}{unchanged}", diff.added, 0)
+    context.output.write(change.text if shows_diff else facts.headline)
+    return Outcome(
+        ending=Ending(facts.headline if shows_diff else None),
+        fields={"bytes": size},
+        notes=[*change.notes, *commit_notes],
+        files=[target.name],
+        facts=facts,
+        secrets=change.secrets,
+    )
+
+
+def _refuse_losses(name: str, old: str, new: str, diff: Diff) -> None:
+    if diff.removed >= _MIN_ELIDED_LINES and (placeholder := new_placeholder(old, diff.hunks)):
+        raise FileError(
+            f"was not changed: {placeholder!r} seems to stand for text that was left out, and"
+            f" {diff.removed} lines would be lost. Send them all, change only a part with"
+            " file_edit, or use `force`"
+        )
+    if name.lower().endswith(".ipynb") and _is_json(old) and not _is_json(new):
+        raise FileError(
+            "was not changed: a notebook is JSON, and this would not be. file_read with `offset`"
+            " shows the JSON; `force` writes it all the same"
+        )
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
 
 
 def _refuse_marks(old: str, new: str) -> None:

@@ -25,7 +25,7 @@ from toolgist.files.splices import rewrite
 from toolgist.text.decode import decode_file
 from toolgist.tools.files.target import MAX_CHANGED_BYTES, Target
 
-__all__ = ["Committed", "commit"]
+__all__ = ["Committed", "Write", "commit", "prepare"]
 
 _ASK_THE_USER = "nothing was changed. Ask the user to save or revert it"
 _REFUSALS: dict[Answer, str] = {
@@ -41,14 +41,30 @@ class Committed(NamedTuple):
     notes: list[str]
 
 
-def commit(target: Target, splices: Sequence[Splice], new: str, context: Context) -> Committed:
-    """`splices` turn the target's text into `new`."""
-    buffer = target.buffer
-    if buffer and buffer.is_in_conflict:
+class Write(NamedTuple):
+    target: Target
+    splices: Sequence[Splice]
+    text: str
+    """What the splices make of the target's own text."""
+    data: bytes
+
+
+def prepare(target: Target, splices: Sequence[Splice], new: str, context: Context) -> Write:
+    """`splices` turn the target's text into `new`. Changes nothing."""
+    if target.buffer and target.buffer.is_in_conflict:
         raise FileError(f"has unsaved changes, and has changed on disk too; {_ASK_THE_USER}")
+    if target.text != target.own_text and "\r" not in new:  # Its lines end in CR.
+        splices = [splice._replace(text=splice.text.replace("\n", "\r")) for splice in splices]
+        new = new.replace("\n", "\r")
     data = _new_bytes(target, splices, new, context.settings.fallback_encoding)
+    return Write(target, splices, new, data)
+
+
+def commit(write: Write, context: Context) -> Committed:
+    target, splices, new, data = write
+    buffer = target.buffer
     context.cancellation.check()
-    if buffer and splices and buffer.text == (target.text or ""):
+    if buffer and splices and buffer.text == (target.own_text or ""):
         answer = context.editor.apply(target.path, buffer.text, splices, context.cancellation)
         if answer == "applied":
             return _save_buffer(target, data, new, context)
@@ -91,7 +107,7 @@ def _save_buffer(target: Target, data: bytes, new: str, context: Context) -> Com
         is_untouched = there == ((target.disk and target.disk.data) or b"")
         if not is_untouched and shows(new, there, fallback):
             return _write(target, there, disk, context)
-        if is_untouched or shows(target.text or "", there, fallback):
+        if is_untouched or shows(target.own_text or "", there, fallback):
             return _write(target, data, disk, context)
     except (OSError, FileError) as error:
         reason = error.strerror if isinstance(error, OSError) else f"it {error}"

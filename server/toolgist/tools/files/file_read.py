@@ -1,10 +1,12 @@
 """The `file_read` tool."""
 
+import functools
+import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import ClassVar
+from typing import BinaryIO, ClassVar
 
 from attrs import evolve, frozen
 
@@ -12,8 +14,10 @@ from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Outcome, Paged
 from toolgist.core.tool import Context, HostOutput, Tool
 from toolgist.files.disk import open_regular, snapshot
+from toolgist.files.documents import notebook_text, pdf_pages
 from toolgist.files.ledger import WHOLE_BYTES, Ledger, fingerprint
-from toolgist.files.pages import CopiedLines, copy_lines
+from toolgist.files.pages import CopiedLines, copy_lines, numbered
+from toolgist.files.splices import cr_as_lf
 from toolgist.files.stream import Block, blocks
 from toolgist.text.decode import SNIFF_BYTES, decode_file, is_binary_file
 from toolgist.text.lines import count_of, line_count
@@ -21,13 +25,17 @@ from toolgist.text.notices import call_text, notice
 from toolgist.text.secrets import edge_secrets, file_secrets
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import END_LINE, LINE_RANGE, only
-from toolgist.tools.files.access import missing, named_errors, path_argument
-from toolgist.tools.names import Namer, resolve_name
+from toolgist.tools.files.access import find_file, missing, named_errors, path_argument
+from toolgist.tools.names import Namer
 
 __all__ = ["TOOL"]
 
 MAX_RANGE_CHARS = 1 << 18
 """A range stops at the end of the line that passes this, or each page would store all the rest."""
+MAX_DOCUMENT_BYTES = 64 << 20
+"""An image or a notebook is read whole."""
+MAX_PDF_PAGES = 50
+"""In one call."""
 
 
 @frozen(kw_only=True)
@@ -42,44 +50,98 @@ class Arguments:
     limit: int | None = argument(
         "Most lines to return", default=None, aliases=["max_lines", "num_lines"], minimum=1
     )
+    line_numbers: bool = argument("Number the lines", default=False)
+    pages: str | None = argument("Of a PDF: 3, or 3-7", default=None, aliases=["page"])
     BORROWED: ClassVar = {
         **dict.fromkeys(("end_line", "line_end", "to_line"), END_LINE),
         **dict.fromkeys(("view_range", "line_range"), LINE_RANGE),
         "encoding": only("utf-8", "utf8", otherwise="the file's own is detected"),
     }
 
+    @property
+    def is_ranged(self) -> bool:
+        """Numbered lines are paged too, since an outline cannot be made of them."""
+        return self.offset is not None or self.limit is not None or self.line_numbers
+
 
 def run(arguments: Arguments, context: Context) -> Outcome:
-    path = resolve_name(context.roots, arguments.path)
+    path = find_file(arguments.path, context)
     name = Namer(context.roots)(path.as_posix())
     with named_errors(name, "read"):
-        text, notes = _whole_text(name, path, arguments.offset or 1, context)
-        if text is not None:
-            outcome = _read(name, [Block(1, text)], text, arguments, context)
-        else:
-            outcome = _read_from_disk(name, path, arguments, context)
-    return evolve(outcome, notes=[*notes, *outcome.notes], files=[name])
+        outcome = _read_document(name, path, arguments, context) or _read_text(
+            name, path, arguments, context
+        )
+    return evolve(outcome, files=[name])
+
+
+def _read_document(name: str, path: Path, arguments: Arguments, context: Context) -> Outcome | None:
+    """`None` unless it is an image or a PDF. They are known by their content."""
+    if not path.exists():
+        return None
+    with open_regular(path) as file:
+        start = file.read(SNIFF_BYTES)
+        file.seek(0)
+        if start.startswith(b"%PDF-"):
+            return _read_pdf(name, file, arguments, context)
+        if arguments.pages:
+            raise ToolError(f"{name} is not a PDF, so it has no `pages`; use `offset` and `limit`")
+    return None
+
+
+def _read_pdf(name: str, file: BinaryIO, arguments: Arguments, context: Context) -> Outcome:
+    first, last = _page_range(arguments.pages or "1-")
+    pages = pdf_pages(file, first, last)
+    texts = []
+    for text in itertools.islice(pages, MAX_PDF_PAGES + 1):
+        context.cancellation.check()
+        texts.append(text)
+    text = "".join(texts[:MAX_PDF_PAGES])
+    outcome = _read(name, [Block(1, text)], text, arguments, context)
+    if len(texts) <= MAX_PDF_PAGES:
+        return outcome
+    following = call_text("file_read", path=name, pages=f"{first + MAX_PDF_PAGES}-{last or ''}")
+    note = f"this output holds {MAX_PDF_PAGES} pages; the next ones: {following}"
+    return evolve(outcome, notes=[*outcome.notes, note])
+
+
+def _page_range(pages: str) -> tuple[int, int | None]:
+    match = re.fullmatch(r"([1-9]\d{0,8})(-([1-9]\d{0,8})?)?", pages.replace(" ", ""))
+    if not match or int(match[3] or match[1]) < int(match[1]):
+        raise ToolError("`pages` must be one page or a range, from 1: 3, 3-7 or 3-")
+    return int(match[1]), int(match[3]) if match[3] else None if match[2] else int(match[1])
+
+
+def _read_text(name: str, path: Path, arguments: Arguments, context: Context) -> Outcome:
+    # A range of a notebook is of its JSON, which is what grep searches and file_edit changes.
+    is_notebook = path.suffix.lower() == ".ipynb" and not arguments.is_ranged
+    most = MAX_DOCUMENT_BYTES if is_notebook else WHOLE_BYTES
+    text, notes = _whole_text(name, path, arguments.offset or 1, most, context)
+    if text is None:
+        return _read_from_disk(name, path, arguments, context)
+    text = (is_notebook and notebook_text(text)) or cr_as_lf(text)
+    outcome = _read(name, [Block(1, text)], text, arguments, context)
+    return evolve(outcome, notes=[*notes, *outcome.notes])
 
 
 def _whole_text(
-    name: str, path: Path, first: int, context: Context
+    name: str, path: Path, first: int, max_bytes: int, context: Context
 ) -> tuple[str | None, list[str]]:
     """`None` for a file that is large or binary."""
     ledger = context.shared.get(Ledger)
     with ledger.turn(path, context.cancellation.check):
         buffer = context.editor.open_file(path)
         if buffer and buffer.is_unsaved:
-            _check_offset(name, first, line_count(buffer.text))
+            _check_offset(name, first, line_count(cr_as_lf(buffer.text)))
             ledger.seen[path] = fingerprint(buffer.text)
             conflict = "this is the editor's unsaved text; the file on disk has changed too"
             return buffer.text, [conflict] if buffer.is_in_conflict else []
-        found = snapshot(path, WHOLE_BYTES)
+        found = snapshot(path, max_bytes)
         if found is None:
             raise missing(path, context)
         fallback = context.settings.fallback_encoding
         text = None if found.data is None else decode_file(found.data, fallback)
         if text is not None:  # A read that shows nothing must not make a stale write fresh.
-            _check_offset(name, first, line_count(text))
+            _check_offset(name, first, line_count(cr_as_lf(text)))
         ledger.seen[path] = fingerprint(text, found.state)
         return text, []
 
@@ -108,20 +170,25 @@ def _read_from_disk(name: str, path: Path, arguments: Arguments, context: Contex
 def _read(
     name: str, source: Iterable[Block], whole: str | None, arguments: Arguments, context: Context
 ) -> Outcome:
-    is_ranged = arguments.offset is not None or arguments.limit is not None
-    first = arguments.offset or 1
+    is_ranged, first = arguments.is_ranged, arguments.offset or 1
     last = first + arguments.limit - 1 if arguments.limit else None
     max_chars = max(MAX_RANGE_CHARS, context.settings.cap) if is_ranged else None
-    page = copy_lines(source, context.output.write, first=first, last=last, max_chars=max_chars)
+    write = (
+        numbered(context.output.write, first) if arguments.line_numbers else context.output.write
+    )
+    page = copy_lines(source, write, first=first, last=last, max_chars=max_chars)
     _check_offset(name, first, page.last_line)
     secrets = file_secrets(name, page.nearby if whole is None else whole)
     if not is_ranged:
         return Outcome(facts=name, secrets=secrets)
     secrets += edge_secrets(page.nearby, page.start)
 
+    same = {"pages": arguments.pages, "line_numbers": arguments.line_numbers or None}
+    call = functools.partial(call_text, "file_read", path=name)
+
     def next_call(line: int) -> str:
         offset = first + line - 1
-        return call_text("file_read", path=name, offset=offset, limit=last and last - offset + 1)
+        return call(offset=offset, limit=last and last - offset + 1, **same)
 
     place = _place(first, page, whole)
     display = Paged(f"{name}: {place}", first_line=first, next_call=next_call)
@@ -129,7 +196,7 @@ def _read(
     if not page.has_more:
         return outcome
     if page.last_line == last:
-        following = call_text("file_read", path=name, offset=last + 1, limit=arguments.limit)
+        following = call(offset=last + 1, limit=arguments.limit, **same)
         return evolve(outcome, display=evolve(display, closing=f"{place}; next: {following}"))
     # In the output itself, for a reader who gets this far by `read_output`.
     context.output.write(notice(f"the file goes on: {next_call(page.last_line - first + 2)}"))
@@ -156,7 +223,7 @@ def _from_host(outcome: Outcome, output: HostOutput) -> Outcome:
 TOOL = Tool(
     name="file_read",
     description=(
-        "Read a text file. A long one gives its outline, with line numbers, and its start;"
+        "Read a text file, image, PDF or notebook. A long text gives its outline and its start;"
         " `offset` and `limit` give exact lines."
     ),
     arguments=Arguments,

@@ -1,5 +1,7 @@
 """The `file_write` tool."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import ClassVar
 
 from attrs import frozen
@@ -9,13 +11,14 @@ from toolgist.core.outcome import Outcome
 from toolgist.core.tool import Context, Tool
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger
-from toolgist.files.splices import rewrite
+from toolgist.files.splices import cr_as_lf, rewrite, with_lf
 from toolgist.text.decode import byte_order_mark
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import only
-from toolgist.tools.files.access import path_argument
-from toolgist.tools.files.change import change
+from toolgist.tools.files.access import force_argument, path_argument
+from toolgist.tools.files.change import Change, make, plan
 from toolgist.tools.files.target import Target, changing
+from toolgist.tools.names import resolve_name
 
 __all__ = ["TOOL"]
 
@@ -24,7 +27,7 @@ __all__ = ["TOOL"]
 class Arguments:
     path: str = path_argument()
     content: str = argument("The whole text", aliases=["contents", "text", "file_text"])
-    force: bool = argument("Only after a refusal that offers it", default=False)
+    force: bool = force_argument()
     BORROWED: ClassVar = {
         "append": only(False, otherwise="the whole text is replaced; file_edit adds to it"),
         "overwrite": only(True, otherwise="a file that exists is replaced"),
@@ -33,18 +36,31 @@ class Arguments:
 
 
 def run(arguments: Arguments, context: Context) -> Outcome:
+    with _planned(arguments, context) as change:
+        return make(change, context, "Wrote" if change.target.disk else "Created")
+
+
+def preview(arguments: Arguments, context: Context) -> str:
+    with _planned(arguments, context) as change:
+        return change.text
+
+
+@contextlib.contextmanager
+def _planned(arguments: Arguments, context: Context) -> Iterator[Change]:
     content, force = arguments.content, arguments.force
-    with changing(arguments.path, content, context, force=force) as target:
+    path = resolve_name(context.roots, arguments.path)
+    with changing(arguments.path, path, content, context, force=force) as target:
         _refuse_to_lose_text(target, content, context.shared.get(Ledger), force=force)
         if target.disk and byte_order_mark(target.disk.data or b"")[0]:
             content = content.removeprefix("\ufeff")
+        if target.text != target.own_text:  # Its lines end in CR, and will again.
+            content = cr_as_lf(with_lf(content))
         if old := target.text:
             # The model is never shown a CR, so one that it sends is meant.
             splices = rewrite(old, 0, len(old), content, own_ends="\r\n" in content)
         else:
             splices = [Splice(0, 0, content)] if content else []
-        verb = "Wrote" if target.disk else "Created"
-        return change(target, splices, context, verb=verb, force=force)
+        yield plan(target, splices, context, force=force)
 
 
 def _refuse_to_lose_text(target: Target, content: str, ledger: Ledger, *, force: bool) -> None:
@@ -76,4 +92,5 @@ TOOL = Tool(
     arguments=Arguments,
     run=run,
     permission="write",
+    preview=preview,
 )

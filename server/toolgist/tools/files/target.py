@@ -1,8 +1,9 @@
 """A file that is about to be changed, as the disk and the editor have it."""
 
 import contextlib
+import functools
 import os
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -11,14 +12,18 @@ from toolgist.core.editor import OpenFile
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.files.disk import Snapshot, snapshot
+from toolgist.files.encoding import is_lossless
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger, fingerprint
+from toolgist.files.replace import Source
+from toolgist.files.splices import cr_as_lf
+from toolgist.system.locks import folders_locked
 from toolgist.text.decode import decode_file
 from toolgist.text.secrets import file_secrets
-from toolgist.tools.files.access import named_errors
-from toolgist.tools.names import Namer, resolve_name
+from toolgist.tools.files.access import missing, named_errors
+from toolgist.tools.names import Namer
 
-__all__ = ["MAX_CHANGED_BYTES", "Target", "changing"]
+__all__ = ["MAX_CHANGED_BYTES", "Target", "changing", "hiding_secrets", "holding", "load"]
 
 MAX_CHANGED_BYTES = 128 << 20
 """A file is changed in memory."""
@@ -38,15 +43,23 @@ class Target:
         return self.buffer is not None and self.buffer.is_unsaved
 
     @property
-    def text(self) -> str | None:
-        """What `file_read` gives."""
+    def exists(self) -> bool:
+        return self.disk is not None or self.is_unsaved
+
+    @property
+    def own_text(self) -> str | None:
+        """With its own line ends."""
         return self.buffer.text if self.buffer and self.is_unsaved else self.disk_text
+
+    @functools.cached_property
+    def text(self) -> str | None:
+        """What `file_read` gives. Its offsets are those of `own_text`."""
+        return self.own_text and cr_as_lf(self.own_text)
 
     @property
     def fingerprint(self) -> Hashable:
-        return fingerprint(
-            self.text, self.disk.state if self.disk and not self.is_unsaved else None
-        )
+        state = self.disk.state if self.disk and not self.is_unsaved else None
+        return fingerprint(self.own_text, state)
 
     @property
     def why_not_text(self) -> str:
@@ -54,33 +67,58 @@ class Target:
             return f"is over the {MAX_CHANGED_BYTES >> 20} MiB that can be edited"
         return "is a binary file"
 
+    def source(self, context: Context) -> Source:
+        """Fails unless it is a text file that exists."""
+        if self.text is None:
+            raise FileError(self.why_not_text) if self.disk else missing(self.path, context)
+        data, fallback = (self.disk and self.disk.data) or b"", context.settings.fallback_encoding
+        check = context.cancellation.check
+        return Source(self.name, self.text, check, lambda: is_lossless(data, fallback))
+
 
 @contextlib.contextmanager
-def changing(given_path: str, offered: str, context: Context, *, force: bool) -> Iterator[Target]:
-    """Holds the file's turn. An error names the file, and hides its secrets and those offered."""
-    path = resolve_name(context.roots, given_path)
+def changing(
+    given: str, path: Path, offered: str, context: Context, *, force: bool
+) -> Iterator[Target]:
+    """Holds one file. An error names it, and hides its secrets and those that were offered."""
     name = Namer(context.roots)(path.as_posix())
-    target = None
+    texts = [(name, offered)]
+    with hiding_secrets(texts), named_errors(name, "write"), holding([path], context):
+        if given.endswith(("/", os.sep)):
+            raise FileError("is named as a folder, with a final slash")
+        target = load(path, context, force=force)
+        texts.append((name, target.text or ""))
+        yield target
+
+
+@contextlib.contextmanager
+def holding(paths: Sequence[Path], context: Context) -> Iterator[None]:
+    """Keeps other calls, and other daemons, from changing these files."""
+    check, ledger = context.cancellation.check, context.shared.get(Ledger)
+    with folders_locked([path.parent for path in paths], check), contextlib.ExitStack() as turns:
+        for path in sorted(set(paths)):
+            turns.enter_context(ledger.turn(path, check))
+        yield
+
+
+@contextlib.contextmanager
+def hiding_secrets(texts: Sequence[tuple[str, str]]) -> Iterator[None]:
+    """An error may quote any of `texts`, which are files' names and contents."""
     try:
-        turn = context.shared.get(Ledger).turn(path, context.cancellation.check)
-        with named_errors(name, "write"), turn:
-            if given_path.endswith(("/", os.sep)):
-                raise FileError("is named as a folder, with a final slash")
-            target = _load(path, name, context)
-            if target.disk:
-                _check_writable(path, target.disk.status, force=force)
-            yield target
+        yield
     except ToolError as error:
-        texts = (offered, (target and target.text) or "")
-        error.secrets = [secret for text in texts for secret in file_secrets(name, text)]
+        error.secrets = [secret for name, text in texts for secret in file_secrets(name, text)]
         raise
 
 
-def _load(path: Path, name: str, context: Context) -> Target:
+def load(path: Path, context: Context, *, force: bool) -> Target:
     buffer = context.editor.open_file(path)
     disk = snapshot(path, MAX_CHANGED_BYTES)
+    if disk:
+        _check_writable(path, disk.status, force=force)
     data = disk.data if disk else None
     text = None if data is None else decode_file(data, context.settings.fallback_encoding)
+    name = Namer(context.roots)(path.as_posix())
     return Target(path=path, name=name, disk=disk, disk_text=text, buffer=buffer)
 
 
