@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from toolgist.text.clip import boundary
 from toolgist.text.notices import chars_gap
-from toolgist.text.secrets import environment_secrets
-from toolgist.text.secrets.scan import scan
+from toolgist.text.secrets import Masker, environment_secrets
 
 __all__ = ["MAX_LINE_CHARS", "Windows"]
 
@@ -33,25 +32,20 @@ class Windows:
         offset = max(0, start - _REACH_CHARS)
         near = line[offset : end + _REACH_CHARS]
         secrets = []
-        for first, last in _secret_spans(near, [*known, *self._environment]):
+        for first, last in _secret_spans(near, self._masker.including(known)):
             if offset + first < end and offset + last > start:
                 start, end = min(start, offset + first), max(end, offset + last)
                 secrets.append(near[first:last])
         window = chars_gap(start) + line[start:end] + chars_gap(len(line) - end)
-        evident = {window[first:last] for first, last in _secret_spans(window, self._environment)}
+        evident = {window[first:last] for first, last in _secret_spans(window, self._masker)}
         return window, [secret for secret in secrets if secret not in evident]
 
     @functools.cached_property
-    def _environment(self) -> list[str]:
-        return environment_secrets(os.environ)
+    def _masker(self) -> Masker:
+        return Masker(environment_secrets(os.environ))
 
 
-def _secret_spans(text: str, values: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _secret_spans(text: str, masker: Masker) -> Iterator[tuple[int, int]]:
     data = text.encode()
-    for start, end in scan(data):
+    for start, end in masker.spans(data):
         yield len(data[:start].decode(errors="ignore")), len(data[:end].decode(errors="ignore"))
-    for value in values:
-        at = text.find(value)
-        while at >= 0:
-            yield at, at + len(value)
-            at = text.find(value, at + len(value))

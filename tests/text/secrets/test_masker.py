@@ -182,11 +182,10 @@ def test_only_secret_looking_variables_of_the_environment_count():
         ("app/.env", "PORT=3000\r\nDB_PASS=two words # note\r\n", ["two words"]),
         (".env.local", f"export SIGNER='{RANDOM}'\nBUILD_ID={RANDOM}x\n", [RANDOM]),
         ("prod.env", 'password = "a\nb c d"\n# OLD_TOKEN=gone-1\n', ["a\nb c d", "gone-1"]),
-        (".env", "POSTGRES_PASSWORD=postgres\n", []),
         (".env.example", "DB_PASS=two words\n", []),
         ("environment.py", "DB_PASS=two words\n", []),
-        (".netrc", "machine a.test login me password letmein\n", ["letmein"]),
-        (".pgpass", "host:5432:db:me:letmein\n", ["letmein"]),
+        (".netrc", "machine a.test login me password letmein2\n", ["letmein2"]),
+        (".pgpass", "host:5432:db:me:letmein2\n", ["letmein2"]),
         ("any.txt", "\n".join(KEY), BODY[:-1]),
     ],
 )

@@ -1,7 +1,7 @@
-"""Secrets that the name before them gives away: `API_KEY=...`, `"password": "..."`, `<token>`.
+"""Secrets that the name before them gives away.
 
-An environment variable's value is masked unless it is plainly something else. Anywhere else the
-text may be source code, so a value is masked only if it looks like a secret itself.
+A setting's value (`API_KEY=...`) is masked unless it is plainly something else. Anywhere else the
+text may be source code, so a literal is masked only if it looks like a secret itself.
 """
 
 import re
@@ -9,96 +9,121 @@ from collections.abc import Iterator
 
 from toolgist.text.secrets.config_lines import is_config_line
 from toolgist.text.secrets.encoded import is_encoded_login
-from toolgist.text.secrets.names import SECRET_KEYS, Secrecy, is_secret_setting, secrecy
+from toolgist.text.secrets.names import NAME_PATTERN, is_secret_setting, secrecy
 from toolgist.text.secrets.rule import Rule, Span
 from toolgist.text.secrets.values import is_password, is_path, is_placeholder, is_random
 
-__all__ = ["ASSIGNMENTS", "ELEMENTS"]
+__all__ = ["ASSIGNMENTS"]
 
-_JUDGED_BYTES = 256
-"""No more of a value is looked at, so that a line full of names is not read once for each."""
-_MAX_NAME_BYTES = 100
+_REACH_BYTES = 256
+"""No more is looked at round a name, so that a line full of names is not read once for each."""
 
-_NAME_AND_SIGN = rb"""([\w-]+)[\\"'\]]*+([ \t]*+(?::=|=>|[:=])[ \t]*+)\Z"""
-_VALUE = (
-    rb"""\\"(?P<escaped>[^"\\\n]*+)"""
+_ADJACENT = re.compile(
+    rb"""[\\"'\]]*+(?P<sign>[ \t]*+(?::[=-]|=>|\??=|[:>|])[ \t]*+|[ \t]++)"""
+    rb"""(?:\\"(?P<escaped>[^"\\\n]*+)"""
     rb"""|[bru]?"(?P<double>(?:[^"\\\n]|\\.)*+)"""
     rb"""|[bru]?'(?P<single>[^'\n]*+)"""
-    rb"""|(?P<bare>(?:[^\s"'\\;&]|\\(?![nr"])|["'](?=\w)|[;&](?![\w ]{1,30}=|[\s&]|\Z))*+)"""
+    rb"""|(?P<bare>(?:(?!</\w|\}(?![^\s"']))"""
+    rb"""(?:[^\s"'\\;&]|\\(?![nr"])|["'](?=\w)|[;&](?![\w ]{1,30}=|[\s&]|\Z)))*+))"""
 )
+_LITERAL = re.compile(
+    rb"""(["'`])(?![,.:;)\]}])([^\s"'`\\]{6,}+)\\?\1|>([^\s"'<>]{6,}+)</|(;|(?<![=(\r])\r?\n)"""
+)
+"""A string or an element's text, or else the end of the statement."""
+_TYPE = r"""(?::[ \w.&'|?<>\[\]*]*|(?: \w+){1,2} |\[\w*\] *)=(?!=)"""
+_OTHER_NAME = r"""(?<![\w:])(?!(?i:value|default))\w++[\\"']*+\s*+(?::(?!:)|=)|^\.|^\[["']"""
 _EXPRESSION = (
-    r"""[A-Za-z_.]++\d{,3}[A-Za-z_.]*+(?:[(\[][\w.,"'()\[\]]*|[,)]+)$"""
+    r"""[=:]|[A-Za-z_.]++\d{,3}[A-Za-z_.]*+(?:[(\[][\w.,"'()\[\]]*|[,)]+)$"""
     r"|(?:0x[0-9A-Fa-f]+|\d+),$"  # A member of an enumeration.
     r"|(?:args|config|env|import|os|process|secrets|self|settings|this)\.[A-Za-z_.]+$"
 )
 _IDENTIFIER = r"[A-Za-z_.]*(?:\d{1,3}[A-Za-z_.]*)?"
 
 
-def _values(data: bytes, matches: Iterator[Span]) -> Iterator[Span]:
-    name_and_sign, value_pattern, masked_to = re.compile(_NAME_AND_SIGN), re.compile(_VALUE), 0
-    for start, end in matches:
+def _values(data: bytes, names: Iterator[Span]) -> Iterator[Span]:
+    masked_to = 0
+    for start, end in names:
         start += data[start - 1 : start + 1] == b"\\n"  # A line end, within a JSON string.
-        left = name_and_sign.match(data[start:end][-_MAX_NAME_BYTES:])
-        if end <= masked_to or not left or not (level := secrecy(name := left[1].decode())):
+        name = data[max(start, end - _REACH_BYTES) : end].decode()
+        if end <= masked_to or not secrecy(name):
             continue
-        right = value_pattern.match(data, end, end + _JUDGED_BYTES)
-        assert right and right.lastgroup
-        value = right[right.lastgroup].decode(errors="replace")
-        if _is_secret(
-            level, name, left[2].decode(), value, is_quoted=right.lastgroup != "bare"
-        ) or (
-            is_secret_setting(level, value) and is_config_line(data, end - left.end(), right, level)
-        ):
-            whole = value_pattern.match(data, end)
-            assert whole
-            masked_to = whole.end()
-            yield whole.span(right.lastgroup)
+        if span := _adjacent_value(data, name, end) or _later_literal(data, name, end):
+            masked_to = span[1]
+            yield span
 
 
-def _is_secret(level: Secrecy, name: str, sign: str, value: str, *, is_quoted: bool) -> bool:
+def _adjacent_value(data: bytes, name: str, at: int) -> Span | None:
+    match = _ADJACENT.match(data, at, at + _REACH_BYTES)
+    if not match or not (form := match.lastgroup):
+        return None
+    sign, value = match["sign"].decode(), match[form].decode(errors="replace")
+    if re.match(_EXPRESSION, value) if form == "bare" else _closes_string(data, match.start(form)):
+        return None
     if name.endswith("_COOKIE") and "=" in value.rstrip("="):
-        return False  # A whole header, whose cookies are judged one by one.
-    if not is_quoted and (value.startswith(("=", ":")) or re.match(_EXPRESSION, value)):
+        return None  # A whole header, whose cookies are judged one by one.
+    is_setting = (name.isupper() and sign == "=") or is_config_line(data, name, match)
+    if (is_setting and is_secret_setting(name, value)) or (
+        _looks_secret(name, sign, value) and (form != "bare" or _is_bare_literal(name, sign, value))
+    ):
+        return (_ADJACENT.match(data, at) or match).span(form)
+    return None
+
+
+def _closes_string(data: bytes, after: int) -> bool:
+    """Whether the quote before `after` ends a string that the name is in: `grep "^TOKEN=" f`."""
+    line = data[max(0, after - _REACH_BYTES) : after].rpartition(b"\n")[2]
+    quote = line[-2:] if line.endswith(b'\\"') else line[-1:]
+    return line.count(quote) % 2 == 0 and not data[after : after + 1].isalnum()
+
+
+def _is_bare_literal(name: str, sign: str, value: str) -> bool:
+    """Settings files write `a: b` and `a=b`, whereas after `a = ` a bare word is usually code."""
+    if re.search(r"^0x|[(\[{<,]|(?i:pass(?:wd|word)\d$|int\d|array)", value) and (
+        not is_random(value) or "," in value
+    ):
         return False
-    if name.isupper() and sign == "=":
-        is_login = name.endswith("_AUTH") and is_password(value) and "auth" not in value.lower()
-        return is_secret_setting("password" if is_login else level, value)
-    if is_placeholder(value) or is_path(value) or (level == "maybe" and not name.isupper()):
-        # A bare `key` or `auth` is too common a name, but for a header's.
-        if name.lower().endswith("auth") and is_encoded_login(value):
-            return True
-        return name.lower().endswith(("authorization", "_auth")) and _is_token(value)
-    if is_quoted:
-        return is_random(value) or (level == "password" and is_password(value))
-    # Settings files write `a: b` and `a=b`, whereas after `a = ` a bare word is usually code.
-    if level == "password" and sign.rstrip() in (":", "=") and is_password(value):
-        return not re.search(r"^0x|[(\[{<,]|(?i:pass(?:wd|word)\d$|int\d|array)", value)
-    return _is_token(value)
+    if _takes_password(name, value) and (sign.isspace() or not sign[0].isspace()):
+        return True
+    is_plain = re.fullmatch(r"[\w.~+/%:!@#$^*-]+=*", value)
+    return bool(is_plain) and not re.fullmatch(_IDENTIFIER, value)
 
 
-def _is_token(value: str) -> bool:
-    is_plain = re.fullmatch(r"[\w.~+/%:-]+=*", value) and not re.fullmatch(_IDENTIFIER, value)
-    return bool(is_plain) and is_random(value)
+def _later_literal(data: bytes, name: str, at: int) -> Span | None:
+    """One in the same statement that no other name claims: `getenv("API_KEY", "...")`."""
+    for match in _LITERAL.finditer(data, at + 1, at + _REACH_BYTES):
+        if match[4] or not (group := match.lastindex):
+            return None
+        gap = data[at : match.start() + (group == 3)].decode("latin-1")
+        rest = re.sub(f"^{_TYPE}", "=", gap)
+        if re.search(_OTHER_NAME, rest) or len(re.findall(r"\w+", rest)) > 5:
+            return None
+        if _looks_secret(name, rest, match[group].decode(errors="replace")):
+            return match.span(group)
+    return None
 
 
-ASSIGNMENTS = Rule(
-    # Narrow, since each match costs as much as some kilobytes without one: not Go's `--- PASS:`.
-    r"[\w-]*(?:(?i:pass(?:word|wd|phrase)|\w-?pass|pwd|secret|token|_auth|authorization"
-    rf"|(?:{'|'.join(sorted(SECRET_KEYS))})[_-]?key(?:_base)?)"
-    r"|(?:PASSW|SECRET|TOKEN|KEY|CREDENTIAL)[A-Z0-9_]*|AUTH|SALT|_PAT|_COOKIE|\bauth\\?\")"
-    r"""[\\"'\]]{0,3}[ \t]*(?::=|=>|[:=])[ \t]*""",
-    _values,
-)
+def _looks_secret(name: str, gap: str, value: str) -> bool:
+    """`gap` is what stands between the two."""
+    level, is_word = secrecy(name), name.isalpha() and name[1:].islower()
+    if is_path(value) or (is_placeholder(value) and (re.search("[{<]", value) or len(value) < 32)):
+        return False
+    if level == "maybe" and name.lower().endswith("auth") and is_encoded_login(value):
+        return True
+    if level == "maybe" and not name.isupper():  # Too common a name, but for a header's.
+        is_header = name.lower().endswith(("authorization", "_auth")) and gap.strip() in (":", "=")
+        return is_header and is_random(value)
+    if is_word and level != "password" and not re.search("[=:(,>]", gap):
+        return False  # Prose: `secret "app-7h9fk2m4bt" not found`.
+    is_given = re.fullmatch(r"\s*(?::[=-]|=>?|[:>])\s*", gap) or (
+        not is_word and not value.isupper() and re.fullmatch(r"""[\s"',)\]|?]*(?:or )?""", gap)
+    )
+    if is_given and _takes_password(name, value) and is_password(value):
+        return True
+    return is_random(value, 16 if level == "maybe" else 10)
 
 
-def _element_values(data: bytes, matches: Iterator[Span]) -> Iterator[Span]:
-    for start, end in matches:
-        name, _, value = data[start + 1 : end - len(b"</")].decode("latin-1").partition(">")
-        if (level := secrecy(name)) and _is_secret(level, name, ">", value, is_quoted=True):
-            yield start + len(f"<{name}>"), end - len(b"</")
+def _takes_password(name: str, value: str) -> bool:
+    return secrecy(name) == "password" or (name.endswith("_AUTH") and "auth" not in value.lower())
 
 
-ELEMENTS = Rule(
-    r"<[\w.-]*(?i:pass(?:word|phrase)|secret|token|key)>[^\s<>]+</",
-    _element_values,
-)
+ASSIGNMENTS = Rule(NAME_PATTERN, _values)

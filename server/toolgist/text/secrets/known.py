@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from toolgist.text.secrets.masker import AFTER
 from toolgist.text.secrets.names import is_secret_setting, secrecy
 from toolgist.text.secrets.private_keys import key_lines
 from toolgist.text.secrets.scan import scan
@@ -21,20 +22,20 @@ _CREDENTIAL_FILES = word_set(
     ".envrc .flaskenv .dev.vars .npmrc .pypirc .s3cfg .my.cnf .netrc _netrc .pgpass credentials"
 )
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
+_PLAIN = r"[A-Za-z][a-z]{,15}|[A-Z]{,16}|[\d.]{,11}"
 _SETTING = (
-    r"(?m)^[ \t#]*+(?:export )?(?:/[^\s=]*:)?([\w.-]++)[ \t]*+[=:][ \t]*+"
+    r"(?m)^[ \t#]*+(?:export )?(?:/[^\s=]*:)?(([\w.-]++)[ \t]*+[=:][ \t]*+)"
     r"""(?:"((?:[^"\\]|\\.){,8192}+)"|'([^']{,8192}+)'|(.*))"""
 )
 
 
 def environment_secrets(environ: Mapping[str, str]) -> list[str]:
     return [
-        value
+        _known(f"{name}=", value)
         for name, value in environ.items()
         if len(value) >= _MIN_ENVIRONMENT_CHARS
         and any(word in name.upper() for word in _WORTH_A_LOOK)
-        and (level := secrecy(name))
-        and is_secret_setting(level, value)
+        and is_secret_setting(name, value)
     ]
 
 
@@ -42,9 +43,9 @@ def file_secrets(path: str, text: str) -> list[str]:
     """For a tool that shows only a part of a file, or shows it in another form."""
     found = key_lines(text)
     if is_secrets_file(path):
-        found += _credentials(_file_name(path), text)
-    long_enough = (value for value in found if len(value) >= _MIN_FILE_CHARS)
-    return list(dict.fromkeys(long_enough))[:_MAX_FILE_SECRETS]
+        pairs = _credentials(_file_name(path), text)
+        found += [_known(lead, value) for lead, value in pairs if len(value) >= _MIN_FILE_CHARS]
+    return list(dict.fromkeys(found))[:_MAX_FILE_SECRETS]
 
 
 def edge_secrets(text: str, start: int) -> list[str]:
@@ -53,9 +54,12 @@ def edge_secrets(text: str, start: int) -> list[str]:
     line, end, below = text[start : start + _EDGE_CHARS].partition("\n")
     alone, lead = line.encode(errors="replace"), above.encode(errors="replace")
     data = lead + alone + (end + below.partition("\n")[0]).encode(errors="replace")
-    found = {data[a:b] for a, b in scan(data) if len(lead) <= a < len(lead) + len(alone)}
-    found -= {alone[a:b] for a, b in scan(alone)} if found else set()
-    return sorted(value.decode(errors="ignore") for value in found if len(value) >= _MIN_FILE_CHARS)
+    found = {(a - len(lead), b - len(lead)) for a, b in scan(data)}
+    return [
+        _known(alone[:a].decode(errors="ignore").lstrip(), alone[a:b].decode(errors="ignore"))
+        for a, b in sorted(found and found - set(scan(alone)))
+        if 0 <= a < len(alone) and b - a >= _MIN_FILE_CHARS
+    ]
 
 
 def is_secrets_file(path: str) -> bool:
@@ -69,22 +73,26 @@ def _file_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2].lower()
 
 
-def _credentials(name: str, text: str) -> Iterator[str]:
+def _known(lead: str, value: str) -> str:
+    """A word such as `postgres`, or a short number, is secret only after what names it."""
+    return f"{lead}{AFTER}{value}" if re.fullmatch(_PLAIN, value) else value
+
+
+def _credentials(name: str, text: str) -> Iterator[tuple[str, str]]:
+    """Each with the text that stands before it."""
     if name in (".netrc", "_netrc"):
-        yield from re.findall(r"\bpassword\s+(\S+)", text)
+        yield from re.findall(r"\b(password\s+)(\S+)", text)
     elif name == ".pgpass":
-        yield from re.findall(r"(?m)^(?:[^:\n]*+:){4}([^\r\n]+)", text)
+        yield from re.findall(r"(?m)^((?:[^:\n]*+:){4})([^\r\n]+)", text)
     else:
-        for variable, double, single, bare in re.findall(_SETTING, text):
+        for lead, variable, double, single, bare in re.findall(_SETTING, text):
             value = double or single or bare.partition(" #")[0].strip()
             if _is_credential(variable, value):
-                yield value
+                yield lead + ('"' if double else "'" if single else ""), value
 
 
 def _is_credential(name: str, value: str) -> bool:
-    if level := secrecy(name):
-        # The name masks a word such as `postgres` in its line. Elsewhere it is only a word.
-        is_word = name.isupper() and len(value) < 10 and value.isalpha() and value.islower()
-        return is_secret_setting(level, value) and not is_word
+    if secrecy(name):
+        return is_secret_setting(name, value)
     is_public = re.search(r"(?i)(?:id|sha|hash|commit|version|image|host|name|bucket)$", name)
     return is_random(value) and not (is_public or is_path(value) or is_placeholder(value))

@@ -8,8 +8,10 @@ from toolgist.text.secrets.rule import Span
 from toolgist.text.secrets.scan import scan
 from toolgist.text.terminal import strip_escapes
 
-__all__ = ["Masker"]
+__all__ = ["AFTER", "Masker"]
 
+AFTER = "\0"
+"""In a known value, it ends the text that must stand before the secret for it to be masked."""
 _MASK = MASK.encode()
 _MIN_LINE_CHARS = 8
 """Of a value with several lines, shorter ones are punctuation."""
@@ -24,7 +26,7 @@ class Masker:
 
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._values = frozenset(part for value in values for part in _parts(value))
-        self._encoded = [_encode(value) for value in self._values]
+        self._encoded = [_encode(value).rpartition(AFTER.encode()) for value in self._values]
 
     def including(self, values: Iterable[str]) -> "Masker":
         """A masker that also knows `values`, which a tool found to be secret from their file."""
@@ -37,22 +39,26 @@ class Masker:
         # A mask can uncover a secret that was joined to the one it replaces.
         for _ in range(_MAX_PASSES):
             whole = lead + data
-            spans = [*scan(whole), *self._occurrences(whole)]
+            spans = list(self.spans(whole))
             if not spans or (masked := _masked(whole, spans, len(lead))) == data:
                 break
             data = masked
         return text if data is given else data.decode(errors="surrogatepass")
 
-    def _occurrences(self, data: bytes) -> Iterator[Span]:
-        for value in self._encoded:
-            start = data.find(value)
-            while start >= 0:
-                yield start, start + len(value)
-                start = data.find(value, start + len(value))
+    def spans(self, data: bytes) -> Iterator[Span]:
+        """Where the secrets are: in no order, and perhaps overlapping."""
+        yield from scan(data)
+        for lead, _, value in self._encoded:
+            whole, end = lead + value, 0
+            while value and (start := data.find(whole, end)) >= 0:
+                end = start + len(whole)
+                yield start + len(lead), end
 
 
 def _parts(value: str) -> list[str]:
     """Line by line, since a page or a match may hold any one of them."""
+    if AFTER in value:
+        return [value.replace("\r", "")]
     lines = [line.strip() for line in value.strip().split("\n")]
     if len(lines) > 1:
         lines = [line for line in lines if len(line) >= _MIN_LINE_CHARS and "-----" not in line]

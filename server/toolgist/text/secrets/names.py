@@ -7,52 +7,67 @@ from typing import Literal
 
 from toolgist.text.secrets.values import is_path, is_placeholder, is_random, word_set
 
-__all__ = ["SECRET_KEYS", "Secrecy", "is_secret_setting", "secrecy"]
+__all__ = ["NAME_PATTERN", "Secrecy", "is_secret_setting", "secrecy"]
 
 Secrecy = Literal["password", "secret", "maybe"]
 """A password may be short and chosen by a person. `maybe` is secret only if it looks random."""
 
-_PASSWORDS = ("password", "passwd", "passphrase", "sshpass")
+_PASSWORDS = ("password", "passwd", "passphrase", "sshpass", "requirepass")
 _SECRETS = ("secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "credential")
-SECRET_KEYS = word_set(
-    "access account admin api app auth client deploy encryption license master private secret"
-    " service session signing subscription"
+_SECRET_KEYS = word_set(
+    "access account admin api app auth client deploy encryption hmac jwt license master private"
+    " secret service session signing subscription"
 )
 """The words that make a `key` after them a secret one."""
-_ABOUT_A_SECRET = word_set(
-    "algorithm arn budget cmd command count dir enabled endpoint env expiration expires expiry"
-    " field file format hash header helper host id ids label len length lifetime limit max method"
-    " min mode name param path pattern policy port prefix prompt provider re regex required scope"
-    " size sock store suffix timeout ttl type uri url user username var version"
+_QUALIFIERS = word_set("b base dev hex live local new old prod production staging test value")
+"""Words that leave a name's meaning as it is. `b` and `base` are also those of `b64`, `base64`."""
+_PUBLIC_PARTS = word_set(
+    "address arn dir endpoint file fingerprint format hash host id ids name path pattern prefix re"
+    " regex sha uri url user username version"
 )
-_DOUBTFUL = word_set("auth authorization cookie credentials key keys pass pat salt")
-_IN_PLAIN_SIGHT = word_set(
-    "bos cache continuation cursor eos gpg idempotency max next page pagination partition primary"
-    " pub public publishable resume sort sync"
+"""What is said about a secret may look random too: `API_KEY_ID`."""
+_DOUBTFUL = word_set("auth authorization cookie credentials keys pass pat salt")
+_NOT_CREDENTIALS = word_set(
+    "bos cache cls continuation cursor end eof eos gpg idempotency mask max next pad page"
+    " pagination partition primary pub public publishable resume sep sort start stop sync unk"
 )
+"""Kinds of key and token that open nothing."""
+
+# Narrow, since each match costs as much as some kilobytes without one: not Go's `--- PASS:`.
+NAME_PATTERN = (
+    r"[\w-]*(?:(?i:(?:pass(?:word|wd|phrase)|\w-?pass|pwd|secret|token|_auth|authorization"
+    rf"|(?:{'|'.join(sorted(_SECRET_KEYS))})[_-]?key)(?:[_-]?(?:{'|'.join(sorted(_QUALIFIERS))}))?)"
+    r"""\d*|(?:PASSW|SECRET|TOKEN|KEY|CREDENTIAL)[A-Z0-9_]*|AUTH|SALT|_PAT|_COOKIE|\bauth)\b"""
+)
+"""For RE2: the names that are worth asking `secrecy` about."""
 
 
 @functools.lru_cache(maxsize=1024)
 def secrecy(name: str) -> Secrecy | None:
+    """The last word says what the value is: `ACCESS_TOKEN_TTL` is no token."""
     words = [word.lower() for word in re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
-    if not words or words[-1] in _ABOUT_A_SECRET:
+    while words and words[-1] in _QUALIFIERS:
+        words.pop()
+    if not words or (last := words[-1]) in _PUBLIC_PARTS:
         return None
-    if words[-1].endswith(_PASSWORDS) or (len(words) > 1 and words[-1] in ("pass", "pwd")):
+    if last.endswith(_PASSWORDS) or last == "pwd" or (last == "pass" and len(words) > 1):
         return "password"
-    pairs = itertools.pairwise(words)
-    if any(first in _IN_PLAIN_SIGHT and second in ("key", "token") for first, second in pairs):
+    pairs = list(itertools.pairwise(words))
+    if any(first in _NOT_CREDENTIALS and second in ("key", "token") for first, second in pairs):
         return None
-    if any(word.endswith(_SECRETS + _PASSWORDS) for word in words):
+    if last.endswith(_SECRETS) or (last == "key" and pairs and words[-2] in _SECRET_KEYS):
         return "secret"
-    if "key" in words[1:] and words[words.index("key", 1) - 1] in SECRET_KEYS:
-        return "secret"
-    return "maybe" if words[-1] in _DOUBTFUL or "key" in words else None
+    has_secret_word = any(word == "key" or word.endswith(_SECRETS + _PASSWORDS) for word in words)
+    return "maybe" if has_secret_word or last in _DOUBTFUL else None
 
 
-def is_secret_setting(level: Secrecy, value: str) -> bool:
+def is_secret_setting(name: str, value: str) -> bool:
     """For a value that is known to be a literal, as in the environment."""
-    if is_placeholder(value) or is_path(value):
+    level = secrecy(name)
+    if not level or is_placeholder(value) or is_path(value):
         return False
+    if re.sub(r"[\W_]", "", name.lower()).endswith(re.sub(r"[\W_]", "", value.lower())):
+        return False  # A constant that spells its own name: `ACCESS_TOKEN="access-token"`.
     if level == "maybe":
-        return is_random(value)
-    return len(value) >= (4 if value.isdigit() else 3)
+        return is_random(value, 10)
+    return len(value) >= (3 if not value.isdigit() else 4 if level == "password" else 6)

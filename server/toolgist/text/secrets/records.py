@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from toolgist.text.secrets.names import is_secret_setting, secrecy
+from toolgist.text.secrets.names import is_secret_setting
 from toolgist.text.secrets.rule import LINE_PREFIX, Rule, Span
 from toolgist.text.secrets.values import is_placeholder
 
@@ -30,9 +30,9 @@ def _named_values(data: bytes, matches: Iterator[Span]) -> Iterator[Span]:
     value_pattern = re.compile(rb""""([^"\n]*)"|'([^'\n]*)'|(\S+)""")
     for start, end in matches:
         name, value = name_pattern.search(data, start, end), value_pattern.match(data, end)
-        if name and value and value.lastindex and (level := secrecy(name[0].decode())):
+        if name and value and value.lastindex:
             text = value[value.lastindex].decode(errors="replace")
-            if is_secret_setting(level, text):
+            if is_secret_setting(name[0].decode(), text):
                 yield value.span(value.lastindex)
 
 
