@@ -80,6 +80,10 @@ ORDINARY = [
     'secret "shop-config-7h9fk2m4bt" not found',
     'hash(password, "sha256"); password.encode("latin1"); ["PASSWORD", "OAUTH2"]',
     'TOKEN = re.compile(r"[a-z0-9]+(?:_v2|x86)*")',
+    "FunctionPass *createX86LowerAMXTypePass(); RenderPass pass2d;",
+    '<img alt="1Password" height="32"> type SemicolonToken = SemicolonToken$1;',
+    'SIGN_UP_PASSWORD_REQUIRED_V2 = "FlowSignUpPasswordRequiredResultV2"',
+    'vault.get_secret("shop-config-7h9fk2m4bt")',
     "PWD=/tmp/tmpAb3dE9xQ7rT2mK5w",
 ]
 

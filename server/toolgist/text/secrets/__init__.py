@@ -6,6 +6,13 @@ from toolgist.text.secrets.known import (
     file_secrets,
     is_secrets_file,
 )
-from toolgist.text.secrets.masker import Masker
+from toolgist.text.secrets.masker import AFTER, Masker
 
-__all__ = ["Masker", "edge_secrets", "environment_secrets", "file_secrets", "is_secrets_file"]
+__all__ = [
+    "AFTER",
+    "Masker",
+    "edge_secrets",
+    "environment_secrets",
+    "file_secrets",
+    "is_secrets_file",
+]

@@ -37,6 +37,7 @@ _EXPRESSION = (
     r"|(?:0x[0-9A-Fa-f]+|\d+),$"  # A member of an enumeration.
     r"|(?:args|config|env|import|os|process|secrets|self|settings|this)\.[A-Za-z_.]+$"
 )
+_CODE = r"""^0x|[\[{<,"'`]|^[\w.*&!:>-]{3,}\(|^\(|(?i:pass(?:wd|word)\d$|int\d|array)"""
 _IDENTIFIER = r"[A-Za-z_.]*(?:\d{1,3}[A-Za-z_.]*)?"
 
 
@@ -45,7 +46,8 @@ def _values(data: bytes, names: Iterator[Span]) -> Iterator[Span]:
     for start, end in names:
         start += data[start - 1 : start + 1] == b"\\n"  # A line end, within a JSON string.
         name = data[max(start, end - _REACH_BYTES) : end].decode()
-        if end <= masked_to or not secrecy(name):
+        is_getter = name.lower().startswith("get") and data[end : end + 1] == b"("
+        if end <= masked_to or is_getter or not secrecy(name):
             continue
         if span := _adjacent_value(data, name, end) or _later_literal(data, name, end):
             masked_to = span[1]
@@ -78,14 +80,12 @@ def _closes_string(data: bytes, after: int) -> bool:
 
 def _is_bare_literal(name: str, sign: str, value: str) -> bool:
     """Settings files write `a: b` and `a=b`, whereas after `a = ` a bare word is usually code."""
-    if re.search(r"^0x|[(\[{<,]|(?i:pass(?:wd|word)\d$|int\d|array)", value) and (
-        not is_random(value) or "," in value
-    ):
+    if re.search(_CODE, value) or (sign.isspace() and re.match(r"[\w-]+=[^=]", value)):
         return False
-    if _takes_password(name, value) and (sign.isspace() or not sign[0].isspace()):
+    takes_a_word = name.isupper() or name.startswith("-") if sign.isspace() else sign[0] != " "
+    if takes_a_word and _takes_password(name, value) and "(" not in value:
         return True
-    is_plain = re.fullmatch(r"[\w.~+/%:!@#$^*-]+=*", value)
-    return bool(is_plain) and not re.fullmatch(_IDENTIFIER, value)
+    return is_random(value, 10) and not re.fullmatch(_IDENTIFIER, value)
 
 
 def _later_literal(data: bytes, name: str, at: int) -> Span | None:

@@ -23,11 +23,14 @@ _NOT_SECRET = word_set(
 # Left as text, for `re` to compile on first use: most runs of the command line need none.
 _PLACEHOLDER = (
     r"\$[{(]|\$\$?(?:[A-Z_][A-Z0-9_]*|[A-Za-z_:]+|[0-9@*])(?![\w$])|`"  # A variable.
-    r"|[#%]?\{|%(?:[sdrvq]$|\(|[A-Z_]+%)|(?i:your[ _-])|\[toolgist:|\W*$|_*$"  # A slot.
+    r"|[#%]?\{|%(?:[sdrvq]$|\(|[A-Z_]+%)|(?i:your[ _-])|\[toolgist:|[\W_]*$|[xX]+$"  # A slot.
     r"""|<[\w -]+(?:>|$)|<.*>$|[\[(][\w ]*(?:[\])"']|$)"""  # A tag.
     r"|[(?:]*(?:\.[*+]|\\[A-Za-z1-9][*+{)]|\[(?:\^|\w-\w))"  # A regular expression.
 )
-_CAMEL_CASE = r"(?:\w++\.)*+(?:[A-Z]?[a-z]++\d*+|[A-Z]++\d++){,2}(?:[A-Z][a-z]{2,}+){2,}+(?:V?\d)?"
+_CAMEL_CASE = (
+    r"(?:\w++\.)*+(?:[A-Z]?[a-z]++\d*+|[A-Z]++\d++){,2}"
+    r"(?:[A-Z][a-z]{2,}+|By|I[dn]|O[fn]|To|Up){2,}+(?:[V$]?\d)?"
+)
 _UUID = r"(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 _SWITCH = r"[a-z](?=[A-Z](?![a-z]{2}))|[A-Za-z](?=\d)|\d(?=[A-Za-z])"
 """A change of case, or between letters and digits, that does not start a word."""
