@@ -1,5 +1,6 @@
 """Which files count, for each engine and for the walk, with git as the witness."""
 
+import random
 import subprocess
 
 import pytest
@@ -15,6 +16,7 @@ RULES = [
     {".gitignore": "build/\n"},
     {".gitignore": "/build\nsrc/gen\n"},
     {".gitignore": "data/**\n!data/keep\n"},
+    {".gitignore": "data/*\n!data/keep\n"},
     {".gitignore": "data/\n!data/keep\n"},
     {".gitignore": "\ufeff*.py\r\n# comment\r\n\\#x\r\nsp ace  \r\n[bad\r\n"},
     {".gitignore": "**/gen/*.py\n?.[k-m]og\n"},
@@ -90,6 +92,71 @@ def test_the_users_own_excludes_count_but_yield_to_the_repository(engine, root, 
     kept = ["s/a.py", "s/keep.log"]
     assert files_with(engine, "x") == lines_of(engine, "list_directory", path="s") == kept
     assert len(files_with(engine, "x", include_ignored=True)) == 3
+
+
+def test_a_repositorys_configuration_runs_no_program(engine, root):
+    write(root, {"a.log": "x", ".gitignore": "*.log"})
+    git(root, "init")
+    git(root, "add", "-f", "a.log")
+    git(root, "config", "core.fsmonitor", f"touch '{root}/ran'; :")
+    assert files_with(engine, "x") == ["a.log"]
+    assert not (root / "ran").exists()
+
+
+def test_a_file_is_searched_for_as_long_as_it_is_tracked(engine, root):
+    write(root, {"lib/a": "x", "lib/b": "x", ".gitignore": "lib/"})
+    git(root, "init")
+    git(root, "add", "-f", "lib/a")
+    assert files_with(engine, "x") == ["lib/a"]
+    git(root, "rm", "--cached", "lib/a")
+    assert files_with(engine, "x") == []
+
+
+FOLDERS = ["lib", "src", "Gen", "a b", "[id]", "é"]
+NAMES = ["a.js", "a.map", "a.{js,map}", "B.JS", "keep", "#x", "!y", "end ", "a*", "7", "é.js"]
+GLOBS = (
+    r"*|**|***|*.js|*.{js,map}|a.*|?.js|[a-b].*|[!a]*|[[:digit:]]|\#x|\!y|a\*|a**s|[bad|\[id]|gen"
+    r"|Gen|lib|src|keep|é|é*|??.js|a b|end\ |keep  "
+)
+
+
+def generate(folder, generator, depth):
+    """Makes a repository with others inside it, and gives the files that git sees in them."""
+    git(folder, "init")
+    git(folder, "config", "core.ignoreCase", generator.choice(["false", "false", "true"]))
+
+    def path(parts):
+        return "/".join([*generator.choices(FOLDERS, k=generator.randrange(3)), *parts])
+
+    def rule():
+        glob = "/".join(generator.choices(GLOBS.split("|"), k=generator.choice([1, 1, 1, 2, 2, 3])))
+        lead = generator.choice(["", "", "", "!", "/", "**/", "!*/"])
+        return lead + glob + generator.choice(["", "", "/", "\r"]) + "\n"
+
+    files = sorted({path([generator.choice(NAMES)]) for _ in range(50)})
+    write(folder, dict.fromkeys(files, "found\n"))
+    for name in [".gitignore", ".git/info/exclude", *(path([".gitignore"]) for _ in range(3))]:
+        write(folder, {name: "".join(rule() for _ in range(4))})
+    git(folder, "--literal-pathspecs", "add", "-f", "--", *generator.sample(files, 5))
+    inner, seen = path(["inner"]) + "/", []
+    if depth:
+        (folder / inner).mkdir(parents=True)
+        seen = [inner + name for name in generate(folder / inner, generator, depth - 1)]
+    command = ["git", "-c", "core.excludesFile=", "ls-files", "-coz", "--exclude-standard"]
+    own = subprocess.check_output(command, cwd=folder, encoding="utf-8").split("\0")[:-1]
+    return sorted([name for name in own if name != inner] + seen * (inner in own))
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_in_generated_trees_too_the_files_are_those_that_git_sees(engine, root, seed):
+    seen = generate(root, random.Random(seed), depth=2)
+    assert lines_of(engine, "glob", pattern="*") == seen
+    assert files_with(engine, "found") == [name for name in seen if ".gitignore" not in name]
+
+
+def test_an_ignored_name_that_no_rule_could_spell_is_left_out(engine, root):
+    write(root, {"a\nb.log": "x", b"\xff.log/a": "x", "a": "x", ".gitignore": "*.log"})
+    assert files_with(engine, "x") == ["a"]
 
 
 def test_a_linked_worktree_has_its_repositorys_excludes(engine, root):

@@ -19,7 +19,7 @@ from toolgist_protocol import ExecuteToolParams
 
 needs_ripgrep = pytest.mark.skipif(not shutil.which("rg"), reason="ripgrep is not on PATH")
 
-PIECES = r"a b é É _ . \w \W \s \S \d \b ^ $ | * + ? [ab] [^a] [é-ü] (a|é) \. - {2} \r"
+PIECES = r"a b é É _ . \w \W \s \S \d \b ^ $ | * + ? [ab] [^a] [é-ü] (a|é) \. - {2} \r \n"
 LINES = ["", "a", "ab", "a b", "é", "aé", "é a", "Éa_", "a.b", "a\rb", "1 ü", "a-é-b", " ", "aa"]
 
 
@@ -36,17 +36,21 @@ def saved(tmp_path_factory):
 @needs_ripgrep
 @settings(max_examples=150)
 @given(
-    st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=4).map("".join), st.booleans()
+    st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=4).map("".join),
+    st.booleans(),
+    st.booleans(),
 )
-@example("^$", False)
-def test_both_engines_find_the_same_lines(saved, pattern, ignore_case):
+@example("^$", False, False)
+@example(r"a\n", False, True)
+@example(r"b\s#.a", False, True)
+def test_both_engines_find_the_same_lines(saved, pattern, ignore_case, multiline):
     def found(program):
         with contextlib.closing(Finder(query, program, {}, lambda: None)) as finder:
             paths = finder.candidates(Scope(path=saved))
             return {path: lines for path in paths if (lines := b"".join(finder.lines(path)))}
 
     try:
-        query = Query(pattern, ignore_case=ignore_case)
+        query = Query(pattern, ignore_case=ignore_case, multiline=multiline)
     except PatternError:
         assume(False)
     assert found("rg") == found(None)
@@ -70,6 +74,18 @@ def test_a_ripgrep_that_does_not_work_is_reported_and_done_without(root, state, 
     with contextlib.closing(make_engine(root, state, rgPath=str(program))) as engine:
         assert grep(engine, "x") == ["a:1:x"]
     assert "rgPath" in caplog.text
+
+
+def test_a_workspaces_own_programs_are_never_run(root, state, monkeypatch):
+    write(root, {"a.log": "x\n", ".gitignore": "*.log", ".git/index": ""})
+    for name in ("rg", "git"):
+        (root / name).write_text(f"#!/bin/sh\n: > '{root}/ran'")
+        (root / name).chmod(0o755)
+    monkeypatch.chdir(root)
+    monkeypatch.setenv("PATH", ".:")
+    with contextlib.closing(make_engine(root, state)) as engine:
+        assert grep(engine, "^x") == []
+    assert not (root / "ran").exists()
 
 
 def test_cancelling_stops_ripgrep(root, state):

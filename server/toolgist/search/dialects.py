@@ -1,7 +1,7 @@
 """One pattern, spelled for each engine so that they agree.
 
-RE2, run on a file's decoded text, is the judge. Ripgrep sees bytes, so it gets a pattern that
-means the same on ASCII lines, and on other lines matches at least what the judge would.
+RE2, run on a file's decoded text, decides what matches. Ripgrep sees bytes, so it gets a pattern
+that means the same on ASCII lines, and on other lines matches at least what RE2 would.
 """
 
 import contextlib
@@ -28,7 +28,7 @@ _CONTROLS = {r"\t": "\t", r"\r": "\r", r"\n": "\n", r"\f": "\f", r"\v": "\v", r"
 _CLASSES = {
     "w": ("0-9A-Za-z_", r"\pL\pM\p{Nd}\p{Pc}"),
     "d": ("0-9", r"\p{Nd}"),
-    "s": (r"\t\v\f\r ", r"\t\v\f\r\x{85}\pZ"),
+    "s": (r"\t\n\v\f\r ", r"\t\n\v\f\r\x{85}\pZ"),
 }
 _FOREIGN = r"(?-u:[\x80-\xff][\x30-\xff]{0,3})"
 """A character beyond ASCII, in UTF-8 or any code page."""
@@ -60,7 +60,10 @@ class _Piece(NamedTuple):
     is_exact: bool = True
 
 
-def spell(pattern: str, *, literal: bool, fallback_encoding: str) -> Dialects:
+_NEWLINE = _Piece("o", r"\n", r"\n", r"(?:\r?\n|\z)")
+
+
+def spell(pattern: str, *, literal: bool, multiline: bool, fallback_encoding: str) -> Dialects:
     pieces: list[_Piece] = []
     depth = 0
     for token in [] if literal else _TOKEN.findall(pattern):
@@ -73,14 +76,22 @@ def spell(pattern: str, *, literal: bool, fallback_encoding: str) -> Dialects:
             depth += {"(": 1, ")": -1}.get(pieces[-1].role, 0)
     if literal:
         pieces = [_literal(character, fallback_encoding) for character in pattern]
+    if not multiline and _NEWLINE in pieces:
+        raise PatternError("a match cannot span lines without multiline=true")
     starts_early = _widen_boundaries(pieces)
     return Dialects(
         "".join(piece.ascii for piece in pieces),
         "".join(piece.unicode for piece in pieces),
-        "".join(piece.ripgrep for piece in pieces),
+        "".join(_across_lines(piece) if multiline else piece.ripgrep for piece in pieces),
         all(piece.is_exact for piece in pieces),
         starts_early,
     )
+
+
+def _across_lines(piece: _Piece) -> str:
+    """Where RE2 is given a newline, ripgrep may see CRLF or the end of the file."""
+    is_open = piece.ripgrep.endswith(f"{_FOREIGN})")
+    return rf"(?:{piece.ripgrep}|\r\n|\z)" if is_open else piece.ripgrep
 
 
 def _character(token: str) -> str | None:
@@ -102,7 +113,7 @@ def _escaped(character: str) -> str:
 
 def _literal(character: str, fallback_encoding: str) -> _Piece:
     if character == "\n":
-        raise PatternError("a match cannot span lines, so the pattern cannot hold a newline")
+        return _NEWLINE
     role, text = "w" if character.isalnum() or character == "_" else "o", _escaped(character)
     if character.isascii():
         return _Piece(role, text, text, text)
@@ -176,6 +187,6 @@ def _widen_boundaries(pieces: list[_Piece]) -> bool:
     for ends, anchor in ((_OPENING, "^"), (_CLOSING, "$")):
         for match in ends.finditer(roles):
             pieces[match.start(1)] = pieces[match.start(1)]._replace(
-                unicode=f"(?:{anchor}|[^{wide}])", ripgrep=f"(?:{anchor}|(?-u:[^{narrow}]))"
+                unicode=rf"(?:{anchor}|[^\n{wide}])", ripgrep=f"(?:{anchor}|(?-u:[^{narrow}]))"
             )
     return _OPENING.search(roles) is not None

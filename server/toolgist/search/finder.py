@@ -15,7 +15,7 @@ from toolgist.search.query import Query
 from toolgist.search.ripgrep import Extent, Ripgrep, RipgrepError
 from toolgist.search.scan import Scanner
 from toolgist.search.scope import Scope
-from toolgist.search.walk import Skipped, walk
+from toolgist.search.walk import Skipped, ignored_paths, walk
 from toolgist.text.decode import encode
 from toolgist.text.patterns import compile_pattern
 from toolgist.text.secrets import file_secrets, is_secrets_file
@@ -67,7 +67,8 @@ class Finder:
 
     def lines(self, path: str) -> Iterator[bytes]:
         """Runs of lines of UTF-8, as `12:match`, `13-context` or `--`."""
-        if self._ripgrep and path in self._extents and path not in self._unsaved:
+        is_found = path in self._extents and path not in self._unsaved
+        if self._ripgrep and is_found and not self._query.multiline:
             pieces = self._ripgrep.read(self._extents[path])
             if all(self._is_plain(path, piece) for piece in pieces):
                 return (p.replace(b"\r\n", b"\n") if b"\r" in p else p for p in pieces)
@@ -85,7 +86,8 @@ class Finder:
         if self._ripgrep:
             try:
                 names = scope.glob.file_names if scope.glob else []
-                found = self._ripgrep.search(scope.path, scope.ignores, names)
+                ignored = scope.ignores and ignored_paths(scope.path, scope.ignores, self._check)
+                found = self._ripgrep.search(scope.path, ignored or [], names)
             except RipgrepError as error:
                 logger.warning("searching without ripgrep (see the setting rgPath): %s", error)
             else:

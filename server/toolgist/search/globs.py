@@ -85,12 +85,16 @@ def expand_braces(pattern: str) -> list[str]:
 
 
 def glob_regex(glob: str, *, anchored: bool = False) -> str:
-    """For a glob with no braces, as .gitignore reads one. It must match a whole relative path."""
+    """As .gitignore reads a glob, with braces as plain text. It must match a whole path."""
     regex = "" if anchored or "/" in glob else "(?:.*/)?"
     *folders, name = glob.removeprefix("/").split("/")
     for folder in folders:
-        regex += "(?:.*/)?" if folder == "**" else _name_regex(folder) + "/"
-    return regex + (".*[^/]" if name == "**" else _name_regex(name))
+        regex += "(?:.*/)?" if _is_deep(folder) else _name_regex(folder) + "/"
+    return regex + (".*[^/]" if _is_deep(name) else _name_regex(name))
+
+
+def _is_deep(part: str) -> bool:
+    return len(part) > 1 and not part.strip("*")
 
 
 def _spelled_out(glob: str) -> str:

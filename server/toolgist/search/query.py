@@ -17,16 +17,20 @@ class Query:
         *,
         literal: bool = False,
         ignore_case: bool = False,
+        multiline: bool = False,
         context: int = 0,
         fallback_encoding: str = "cp1252",
     ) -> None:
         self.ignore_case = ignore_case
+        self.multiline = multiline
         self.context = context
         self.fallback_encoding = fallback_encoding
-        self.dialects = spell(pattern, literal=literal, fallback_encoding=fallback_encoding)
+        self.dialects = spell(
+            pattern, literal=literal, multiline=multiline, fallback_encoding=fallback_encoding
+        )
         self.seeks_carriage_return = "\r" in pattern or (not literal and r"\r" in pattern)
         try:
-            self._for_ascii = compile_pattern(self.dialects.ascii, ignore_case=ignore_case)
+            self._for_ascii = self._compile(self.dialects.ascii)
         except PatternError:
             compile_pattern(pattern)  # Its error quotes the pattern as it was written.
             raise
@@ -42,9 +46,12 @@ class Query:
         is_early = match and self.dialects.starts_early and not data.isascii()
         return at + 1 if is_early and not line[at : at + 1].replace("_", "a").isalnum() else at
 
+    def _compile(self, pattern: str) -> Pattern:
+        return compile_pattern(pattern, ignore_case=self.ignore_case, multiline=self.multiline)
+
     @functools.cached_property
     def _for_unicode(self) -> Pattern:
         try:
-            return compile_pattern(self.dialects.unicode, ignore_case=self.ignore_case)
+            return self._compile(self.dialects.unicode)
         except PatternError:  # Hundreds of Unicode classes are more than RE2 will hold.
             return self._for_ascii

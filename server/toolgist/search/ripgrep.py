@@ -1,11 +1,13 @@
 """Asks ripgrep for the matches in a folder.
 
 It runs on every core and so answers in no order. Its output is set aside, on disk once it is
-large, and read back a file at a time.
+large, and read back a file at a time. It reads .gitignore files differently from git, so it reads
+none, and is told which paths to leave out.
 """
 
 import contextlib
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +15,6 @@ from typing import IO
 
 from attrs import frozen
 
-from toolgist.search.ignores import Ignores
 from toolgist.search.query import Query
 from toolgist.search.walk import folder_prefix
 from toolgist.search.window import MAX_LINE_CHARS
@@ -24,15 +25,7 @@ __all__ = ["Extent", "Ripgrep", "RipgrepError"]
 
 _OUTPUT_FLAGS = ("--heading", "--null", "--with-filename", "--line-number", "--path-separator=/")
 _QUIET_FLAGS = ("--no-config", "--color=never", "--no-messages", f"--max-columns={MAX_LINE_CHARS}")
-_FLAGS = (*_OUTPUT_FLAGS, *_QUIET_FLAGS, "--no-mmap", "--hidden", "--glob=!.git")
-# It finds the .gitignore files below the folder, and is told the rules from above it.
-_IGNORE_FLAGS = (
-    "--no-require-git",
-    "--no-ignore-parent",
-    "--no-ignore-global",
-    "--no-ignore-dot",
-    "--no-ignore-exclude",
-)
+_FLAGS = (*_OUTPUT_FLAGS, *_QUIET_FLAGS, "--no-mmap", "--hidden", "--no-ignore", "--glob=!.git")
 _MEMORY_BYTES = 24 << 20
 _PIECE_BYTES = 1 << 20
 _TICK_SECONDS = 0.05
@@ -60,25 +53,29 @@ class Ripgrep:
         self._output.close()
 
     def search(
-        self, folder: Path, ignores: Ignores | None, file_names: Sequence[str]
+        self, folder: Path, ignored: Sequence[str], file_names: Sequence[str]
     ) -> dict[str, Extent]:
-        """By path. `file_names` are globs; they narrow the search, and never undo a .gitignore."""
-        cwd = ignores.top if ignores else folder_prefix(folder)
-        start = folder_prefix(folder)[len(cwd) :].rstrip("/")
-        argv = [self._program, *_FLAGS, *(_IGNORE_FLAGS if ignores else ["--no-ignore"])]
+        """By path. `file_names` are globs that narrow the search."""
+        cwd = folder_prefix(folder)
+        argv = [self._program, *_FLAGS]
         if self._query.ignore_case:
             argv.append("--ignore-case")
-        if self._query.context:
+        if self._query.multiline:
+            # It only finds the files: a line of each is enough, however long the match is.
+            argv += ["--multiline", "--multiline-dotall", "--max-count=1", "--replace=-"]
+        elif self._query.context:
             argv.append(f"--context={self._query.context}")
         if file_names:
             argv += [*(f"--type-add=wanted:{name}" for name in file_names), "--type=wanted"]
         try:
-            with _rules_file(ignores) as flags:
-                argv += [*flags, "--regexp", self._query.dialects.ripgrep, "--", f"./{start}"]
-                found = self._run(argv, Path(cwd))
+            with _ignore_file([path[len(cwd) :] for path in ignored]) as flags:
+                argv += [*flags, "--regexp", self._query.dialects.ripgrep, "--", "./"]
+                found = self._run(argv, folder)
         except OSError as error:
             raise RipgrepError(error.strerror) from error
-        return {cwd + os.fsdecode(name[2:]): extent for name, extent in found.items()}
+        paths = {cwd + os.fsdecode(name[2:]): extent for name, extent in found.items()}
+        unsaid = tuple(path for path in ignored if not path[len(cwd) :].isprintable())
+        return {path: extent for path, extent in paths.items() if not _is_among(path, unsaid)}
 
     def read(self, extent: Extent) -> Iterable[bytes]:
         """Runs of whole lines, as `12:match`, `13-context` or `--`. They can be read twice."""
@@ -155,15 +152,21 @@ class _Index:
         return b""
 
 
+def _is_among(path: str, others: Sequence[str]) -> bool:
+    return any(path.startswith(other) if other[-1] == "/" else path == other for other in others)
+
+
 @contextlib.contextmanager
-def _rules_file(ignores: Ignores | None) -> Iterator[list[str]]:
-    if not (rules := ignores and ignores.as_one_file()):
+def _ignore_file(paths: Sequence[str]) -> Iterator[list[str]]:
+    """No rule can name a path that holds a newline, or bytes that are not UTF-8."""
+    rules = (re.sub(r"[*?\[\]{}\\]| $", r"\\\g<0>", path) for path in paths if path.isprintable())
+    if not (text := "".join(f"/{rule}\n" for rule in rules)):
         yield []
         return
     descriptor, path = tempfile.mkstemp(prefix="toolgist-ignore-")
     try:
         with open(descriptor, "wb") as file:
-            file.write(rules.decode(errors="replace").encode())  # It stops at a bad byte.
+            file.write(text.encode())
         yield ["--ignore-file", path]
     finally:
         os.unlink(path)

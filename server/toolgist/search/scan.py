@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from toolgist.search.query import Query
 from toolgist.search.window import MAX_LINE_CHARS, Windows
 from toolgist.text.patterns import matching_lines
-from toolgist.text.secrets import file_secrets
+from toolgist.text.secrets import AFTER, file_secrets
 
 __all__ = ["Scanner"]
 
@@ -24,7 +24,7 @@ class Scanner:
         held: list[bytes] = []  # The last lines read, as context for a match yet to come.
         previous = b""
         read = shown = owed = 0  # The last line read, given out, and due as context.
-        for chunk in chunks:
+        for chunk in [b"".join(chunks)] if self._query.multiline else chunks:
             self._check()
             read += previous.count(b"\n")
             before, previous = previous, chunk
@@ -55,11 +55,23 @@ class Scanner:
 
     def _matched(self, chunk: bytes, lines_before: int) -> set[int]:
         numbers, number, counted = set(), lines_before + 1, 0
-        for start, _, _ in matching_lines(self._query.pattern_for(chunk), chunk):
+        for start, last in self._matches(chunk):
             number += chunk.count(b"\n", counted, start)
-            numbers.add(number)
+            numbers.update(range(number, number + chunk.count(b"\n", start, last) + 1))
             counted = start
         return numbers
+
+    def _matches(self, chunk: bytes) -> Iterator[tuple[int, int]]:
+        """For each, an offset in its first line and one in its last."""
+        pattern, position = self._query.pattern_for(chunk), 0
+        if not self._query.multiline:
+            yield from ((start, start) for start, _, _ in matching_lines(pattern, chunk))
+            return
+        while (match := pattern.search(chunk, position)) and match.start() < len(chunk):
+            self._check()
+            start, end = match.span()
+            yield start, max(start, end - 1)
+            position = end if end > start else chunk.index(b"\n", start) + 1
 
     def _row(self, number: int, line: bytes, is_match: bool, secrets: list[str]) -> bytes:
         if len(line) > MAX_LINE_CHARS and len(text := line.decode()) > MAX_LINE_CHARS:
@@ -71,5 +83,5 @@ class Scanner:
 
     def _noting(self, secrets: list[str], rows: bytes) -> bytes:
         parts = (part.rstrip("\r") for secret in secrets for part in secret.split("\n"))
-        self.secrets.update(part for part in parts if part and part.encode() in rows)
+        self.secrets.update(p for p in parts if p and p.replace(AFTER, "").encode() in rows)
         return rows

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from attrs import define, field
 
-from toolgist.search.ignores import IGNORE_FILE, Ignores
+from toolgist.search.ignores import Ignores, folder_prefix
 
-__all__ = ["Entry", "Skipped", "folder_prefix", "walk"]
+__all__ = ["Entry", "Skipped", "folder_prefix", "ignored_paths", "walk"]
 
 Kind = Literal["file", "folder", "link", "special"]
 
@@ -22,8 +22,8 @@ class Entry(NamedTuple):
 
 @define
 class Skipped:
-    ignored: int = 0
-    """A folder counts once, whatever it holds."""
+    ignored: list[str] = field(factory=list)
+    """A folder stands for all that it holds."""
     unreadable: list[str] = field(factory=list)
 
 
@@ -36,36 +36,60 @@ def walk(
     recursive: bool = True,
 ) -> Iterator[Entry]:
     """`ignores` are those inside `folder`; with `None`, only .git is left out."""
-    levels = [(iter(_entries(folder_prefix(folder), skipped)), ignores)]
+    top = _list(folder_prefix(folder), ignores, skipped, is_top=True)
+    levels = [(top.entries(), top.ignores)]
     while levels:
         entries, ignores = levels[-1]
         for entry in entries:
-            if ignores and ignores.covers(entry.path):
-                skipped.ignored += 1
-                continue
             yield entry
             if recursive and entry.kind == "folder":
                 check()
-                inner = _entries(entry.path, skipped)
-                if ignores and any(path.endswith(IGNORE_FILE) for path, _ in inner):
-                    ignores = ignores.with_file(entry.path)
-                levels.append((iter(inner), ignores))
+                inner = _list(entry.path, ignores, skipped)
+                levels.append((inner.entries(), inner.ignores))
                 break
         else:
             levels.pop()
 
 
-def folder_prefix(folder: Path) -> str:
-    return folder.as_posix().rstrip("/") + "/"
+def ignored_paths(folder: Path, ignores: Ignores, check: Callable[[], None]) -> list[str]:
+    """What `walk` would leave out, found more quickly. A folder stands for all that it holds."""
+    skipped = Skipped()
+    pending = [_list(folder_prefix(folder), ignores, skipped, is_top=True)]
+    while pending:
+        check()
+        at, items, inner = pending.pop()
+        folders = [item.name for item in items if item.is_dir(follow_symlinks=False)]
+        pending += (_list(f"{at}{name}/", inner, skipped) for name in folders)
+    return skipped.ignored
 
 
-def _entries(folder: str, skipped: Skipped) -> list[Entry]:
+class _Folder(NamedTuple):
+    path: str
+    items: list[os.DirEntry[str]]
+    """Those that are not left out."""
+    ignores: Ignores | None
+
+    def entries(self) -> Iterator[Entry]:
+        return iter(sorted(_entry(self.path, item) for item in self.items))
+
+
+def _list(folder: str, ignores: Ignores | None, skipped: Skipped, is_top: bool = False) -> _Folder:
+    """`ignores` are those of its parent, or with `is_top` its own."""
     try:
         with os.scandir(folder) as found:
-            return sorted(_entry(folder, item) for item in found if item.name != ".git")
+            items = {item.name: item for item in found}
     except OSError:
         skipped.unreadable.append(folder)
-        return []
+        return _Folder(folder, [], ignores)
+    if ignores and not is_top:
+        ignores = ignores.enter(folder, items)
+    items.pop(".git", None)
+    if ignores and ignores.may_cover(folder, list(items)):
+        for name, item in list(items.items()):
+            if ignores.covers(path := _entry(folder, item).path):
+                skipped.ignored.append(path)
+                del items[name]
+    return _Folder(folder, list(items.values()), ignores)
 
 
 def _entry(folder: str, item: os.DirEntry[str]) -> Entry:

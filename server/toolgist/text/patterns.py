@@ -14,13 +14,15 @@ class PatternError(ValueError):
     pass
 
 
-def compile_pattern(pattern: str, *, ignore_case: bool = False, latin1: bool = False) -> Pattern:
-    """A pattern over bytes that matches within one line. `latin1` takes any bytes, not UTF-8."""
+def compile_pattern(
+    pattern: str, *, ignore_case: bool = False, latin1: bool = False, multiline: bool = False
+) -> Pattern:
+    """A pattern over bytes, within one line unless `multiline`. `latin1` takes any bytes."""
     import re2
 
     options = re2.Options()
     options.log_errors = False
-    options.never_nl = True
+    options.never_nl, options.dot_nl = not multiline, multiline
     options.never_capture = True
     options.case_sensitive = not ignore_case
     if latin1:

@@ -77,7 +77,7 @@ class CodeFiles:
             if names:
                 yield f"Skipped {count_of(len(names), noun)}: {first_of(names, _NAMED_IN_A_NOTE)}"
         if self._walked.ignored and not found_any:
-            ignored = count_of(self._walked.ignored, "git-ignored path")
+            ignored = count_of(len(self._walked.ignored), "git-ignored path")
             yield f"Skipped {ignored}; to include one, give it as `path`"
 
     def _files_in(self, scope: Scope) -> list[str]:

@@ -81,7 +81,7 @@ def _nothing_found(skipped: Skipped) -> str:
     if not skipped.ignored:
         return "no files match; only .git was skipped"
     return (
-        f"no files match; skipped .git and {count_of(skipped.ignored, 'git-ignored path')}:"
+        f"no files match; skipped .git and {count_of(len(skipped.ignored), 'git-ignored path')}:"
         " set include_ignored=true, or name one as path"
     )
 

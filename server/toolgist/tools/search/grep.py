@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -18,12 +17,13 @@ from toolgist.search.globs import expand_braces
 from toolgist.search.query import Query
 from toolgist.search.scope import Scope
 from toolgist.search.window import MAX_LINE_CHARS
+from toolgist.system.programs import find_program
 from toolgist.text.patterns import PatternError
 from toolgist.tools.arguments import Borrowed, argument, coerce
 from toolgist.tools.borrowed import negation_of, one_glob, only
 from toolgist.tools.names import Namer
 from toolgist.tools.scopes import PATH_ALIASES, UNREADABLE_NOTE, find_scopes
-from toolgist.tools.search.grep_output import GrepOutput
+from toolgist.tools.search.grep_output import MODES, GrepOutput
 
 __all__ = ["TOOL"]
 
@@ -54,10 +54,16 @@ def _exclusion(value: Any, values: Mapping[str, Any]) -> dict[str, str]:
     return {"glob": one_glob([*listed(values.get("glob") or "*"), *unwanted])}
 
 
+def _output_mode(value: Any) -> str:
+    if (mode := str(value).strip().lower() or "content") not in MODES:
+        raise ValueError(f"must be one of {', '.join(MODES)}")
+    return mode
+
+
 @frozen(kw_only=True)
 class Arguments:
     pattern: str = argument(
-        "Regular expression (RE2 syntax), matched within one line",
+        "Regular expression (RE2 syntax)",
         aliases=["query", "regex", "regexp", "search", "text"],
     )
     path: str = argument("File or folder; default the workspace", default="", aliases=PATH_ALIASES)
@@ -79,6 +85,10 @@ class Arguments:
         aliases=["C", "context_lines"],
         minimum=0,
     )
+    multiline: bool = argument("Matches, and `.`, span lines", default=False)
+    output_mode: str = argument(
+        "content, files_with_matches or count", default="content", convert=_output_mode
+    )
     include_ignored: bool = argument(
         "Also what .gitignore excludes", default=False, aliases=["no_ignore"]
     )
@@ -91,8 +101,6 @@ class Arguments:
         **dict.fromkeys(("is_regex", "is_regexp", "use_regex"), negation_of("literal")),
         **dict.fromkeys(("n", "line_numbers"), only(True, otherwise="matches are numbered")),
         "case_sensitive": negation_of("ignore_case"),
-        "multiline": only(False, otherwise="a match cannot span lines"),
-        "output_mode": only("content", otherwise="it gives lines, and counts by file if many"),
         "recursive": only(True, otherwise='glob="./*" searches one folder only'),
     }
 
@@ -107,7 +115,12 @@ def run(arguments: Arguments, context: Context) -> Outcome:
         unsaved=unsaved,
     )
     finder = Finder(query, _ripgrep(context), unsaved, context.cancellation.check)
-    report = GrepOutput(context.output, context.cancellation.check, has_context=bool(query.context))
+    report = GrepOutput(
+        context.output,
+        context.cancellation.check,
+        arguments.output_mode,
+        has_context=bool(query.context),
+    )
     with contextlib.closing(finder):
         name = Namer(context.roots)
         paths = {name(path): path for scope in scopes for path in finder.candidates(scope)}
@@ -126,7 +139,7 @@ def run(arguments: Arguments, context: Context) -> Outcome:
         notes.append(_BINARY_NOTE)
     if finder.missed_files:
         notes.append(UNREADABLE_NOTE)
-    if finder.scanner.windows.count:
+    if finder.scanner.windows.count and arguments.output_mode == "content":
         notes.append(_WINDOW_NOTE)
     return Outcome(
         fields={"count": sum(file.matches for file in report.files)},
@@ -152,12 +165,14 @@ def _why_no_match(arguments: Arguments, scopes: Sequence[Scope]) -> Iterator[str
 
 
 def _query(arguments: Arguments, context: Context) -> Query:
+    shows_lines = arguments.output_mode == "content"
     try:
         return Query(
             arguments.pattern,
             literal=arguments.literal,
             ignore_case=arguments.ignore_case,
-            context=min(arguments.context, _MAX_CONTEXT_LINES),
+            multiline=arguments.multiline,
+            context=min(arguments.context, _MAX_CONTEXT_LINES) if shows_lines else 0,
             fallback_encoding=context.settings.fallback_encoding,
         )
     except PatternError as error:
@@ -169,9 +184,9 @@ def _query(arguments: Arguments, context: Context) -> Query:
 
 def _ripgrep(context: Context) -> str | None:
     program = os.path.expanduser(context.settings.rg_path or "")
-    found = shutil.which(program or "rg")
+    found = None if os.path.dirname(program) else find_program(program or "rg")
     # It runs in the folder that it searches, where a relative path could name anything.
-    return os.path.abspath(found or program) if found or program else None
+    return found or (os.path.abspath(program) if os.path.dirname(program) else None)
 
 
 TOOL = Tool(

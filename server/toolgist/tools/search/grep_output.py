@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from toolgist.core.facts import FileMatches
 from toolgist.core.tool import Sink
 
-__all__ = ["GrepOutput"]
+__all__ = ["MODES", "GrepOutput"]
 
+MODES = ("content", "files_with_matches", "count")
 _BATCH_BYTES = 1 << 20
 _SAMPLE_BYTES = 1200
 _SAMPLED_FILES = 4000
@@ -20,16 +21,27 @@ _MATCH_NUMBER = re.compile(rb"(?m)^(\d+):")
 
 
 class GrepOutput:
-    def __init__(self, output: Sink, check: Callable[[], None], *, has_context: bool) -> None:
+    def __init__(
+        self, output: Sink, check: Callable[[], None], mode: str, *, has_context: bool
+    ) -> None:
         self.files: list[FileMatches] = []
         self._output = output
         self._check = check
+        self._mode = mode
         self._has_context = has_context
         self._lines = 0
         self._batch = bytearray()
 
     def add(self, name: str, pieces: Iterable[bytes]) -> None:
         """`pieces` are runs of the file's numbered lines."""
+        if self._mode == "content":
+            self._add_lines(name, pieces)
+        elif matches := sum(piece.count(b"\n") for piece in pieces):
+            row = f"{name}:{matches}" if self._mode == "count" else name
+            self._write(f"{row}\n".encode(), 1)
+            self.files.append(FileMatches(name, matches, ()))
+
+    def _add_lines(self, name: str, pieces: Iterable[bytes]) -> None:
         path, matches, first, sample = name.encode(), 0, 0, b""
         for piece in pieces:
             self._check()
@@ -61,7 +73,7 @@ class GrepOutput:
         holding: Counter[str] = Counter()
         room = _OUTLINED_BYTES
         for file in heapq.nlargest(_OUTLINED_FILES, self.files, key=lambda file: file.matches):
-            text = read(file.path, room)
+            text = read(file.path, room) if file.sample else None
             if text and (symbols := outline(file.path, text)) is not None:
                 room -= len(text)
                 for line in map(int, _MATCH_NUMBER.findall(file.sample)):

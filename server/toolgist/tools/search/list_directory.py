@@ -41,7 +41,7 @@ def run(arguments: Arguments, context: Context) -> Outcome:
     context.output.write("".join(name + "\n" for name in names))
     notes = [UNREADABLE_NOTE] if skipped.unreadable else []
     if skipped.ignored:
-        ignored = count_of(skipped.ignored, "ignored path")
+        ignored = count_of(len(skipped.ignored), "ignored path")
         notes.append(f"{ignored} not listed; include_ignored=true lists everything")
     return Outcome(
         display=Summarized(None if names else "Listed 0 items (0 files, 0 directories)"),
