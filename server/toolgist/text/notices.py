@@ -16,6 +16,7 @@ __all__ = [
     "is_notice",
     "lines_gap",
     "notice",
+    "quote_notices",
 ]
 
 NO_OUTPUT = "(no output)"
@@ -31,6 +32,13 @@ def notice(text: str) -> str:
 
 def is_notice(line: str) -> bool:
     return line.startswith("[toolgist: ") and line.endswith("]") and not line.startswith(MASK)
+
+
+def quote_notices(text: str) -> str:
+    """For what a command printed or a site sent, so that none of it can pass for toolgist's own."""
+    if "oolgist" not in text and "OOLGIST" not in text:
+        return text
+    return re.sub(r"(?i)\[(?= *+toolgist *+:)", "[quoted ", text)
 
 
 def lines_gap(first: int, last: int) -> str:

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from toolgist.text.decode import DETECTED, decode, is_binary_line, valid
-from toolgist.text.notices import notice
+from toolgist.text.notices import notice, quote_notices
 from toolgist.text.secrets import Masker
 from toolgist.text.terminal import clean
 
@@ -19,17 +19,24 @@ class Renderer:
     """Keeps escapes, carriage returns and NULs."""
     redraws: bool = True
     for_model: bool = False
-    """Describes binary lines."""
+    """Describes binary lines, and marks the notices that a command printed as quoted."""
     masker: Masker | None = None
 
     def render(self, data: bytes, before: bytes = b"") -> str:
         """One line of text for each line of `data`. `before` is what precedes it."""
         if self.exact:
             return decode(data, self.fallback_encoding)
-        if self.for_model and data.translate(None, _NOT_CONTROLS):
-            data = b"\n".join(map(_describe_binary, data.split(b"\n")))
+        binary = _binary_lines(data) if self.for_model else {}
+        if binary:
+            data = b"\n".join(
+                b"" if n in binary else line for n, line in enumerate(data.split(b"\n"))
+            )
         text = decode(data, self.fallback_encoding)
         text = clean(text if before else text.removeprefix("\ufeff"), redraws=self.redraws)
+        if self.for_model and self.redraws:  # A file's text stays as it is, so that edits match.
+            text = quote_notices(text)
+        if binary:
+            text = "\n".join(binary.get(n, line) for n, line in enumerate(text.split("\n")))
         return self.masker.mask(text, before) if self.masker else text
 
     def safe(self, text: str) -> str:
@@ -38,5 +45,11 @@ class Renderer:
         return self.masker.mask(text) if self.masker else text
 
 
-def _describe_binary(line: bytes) -> bytes:
-    return notice(f"{len(line)} bytes of binary").encode() if is_binary_line(line) else line
+def _binary_lines(data: bytes) -> dict[int, str]:
+    """A description of each, by its index."""
+    lines = data.split(b"\n") if data.translate(None, _NOT_CONTROLS) else []
+    return {
+        index: notice(f"{len(line)} bytes of binary")
+        for index, line in enumerate(lines)
+        if is_binary_line(line)
+    }

@@ -1,20 +1,38 @@
-"""What a terminal would have shown: no escape sequences, and redraws at their last state."""
+"""Text that is safe to print: no escapes or control characters, and redraws at their last state."""
 
 import re
 
-__all__ = ["ESCAPE", "clean", "strip_escapes"]
+__all__ = ["ESCAPE", "PICTURES", "clean", "strip_escapes"]
 
 # No branch crosses a newline or a later ESC, so line numbers hold and matching is linear.
 # Only sequences in real use are taken whole: a stray ESC must not eat the text after it.
 ESCAPE = re.compile(
-    r"\x1b(?:\[[0-?]*+(?: q|[!-/]*+[@-~])?"
+    r"\x1b(?:\[[0-?]*+(?: q|[!-/]*+[@-~]\x0f?)?"
     r"|[\]PX^_][^\x07\x1b\n]*+(?:\x07|\x1b\\)"
     r"|[#%()*+][0-~]|[78=>cDEHMNOZ\\]"
     r"|)"
 )
-_TO_LINE_START = re.compile(r"\x1b\[[01]?G")
-_PERCENTAGE = re.compile(r"\d ?%")
+PICTURES = {
+    **{chr(code): chr(0x2400 + code) for code in range(0x20) if chr(code) not in "\t\n\f"},
+    "\x7f": "␡",
+    **{chr(code): f"<U+{code:04X}>" for code in range(0x80, 0xA0)},
+}
+"""How each control character is shown."""
+
+_CONTROL = f"[{''.join(PICTURES)}]"
+_NOT_IN_A_CONTROL = bytes(set(range(256)) - {character.encode()[0] for character in PICTURES})
+_FOR_THE_TERMINAL = (
+    r"\x9b[0-?]++[@-~]|[\x90\x9d][^\x07\x80-\x9f\n]*+[\x07\x9c]|[\x07\x0e\x0f\x7f-\x9f]"
+)
+"""Sequences in their 8-bit form, the bell and the shifts. Other controls may separate fields."""
+_TO_LINE_START = re.compile(r"\x1b\[[01]?G|\r\x1b\[[02]?K|\x1b\[[12]K\r")
 _BACKSPACES = re.compile("(\x08+)")
+_PROGRESS = (
+    r"(?<![^\s(\[|])\d[\d.]*+(?: ?%|[A-Za-z]{,3} ?/ ?\d[\d.]*+(?!/))|(?:\.\.\.|…|:)\s*$"
+    r"|^\s*[|/\\*-](?:\s|$)|\s[|/\\-]\s*$|[=#]{3}|[\u2580-\u28ff]"
+)
+"""A percentage, a count out of a total, an unfinished message, a spinner or a bar."""
+_CONTINUATION = r"""[,:;)\]'"\t]| [a-z]"""
 
 
 def strip_escapes(text: str) -> str:
@@ -22,30 +40,28 @@ def strip_escapes(text: str) -> str:
 
 
 def clean(text: str, *, redraws: bool = True) -> str:
-    """`text` with no escape, NUL or carriage return, and every line at its own number.
+    """`text` with no escape or control character, and every line at its own number.
 
-    Without `redraws`, as for a file's content, a lone carriage return is shown and erases nothing,
-    unless its line is plainly a progress bar.
+    Without `redraws`, as for a file's content, every control is shown and none erases anything.
     """
     if "\x1b" in text:
-        text = strip_escapes(_TO_LINE_START.sub("\r", text) if redraws else text)
+        text = strip_escapes(_TO_LINE_START.sub("\r\r", text) if redraws else text)
     if "\r" in text:
         text = text.replace("\r\n", "\n")
-    if "\r" in text or (redraws and "\x08" in text):
-        text = "\n".join(map(_last_state if redraws else _every_state, text.split("\n")))
-    return text.replace("\0", "␀")
-
-
-def _every_state(line: str) -> str:
-    states = [state for state in line.split("\r") if state.strip()]
-    if len(states) > 2 and all(map(_PERCENTAGE.search, states[1:-1])):
-        return states[-1]
-    return line.replace("\r", "␍")
+    if not text.encode(errors="surrogatepass").translate(None, _NOT_IN_A_CONTROL):
+        return text
+    if redraws:
+        text = re.sub(_FOR_THE_TERMINAL, "", text)
+        if "\r" in text or "\x08" in text:
+            text = "\n".join(map(_last_state, text.split("\n")))
+    return re.sub(_CONTROL, lambda control: PICTURES[control[0]], text)
 
 
 def _last_state(line: str) -> str:
     if "\r" in line:
-        line = next((state for state in reversed(line.split("\r")) if state.strip()), "")
+        states = line.rstrip("\r\t ").split("\r")
+        if len(states) == 1 or _is_redrawn(states):
+            line = line.split("\r")[len(states) - 1]
     if "\x08" not in line:
         return line
     shown: list[str] = []
@@ -55,3 +71,18 @@ def _last_state(line: str) -> str:
         else:
             shown.extend(part)
     return "".join(shown)
+
+
+def _is_redrawn(states: list[str]) -> bool:
+    """A carriage return may also be a line end that a script took for data: `ann\\r is missing`."""
+    first, last = states[0], states[-1]
+    if not all(map(str.strip, states)):  # The line was erased, or starts with a return.
+        return True
+    if re.match(_CONTINUATION, last) and last[0] != first[0]:
+        return False
+    alike = (_opening(one) == _opening(other) for one, other in (states[:2], states[-2:]))
+    return any(alike) or bool(re.search(_PROGRESS, first))
+
+
+def _opening(state: str) -> str:
+    return re.sub(r"\d[\d.]*", "0", state.split(maxsplit=1)[0])
