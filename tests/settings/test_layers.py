@@ -94,3 +94,21 @@ def test_an_extra_root_that_is_not_there_draws_a_warning(root, state):
     with Daemon(root, state, settings={"extraRoots": [str(root / "ntoes")]}) as daemon:
         (warning,) = daemon.sent("window/showMessage")
     assert "extraRoots" in warning["message"] and "ntoes" in warning["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "tool"),
+    [("Bash", "bash"), ("file-read", "read_file"), ("readFile", "file_read"), ("DEFAULT", "grep")],
+)
+def test_a_limit_applies_however_its_tool_is_spelled(tmp_path, name, tool):
+    (path := tmp_path / "config.toml").write_text(f"[limits]\n{name} = 300")
+    problems = []
+    assert (apply_file(Settings(), path, problems).budget(tool), problems) == (300, [])
+
+
+@pytest.mark.parametrize("name", ["shell", "hardCap"])
+def test_a_limit_for_no_known_tool_draws_a_warning_and_holds_for_a_hosts(tmp_path, name):
+    (path := tmp_path / "config.toml").write_text(f"[limits]\n{name} = 300\nmcp__db__query = 400")
+    problems = []
+    assert apply_file(Settings(), path, problems).budget(name) == 300
+    assert [problem.split()[0] for problem in problems] == [f"limits.{name}"]

@@ -7,7 +7,9 @@ from typing import Any
 
 import attrs
 
-from toolgist.settings.model import Settings
+from toolgist import extensions
+from toolgist.catalog import CATALOG
+from toolgist.settings.model import Settings, limit_key
 from toolgist.settings.readers import PERMISSIONS, READERS, Reader, read_answer, read_budget
 from toolgist.text.decode import decode_file
 from toolgist_protocol.wire import wire_name
@@ -61,7 +63,14 @@ def apply_file(settings: Settings, path: Path, problems: list[str]) -> Settings:
     except (OSError, ValueError) as error:
         problems.append(f"cannot read {path}: {error}. Until then, every permission is 'ask'")
         layer = {"permissions": _ASK_FOR_ALL}
-    return apply_layer(settings, layer, problems)
+    settings = apply_layer(settings, layer, problems)
+    problems += (
+        f"limits.{tool} in {path} applies only to a host's own tool of that name; toolgist has"
+        f" {', '.join(CATALOG)} and default"
+        for tool in settings.limits
+        if not _is_known(tool)
+    )
+    return settings
 
 
 def setting_warnings(settings: Settings) -> list[str]:
@@ -75,6 +84,15 @@ def setting_warnings(settings: Settings) -> list[str]:
     return [*over_the_cap, *(f"extraRoots has {root}, which is not a folder" for root in absent)]
 
 
+def _is_known(tool: str) -> bool:
+    """Hosts name another MCP server's tools `mcp__server__tool`."""
+    if tool in (*CATALOG, "default") or "__" in tool:
+        return True
+    return any(
+        getattr(one, "name", "") == tool for one in extensions.load("toolgist.tools").values()
+    )
+
+
 def _read(name: str, value: Any, reader: Reader, problems: list[str]) -> dict[str, Any]:
     try:
         return {name: reader(value)}
@@ -85,7 +103,7 @@ def _read(name: str, value: Any, reader: Reader, problems: list[str]) -> dict[st
 
 def _limits(given: Mapping[str, Any], problems: list[str]) -> dict[str, int]:
     return {
-        tool: valid
+        limit_key(tool): valid
         for tool, limit in given.items()
         if limit is not None
         for valid in _read(f"limits.{tool}", limit, read_budget, problems).values()

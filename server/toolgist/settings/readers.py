@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
-from toolgist.catalog import HARD_CAPS, main_name
+from toolgist.catalog import HARD_CAPS
 from toolgist.settings.model import Permission
 from toolgist_protocol import Mode
 from toolgist_protocol.bounds import MIN_BUDGET
@@ -106,7 +106,7 @@ def _table(value: Any) -> dict[str, Any]:
         return {}
     if not isinstance(value, dict):
         raise ValueError("must be a table of names and values")
-    return {main_name(name): item for name, item in value.items()}
+    return value
 
 
 READERS: dict[str, Reader] = {
