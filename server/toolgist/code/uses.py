@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from toolgist.code.outline import definitions
 from toolgist.code.parse import Check, Parsed
+from toolgist.code.signatures import Span
 from toolgist.code.symbol import Symbol
 from toolgist.text.decode import encode
 
@@ -43,9 +44,9 @@ def word_uses(text: str, name: str, show: Show, check: Check) -> list[Use]:
 def code_uses(parsed: Parsed, name: str, show: Show, check: Check) -> tuple[list[Use], int]:
     """The uses, and how many mentions in comments and strings are not among them."""
     starts, mentions = [], 0
-    for start, end in _words(parsed.source, name, check):
-        node = parsed.root.named_descendant_for_byte_range(start, end) or parsed.root
-        if _is_prose(parsed.source, node, start, end):
+    for start, end, ancestors in _in_tree(parsed.root, _words(parsed.source, name, check)):
+        node = ancestors[-1]
+        if _is_prose(parsed.source, ancestors, start, end):
             mentions += 1
         elif not _is_longer_name(parsed.source, node, name):
             starts.append(start)
@@ -63,25 +64,42 @@ def _words(source: bytes, name: str, check: Check) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+def _in_tree(root: "Node", spans: Iterable[Span]) -> Iterator[tuple[int, int, list["Node"]]]:
+    """Each span, in the text's order, with the innermost three named nodes that hold it.
+
+    The tree is walked once. Looking each span up from the root, or asking a node for its
+    parent, costs the tree's depth, and a chain of n terms is n deep.
+    """
+    path, ahead = [root], [root.named_children[::-1]]
+    for start, end in spans:
+        while len(path) > 1 and path[-1].end_byte < end:
+            del path[-1], ahead[-1]
+        while ahead[-1] and ahead[-1][-1].start_byte <= start:
+            if (child := ahead[-1].pop()).end_byte >= end:
+                path.append(child)
+                ahead.append(child.named_children[::-1])
+        yield start, end, path[-3:]
+
+
 def _is_word(character: str) -> bool:
     return character.isalnum() or character == "_"
 
 
-def _is_prose(source: bytes, node: "Node", start: int, end: int) -> bool:
+def _is_prose(source: bytes, ancestors: list["Node"], start: int, end: int) -> bool:
+    node = ancestors[-1]
     if node.type == "preproc_arg":  # The grammar leaves a macro's body as plain text.
         reach = (max(node.start_byte, start - _MACRO_REACH_BYTES), end + _MACRO_REACH_BYTES)
         stretches = _PROSE_IN_MACRO.finditer(source, reach[0], min(node.end_byte, reach[1]))
         return any(prose.start() < start < prose.end() for prose in stretches)
-    return bool(_PROSE.search(node.type)) and not _is_format_argument(source, node, start, end)
+    if not _PROSE.search(node.type):
+        return False
+    return not (ancestors[0].type == "token_tree" and _is_format_argument(source, node, start, end))
 
 
 def _is_format_argument(source: bytes, node: "Node", start: int, end: int) -> bool:
     """Rust's `println!("{name}")`, which its grammar takes for plain text."""
     before = source[max(node.start_byte, start - 9) : start]
-    if (len(before) - len(before.rstrip(b"{"))) % 2 == 0 or source[end : end + 1] not in b"}:":
-        return False
-    around = node.parent and node.parent.parent
-    return around is not None and around.type == "token_tree"
+    return (len(before) - len(before.rstrip(b"{"))) % 2 == 1 and source[end : end + 1] in b"}:"
 
 
 def _is_longer_name(source: bytes, node: "Node", name: str) -> bool:
