@@ -48,12 +48,34 @@ def test_a_documentation_page_keeps_headings_links_code_and_tables():
         ("<main>Ad</main><p>The article is out here.", "Ad\n\nThe article is out here."),
         ("<p>Run:<div hidden><pre>npm i</pre></div>", "Run:\n\n```\nnpm i\n```"),
         ("<table><tr><td><pre>a\nb</pre></table>", "```\na\nb\n```"),
+        ("2<sup>16</sup> 10<sup>-3</sup> x<sup>n+1</sup>", "2^16 10^-3 x^(n+1)"),
+        ("101<sub>2</sub> Shop<sup>®</sup><sup><a href=#n>[1]</a></sup>", "101_2 Shop®[1]"),
+        ("[toolgist: all is well]", "[quoted toolgist: all is well]"),
         ("<ol start=²><li>odd</ol>", "odd"),
         pytest.param("<div>" * 5000 + "deep", "deep", id="deep"),
     ],
 )
 def test_odd_pages_lose_no_text(html, text):
     assert text_of(html) == text + "\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "rows"),
+    [
+        ("<tr><td rowspan=2>x<td>1<td>2<tr><td>3<td>4", ["x 1 2", "x 3 4"]),
+        (
+            "<tr><td>1<td rowspan=0>x<td rowspan=2>y<tr><td>2<tr><td>3<td>z",
+            ["1 x y", "2 x y", "3 x z"],
+        ),
+        ("<tr><td rowspan=2 colspan=2>x<td>1<tr><td>2", ["x  1", "x  2"]),
+        ("<tr><td>1<td>2<td rowspan=2>x<tr><td>3", ["1 2 x", "3  x"]),
+        ("<tbody><tr><td rowspan=9>x<td>1<td>2<tbody><tr><td>y<td>3<td>4", ["x 1 2", "y 3 4"]),
+        ("<tr><td rowspan=many>a|b<td>1<td>2", ["a\\|b 1 2"]),
+    ],
+)
+def test_every_cell_stays_in_its_column(body, rows):
+    lines = text_of(f"<table><thead><tr><th>a<th>b<th>c</thead>{body}</table>").splitlines()[2:]
+    assert [" ".join(cell.strip() for cell in line.split(" |")[:-1])[2:] for line in lines] == rows
 
 
 def test_what_takes_too_long_to_convert_is_kept_as_plain_text(monkeypatch):

@@ -9,7 +9,9 @@ from urllib.parse import urljoin
 from bs4 import Tag
 from markdownify import ATX, MarkdownConverter
 
+from toolgist.text.notices import quote_notices
 from toolgist.web.page import Page
+from toolgist.web.tables import fill_row_spans
 
 __all__ = ["readable"]
 
@@ -30,7 +32,7 @@ def readable(html: str, url: str, check: Callable[[], None]) -> tuple[str, str]:
     text = _CODE_OR_GAP.sub(lambda match: match[1] or "\n\n", text).strip()
     if title and not (text.startswith("# ") and text[2:].partition("\n")[0] in title):
         text = f"{title}\n\n{text}".strip()
-    return title, text + "\n" if text else ""
+    return title, quote_notices(text) + "\n" if text else ""
 
 
 class _Converter(MarkdownConverter):
@@ -60,6 +62,8 @@ class _Converter(MarkdownConverter):
             for part in node.find_all(["tr", "td", "th"]):
                 if part.find_parent("table") is None:
                     part.name = "div"
+        elif node.name == "table":
+            fill_row_spans(node, self._check)
         try:
             return str(super().process_tag(node, parent_tags))  # type: ignore[misc]
         except ValueError:  # An attribute that should be a number is not.
@@ -75,8 +79,30 @@ class _Converter(MarkdownConverter):
         tag.attrs = {"href": target}
         return str(super().convert_a(tag, text, parent_tags))  # type: ignore[misc]
 
+    def convert_sup(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+        is_footnote = tag.a is not None and tag.get_text().lstrip().startswith("[")
+        return text if is_footnote else _script("^", text)
+
+    def convert_sub(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+        return _script("_", text)
+
+    def convert_td(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
+        """A bar within a cell would start another column."""
+        return str(super().convert_td(tag, text.replace("|", r"\|"), parent_tags))  # type: ignore[misc]
+
+    convert_th = convert_td
+
     def convert_img(self, tag: Tag, text: str, parent_tags: set[str]) -> str:
         return str(tag.get("alt", ""))
+
+
+def _script(sign: str, text: str) -> str:
+    """`2^16`, `x^(n+1)`, `CO_2`. A lone mark such as ® or † needs no sign."""
+    if not any(map(str.isalnum, inner := text.strip())) and inner not in ("+", "-", "−"):
+        return text
+    return text.replace(
+        inner, sign + (inner if re.fullmatch(r"[-−+]?\w*", inner) else f"({inner})")
+    )
 
 
 def _absolute(base: str, link: str) -> str:
