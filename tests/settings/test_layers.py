@@ -112,3 +112,9 @@ def test_a_limit_for_no_known_tool_draws_a_warning_and_holds_for_a_hosts(tmp_pat
     problems = []
     assert apply_file(Settings(), path, problems).budget(name) == 300
     assert [problem.split()[0] for problem in problems] == [f"limits.{name}"]
+
+
+def test_a_line_that_cannot_be_parsed_is_quoted_with_its_odd_characters_spelled_out(tmp_path):
+    (path := tmp_path / "config.toml").write_bytes('# mine\rmode =\xa0"brief"\r'.encode())
+    apply_file(Settings(), path, problems := [])
+    assert "line 2" in problems[0] and r'''mode =\xa0"brief"''' in problems[0]

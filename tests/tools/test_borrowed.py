@@ -72,7 +72,7 @@ def test_what_can_mean_only_one_thing_is_taken(tool, given, meant):
         ("file_write", {"append": True}, "`append` cannot be honoured"),
         ("file_write", {"overwrite": False}, "`overwrite` cannot be honoured"),
         ("file_edit", {"dry_run": True}, "`dry_run` cannot be honoured"),
-        ("grep", {"multiline": True}, "`multiline` cannot be honoured"),
+        ("grep", {"recursive": False}, "`recursive` cannot be honoured"),
         ("grep", {"-v": True}, "unknown argument `-v`"),
         ("grep", {"-i": True, "case_sensitive": True}, "`ignore_case` is given twice"),
         ("grep", {"exclude": "{a"}, "`exclude` is not a glob"),

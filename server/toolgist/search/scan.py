@@ -54,7 +54,8 @@ class Scanner:
                 yield self._noting(secrets, b"".join(rows))
 
     def _matched(self, chunk: bytes, lines_before: int) -> set[int]:
-        numbers, number, counted = set(), lines_before + 1, 0
+        numbers: set[int] = set()
+        number, counted = lines_before + 1, 0
         for start, last in self._matches(chunk):
             number += chunk.count(b"\n", counted, start)
             numbers.update(range(number, number + chunk.count(b"\n", start, last) + 1))

@@ -1,6 +1,7 @@
 """Lays one source of settings over another. A bad setting is named and skipped."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -52,12 +53,7 @@ def with_defaults(settings: Settings, layer: Mapping[str, Any], defaults: Settin
 
 def apply_file(settings: Settings, path: Path, problems: list[str]) -> Settings:
     try:
-        text = decode_file(path.read_bytes(), settings.fallback_encoding)
-        if text is None:
-            raise ValueError("it is not text")
-        import tomllib  # Most users have no file, and it is slow to import.
-
-        layer = tomllib.loads(text)
+        layer = _parse(decode_file(path.read_bytes(), settings.fallback_encoding))
     except (FileNotFoundError, NotADirectoryError):
         return settings
     except (OSError, ValueError) as error:
@@ -82,6 +78,20 @@ def setting_warnings(settings: Settings) -> list[str]:
     ]
     absent = [root for root in settings.extra_roots if not os.path.isdir(root)]
     return [*over_the_cap, *(f"extraRoots has {root}, which is not a folder" for root in absent)]
+
+
+def _parse(text: str | None) -> dict[str, Any]:
+    import tomllib  # Most users have no file, and it is slow to import.
+
+    if text is None:
+        raise ValueError("it is not text")
+    lines = re.split(r"\r\n?|\n", text)
+    try:
+        return tomllib.loads("\n".join(lines))
+    except tomllib.TOMLDecodeError as error:
+        # With escapes, since the cause is often a curly quote or a space that is none.
+        place = re.search(r"at line (\d+)", str(error))
+        raise ValueError(f"{error}: {lines[int(place[1]) - 1 if place else -1]!a:.80}") from None
 
 
 def _is_known(tool: str) -> bool:
