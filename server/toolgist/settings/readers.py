@@ -97,7 +97,7 @@ def _tokenizer(value: Any) -> str | None:
         return None
     name: str = _choice("o200k_base")(value)
     if importlib.util.find_spec("rs_bpe") is None:
-        raise ValueError("needs toolgist's `tokens` extra, which is not installed")
+        raise ValueError("needs toolgist's `tokens` extra, and Python 3.13 or older")
     return name
 
 
