@@ -109,3 +109,9 @@ def test_each_line_is_decoded_as_what_it_is(data, fallback, text):
 )
 def test_binary_is_told_from_text_with_nuls(data, expected):
     assert is_binary(data) == expected
+
+
+def test_a_controls_picture_is_not_written_back_in_its_place(engine, root):
+    (root / "a").write_text("id\x1fname\n")
+    shown = execute(engine, "file_read", path="a").llm_content
+    assert "␟ is only how" in execute(engine, "file_write", path="a", content=shown).error

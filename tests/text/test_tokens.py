@@ -3,6 +3,8 @@ import pytest
 from tests.support import format_output, make_engine
 from toolgist.text.tokens import token_counter
 
+pytest.importorskip("rs_bpe", reason="rs-bpe has no wheel for this Python")
+
 
 @pytest.mark.parametrize(
     ("text", "estimated", "exact"),

@@ -2,9 +2,10 @@
 
 import functools
 import os
-import shutil
 import sys
 from pathlib import Path
+
+from toolgist.system.programs import find_program
 
 __all__ = ["command_environment", "shell_path"]
 
@@ -33,8 +34,8 @@ def command_environment(*, terminal: bool = False) -> dict[str, str]:
 def shell_path() -> str | None:
     if sys.platform == "win32":
         # The bash.exe on PATH is often WSL's, which sees another file system.
-        git = shutil.which("git")
+        git = find_program("git")
         beside_git = Path(git).parent.parent / "bin" / "bash.exe" if git else None
         if beside_git and beside_git.exists():
             return str(beside_git)
-    return shutil.which("bash") or shutil.which("bash", path=os.defpath) or shutil.which("sh")
+    return find_program("bash", also=os.defpath) or find_program("sh")

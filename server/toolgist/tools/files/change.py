@@ -19,13 +19,13 @@ from toolgist.text.clip import clip
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.notices import MARK, MASK
 from toolgist.text.secrets import file_secrets
+from toolgist.text.terminal import PICTURES
 from toolgist.tools.files.commit import Write, commit, prepare
 from toolgist.tools.files.target import Target
 
 __all__ = ["Change", "make", "plan"]
 
 _QUOTED_CHARS = 120
-_PICTURES = {"\r": "␍", "\0": "␀"}
 _MIN_ELIDED_LINES = 3
 
 
@@ -116,7 +116,7 @@ def _is_json(text: str) -> bool:
 
 def _refuse_marks(old: str, new: str) -> None:
     """A model that writes back what it was shown would put a mark in place of what it stood for."""
-    for hidden, picture in _PICTURES.items():
+    for hidden, picture in PICTURES.items():
         if new.count(picture) > old.count(picture) and hidden in with_lf(old):
             raise FileError(
                 f"was not changed: {picture} is only how its {hidden!r} is shown. Send that"
