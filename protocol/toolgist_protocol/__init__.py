@@ -17,6 +17,7 @@ from toolgist_protocol.calls import (
     FormatResultParams,
 )
 from toolgist_protocol.results import (
+    Attachment,
     Finding,
     Message,
     MessageKind,
@@ -54,6 +55,7 @@ from toolgist_protocol.wire import Json, to_wire
 __all__ = [
     "ApproveToolParams",
     "ApproveToolResult",
+    "Attachment",
     "ClearProblemsParams",
     "ClearProblemsResult",
     "ExecuteToolParams",

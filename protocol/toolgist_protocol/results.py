@@ -7,6 +7,7 @@ from attrs import field, frozen
 from toolgist_protocol.wire import WIRE_NAME, Json
 
 __all__ = [
+    "Attachment",
     "Finding",
     "Message",
     "MessageKind",
@@ -72,6 +73,14 @@ class Metadata:
 
 
 @frozen(kw_only=True)
+class Attachment:
+    """An image for the model to look at, in base64."""
+
+    mime_type: str
+    data: str
+
+
+@frozen(kw_only=True)
 class ToolResult:
     id: str
     tool: str
@@ -88,6 +97,7 @@ class ToolResult:
     response: Json
     message: Message
     metadata: Metadata
+    attachments: list[Attachment] = field(factory=list)
 
 
 @frozen(kw_only=True)

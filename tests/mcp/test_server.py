@@ -1,12 +1,14 @@
 """The official Python client, in process, with the handshake and with 2026's lack of one."""
 
 import asyncio
+import base64
 import contextlib
 
 import mcp_types as types
 import pytest
 from mcp import Client
 from mcp.shared.exceptions import MCPError
+from PIL import Image
 
 from tests.support import is_running, wait_until
 from toolgist.mcp.resources import PAGE_CHARS
@@ -129,3 +131,11 @@ async def test_a_client_that_cannot_ask_is_denied_and_told_why(start, root):
         result = await bash(client, "touch made")
     assert (result.is_error, list(root.iterdir())) == (True, [])
     assert "no way to ask" in result.content[0].text
+
+
+async def test_an_image_comes_as_image_content(start, root):
+    Image.new("RGB", (3, 2)).save(root / "a.png")
+    async with start() as client:
+        text, image, *_ = (await client.call_tool("file_read", {"path": "a.png"})).content
+    assert (text.text, image.mime_type) == ("a.png: PNG image, 3x2", "image/png")
+    assert base64.b64decode(image.data) == (root / "a.png").read_bytes()

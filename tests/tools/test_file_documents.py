@@ -1,12 +1,17 @@
 """Reading what is not plain text, or is not named as it was typed."""
 
+import base64
+import io
 import json
+import random
 
 import pypdf
 import pytest
+from PIL import Image
 
 from tests.support import execute, full_output
 from toolgist.text.notices import MASK
+from toolgist_protocol import to_wire
 
 
 def pdf(*texts):
@@ -35,6 +40,40 @@ def pdf(*texts):
 def read(engine, root, name, data, **arguments):
     (root / name).write_bytes(data)
     return execute(engine, "file_read", path=name, **arguments)
+
+
+def saved(image, kind):
+    image.save(file := io.BytesIO(), kind)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "WEBP"])
+def test_an_image_is_attached_as_it_is_whatever_its_name(engine, root, kind):
+    data = saved(Image.new("RGB", (3, 2), "red"), kind)
+    result = read(engine, root, "a.png", data)
+    wire = [{"mimeType": f"image/{kind.lower()}", "data": base64.b64encode(data).decode()}]
+    assert result.llm_content == f"a.png: {kind} image, 3x2"
+    assert to_wire(result)["attachments"] == wire
+    assert json.loads(result.message.data_json)["attachments"] == wire
+
+
+@pytest.mark.parametrize(("size", "sent"), [((9000, 9), (2000, 2)), ((1200, 1100), (1200, 1100))])
+def test_an_image_over_a_limit_is_made_to_fit(engine, root, size, sent):
+    noise = Image.frombytes("RGB", size, random.Random(0).randbytes(3 * size[0] * size[1]))
+    result = read(engine, root, "a.png", saved(noise, "PNG"))
+    [image] = result.attachments
+    assert len(image.data) <= 5_000_000 and "to fit the limits" in result.llm_content
+    assert Image.open(io.BytesIO(base64.b64decode(image.data))).size == sent
+
+
+@pytest.mark.parametrize("end", [12, 50])
+def test_a_damaged_image_is_not_attached(engine, root, end):
+    result = read(engine, root, "a.png", saved(Image.linear_gradient("L"), "PNG")[:end])
+    assert "image" in result.error and not result.attachments
+
+
+def test_text_that_starts_like_an_image_is_text(engine, root):
+    assert read(engine, root, "a", b"GIF89a is old\n").llm_content == "GIF89a is old\n"
 
 
 def test_a_pdf_gives_its_text_by_page(engine, root):

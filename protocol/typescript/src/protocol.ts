@@ -89,6 +89,7 @@ export interface ToolResult {
   };
   message: Message;
   metadata: Metadata;
+  attachments: Attachment[];
 }
 /**
  * One turn of a conversation, in no provider's format.
@@ -131,6 +132,13 @@ export interface Tokens {
   saved: number;
   savedPercent: number;
   significant: boolean;
+}
+/**
+ * An image for the model to look at, in base64.
+ */
+export interface Attachment {
+  mimeType: string;
+  data: string;
 }
 export interface FormatResultParams {
   tool: string;

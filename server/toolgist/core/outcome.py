@@ -7,7 +7,7 @@ from typing import Any, cast
 from attrs import field, frozen
 
 from toolgist.catalog import entry_for
-from toolgist_protocol import Status
+from toolgist_protocol import Attachment, Status
 
 __all__ = [
     "STILL_RUNNING",
@@ -97,6 +97,7 @@ class Outcome:
     display: Display = field(factory=Summarized)
     secrets: Sequence[str] = ()
     """Text in the output that is secret for reasons that the output does not show."""
+    attachments: Sequence[Attachment] = ()
 
 
 STILL_RUNNING = Outcome(status="running", ending=Ending("still running"))

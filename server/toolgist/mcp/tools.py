@@ -54,6 +54,8 @@ class Tools:
         result = await self._execute(session, call, allowed=bool(allowed))
         # No structuredContent: clients give the model that as well as the text, or in its place.
         content: list[types.ContentBlock] = [types.TextContent(text=result.llm_content + note)]
+        for image in result.attachments:
+            content.append(types.ImageContent(data=image.data, mime_type=image.mime_type))
         has_links = is_version_at_least(context.protocol_version, _FIRST_VERSION_WITH_LINKS)
         if has_links and (result.metadata.bytes or result.status == "running"):
             content.append(link_to(result))

@@ -18,7 +18,7 @@ from toolgist.text.clip import clip
 from toolgist.text.compact import compact_json
 from toolgist.text.render import Renderer
 from toolgist.text.tokens import estimate, saved_percent, token_counter
-from toolgist_protocol import Finding, Json, Message, Metadata, Tokens, ToolResult
+from toolgist_protocol import Finding, Json, Message, Metadata, Tokens, ToolResult, to_wire
 
 __all__ = ["MAX_FINDINGS", "Origin", "Views", "assemble"]
 
@@ -61,13 +61,15 @@ def assemble(
     is_small_text = output.size <= _UI_CONTENT_BYTES and not views.is_binary
     is_recall = isinstance(outcome.display, Recalled)
     findings = _findings(summary.findings, origin, safe) if summary.findings else []
-    message = {
+    message: Json = {
         "tool_call_id": request.tool_call_id,
         "name": request.called_as,
         "output": text,
         "success": not outcome.error,
         "result_id": record.id,
     }
+    if outcome.attachments:
+        message["attachments"] = to_wire(outcome.attachments)
     fields = _safe_data({**summary.fields, **outcome.fields}, safe)
     files = [*outcome.files, *summary.files, *(item.path for item in findings if item.path)]
     return ToolResult(
@@ -82,6 +84,7 @@ def assemble(
         llm_content=text,
         ui_content=exact.text() if is_small_text else None,
         uri=result_uri(record),
+        attachments=list(outcome.attachments),
         omitted=views.packed.omitted,
         response=_response(
             outcome.error, text if output.size or not outcome.error else None, fields

@@ -1,5 +1,6 @@
 """The `file_read` tool."""
 
+import base64
 import functools
 import itertools
 import os
@@ -15,6 +16,8 @@ from toolgist.core.outcome import Outcome, Paged
 from toolgist.core.tool import Context, HostOutput, Tool
 from toolgist.files.disk import open_regular, snapshot
 from toolgist.files.documents import notebook_text, pdf_pages
+from toolgist.files.errors import FileError
+from toolgist.files.images import is_image, load_image
 from toolgist.files.ledger import WHOLE_BYTES, Ledger, fingerprint
 from toolgist.files.pages import CopiedLines, copy_lines, numbered
 from toolgist.files.splices import cr_as_lf
@@ -27,6 +30,7 @@ from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import END_LINE, LINE_RANGE, only
 from toolgist.tools.files.access import find_file, missing, named_errors, path_argument
 from toolgist.tools.names import Namer
+from toolgist_protocol import Attachment
 
 __all__ = ["TOOL"]
 
@@ -36,6 +40,7 @@ MAX_DOCUMENT_BYTES = 64 << 20
 """An image or a notebook is read whole."""
 MAX_PDF_PAGES = 50
 """In one call."""
+_DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp")
 
 
 @frozen(kw_only=True)
@@ -81,11 +86,28 @@ def _read_document(name: str, path: Path, arguments: Arguments, context: Context
     with open_regular(path) as file:
         start = file.read(SNIFF_BYTES)
         file.seek(0)
-        if start.startswith(b"%PDF-"):
-            return _read_pdf(name, file, arguments, context)
-        if arguments.pages:
+        is_pdf = start.startswith(b"%PDF-")
+        if arguments.pages and not is_pdf:
             raise ToolError(f"{name} is not a PDF, so it has no `pages`; use `offset` and `limit`")
-    return None
+        try:
+            if is_pdf:
+                return _read_pdf(name, file, arguments, context)
+            return _read_image(name, file, context) if is_image(start) else None
+        except FileError:
+            if arguments.pages or path.suffix.lower() in _DOCUMENT_SUFFIXES:
+                raise
+            return None  # It only starts like one.
+
+
+def _read_image(name: str, file: BinaryIO, context: Context) -> Outcome:
+    data = file.read(MAX_DOCUMENT_BYTES + 1)
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise FileError(f"is an image over the {MAX_DOCUMENT_BYTES >> 20} MiB that can be read")
+    image = load_image(data)
+    headline = f"{name}: {image.description}"
+    context.output.write(headline)
+    attachment = Attachment(mime_type=image.mime_type, data=base64.b64encode(image.data).decode())
+    return Outcome(display=Paged(headline), attachments=[attachment])
 
 
 def _read_pdf(name: str, file: BinaryIO, arguments: Arguments, context: Context) -> Outcome:
