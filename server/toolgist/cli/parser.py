@@ -4,6 +4,7 @@ import argparse
 import contextlib
 
 from toolgist import __version__
+from toolgist.agents import NAMES
 
 __all__ = ["build_parser"]
 
@@ -17,8 +18,11 @@ def build_parser() -> argparse.ArgumentParser:
     subcommands = parser.add_subparsers(dest="subcommand", required=True, metavar="COMMAND")
     settings = _settings_flags()
 
-    def add(name: str, summary: str) -> argparse.ArgumentParser:
-        return subcommands.add_parser(name, help=summary, description=summary, parents=[settings])
+    parser.set_defaults(log_level="warning")
+
+    def add(name: str, summary: str, *, has_settings: bool = True) -> argparse.ArgumentParser:
+        parents = [settings] if has_settings else []
+        return subcommands.add_parser(name, help=summary, description=summary, parents=parents)
 
     serve = add("serve", "run the daemon, which speaks LSP on stdin and stdout")
     serve.add_argument("--stdio", action="store_true", help="accepted, as editors pass it")
@@ -53,6 +57,30 @@ def build_parser() -> argparse.ArgumentParser:
     mcp.add_argument(
         "--root", action="append", metavar="FOLDER", help="a workspace root (default: .)"
     )
+    mcp.add_argument(
+        "--tools",
+        action="extend",
+        type=lambda names: names.replace(",", " ").split() or [names],
+        metavar="NAME,...",
+        help="serve only these tools, and no resources",
+    )
+
+    for name, summary in {
+        "install": "summarize what a coding agent's own shell tool prints",
+        "uninstall": "take toolgist out of a coding agent's settings",
+    }.items():
+        agents = add(name, summary, has_settings=False)
+        agents.add_argument(
+            "agent",
+            nargs="?",
+            type=str.lower,
+            choices=NAMES,
+            metavar="AGENT",
+            help=f"{', '.join(NAMES)}; with none, list them",
+        )
+        agents.add_argument("--dry-run", action="store_true", help="only show the change")
+
+    add("doctor", "check the installation, the store, ripgrep and each agent's adapter")
     return parser
 
 

@@ -4,6 +4,7 @@ import re
 import sys
 from argparse import Namespace
 
+from toolgist.agents.collect import collect
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import paint, print_text
 from toolgist.present.uris import result_id_of
@@ -19,6 +20,7 @@ __all__ = ["main"]
 
 def main(options: Namespace) -> int:
     first, last = _line_range(options.lines or ":")
+    collect()
     with open_engine(options) as engine:
         try:
             record = engine.store.record(result_id_of(options.id) or options.id.strip().lower())

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 
+from toolgist.agents.collect import collect
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import paint, print_text
 from toolgist.engine.stats import get_stats
@@ -16,6 +17,7 @@ _HEADINGS = ("tool", "calls", "full tokens", "sent", "recalled", "saved")
 
 
 def main(options: Namespace) -> int:
+    collect()
     with open_engine(options) as engine:
         try:
             stats = get_stats(engine)

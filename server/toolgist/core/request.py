@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from attrs import frozen
@@ -39,6 +39,10 @@ class Request:
     tokenizer: str | None
     source: str = ""
     """Who asked, such as an agent's name; by default, `Workspace.source`."""
+    recall: Callable[..., str] | None = None
+    """Words the way to read more, from `read_output`'s arguments, for a model that lacks it."""
+    result_id: str | None = None
+    """For a result whose id the model already has."""
 
     @classmethod
     def of(cls, params: ExecuteToolParams | FormatResultParams, settings: Settings) -> "Request":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from toolgist.catalog import CATALOG, entry_for
 from toolgist.core.cancellation import Cancellation
@@ -18,6 +19,9 @@ from toolgist_protocol import (
     ToolDescription,
     ToolResult,
 )
+
+if TYPE_CHECKING:
+    from toolgist.engine.hosted import Host
 
 __all__ = ["Engine"]
 
@@ -38,11 +42,13 @@ class Engine(Workspace):
     ) -> ToolResult:
         return self.call(params, cancellation).run()
 
-    def format(self, params: FormatResultParams, stream: Iterable[bytes] = ()) -> ToolResult:
+    def format(
+        self, params: FormatResultParams, stream: Iterable[bytes] = (), host: "Host | None" = None
+    ) -> ToolResult:
         """`stream` is further output, for a caller that cannot hold it all."""
         from toolgist.engine.hosted import format_hosted  # `toolgist run` never needs it.
 
-        return format_hosted(self, params, stream)
+        return format_hosted(self, params, stream, host)
 
     def tools(self) -> list[ToolDescription]:
         return [

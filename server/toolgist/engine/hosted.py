@@ -1,8 +1,8 @@
 """`formatResult`: output that the host produced itself."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from toolgist.catalog import CATALOG, entry_for
 from toolgist.core.outcome import STILL_RUNNING, Ending, Listed, Outcome, exited, tool_stopped
@@ -16,13 +16,25 @@ from toolgist.text.decode import decode
 from toolgist.tools.registry import find_tool
 from toolgist_protocol import FormatResultParams, ToolResult
 
-__all__ = ["format_hosted"]
+__all__ = ["Host", "format_hosted"]
+
+
+@frozen(kw_only=True)
+class Host:
+    """What an agent's adapter knows beyond the parameters. See `Request` for the first two."""
+
+    recall: Callable[..., str]
+    result_id: str | None
+    final_params: Callable[[], FormatResultParams]
+    """Called at the stream's end, for the ending and the budget of a command that was running."""
 
 
 def format_hosted(
-    workspace: Workspace, params: FormatResultParams, stream: Iterable[bytes]
+    workspace: Workspace, params: FormatResultParams, stream: Iterable[bytes], host: Host | None
 ) -> ToolResult:
     request, encoding = Request.of(params, workspace.settings), workspace.settings.fallback_encoding
+    if host:
+        request = evolve(request, recall=host.recall, result_id=host.result_id)
     given = HostResult(params.output or "")
     if params.result_json:
         given = read_result_json(params.result_json)
@@ -50,7 +62,11 @@ def format_hosted(
             arguments=request.arguments, start=start, lines=spool.lines, is_object=given.is_object
         )
         outcome = tool.from_host(outcome, output)
-    return recording.finish(outcome)
+    if host:
+        final = Request.of(params := host.final_params(), workspace.settings)
+        request = evolve(request, mode=final.mode, budget=final.budget)
+        outcome = _outcome(request, params, given)
+    return recording.finish(outcome, request)
 
 
 def _outcome(request: Request, params: FormatResultParams, given: HostResult) -> Outcome:

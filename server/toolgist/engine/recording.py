@@ -60,7 +60,7 @@ class Recording:
             secrets=secrets,
         )
         self.record = Record(
-            id=new_id(),
+            id=request.result_id or new_id(),
             tool=request.tool,
             status="running",
             started_at=time.time(),
@@ -98,7 +98,9 @@ class Recording:
         output = Output.of_bytes(screen.text.encode()) if isinstance(screen, Screen) else None
         return self._present(outcome, output or self.spool.snapshot()).result
 
-    def finish(self, outcome: Outcome) -> ToolResult:
+    def finish(self, outcome: Outcome, request: Request | None = None) -> ToolResult:
+        """`request` replaces the first one, where the output has decided how it is to be shown."""
+        self._request = request or self._request
         output = self.spool.finish()
         self._note(outcome, background=self.record.details.background)
         is_indexed = self._problem is None

@@ -1,7 +1,8 @@
 """The MCP server for one workspace."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
 from toolgist.engine.sweeper import sweeping
 from toolgist.mcp.resources import Resources
+from toolgist.mcp.subset import Subset
 from toolgist.mcp.tools import Tools
 from toolgist.settings import Settings
 
@@ -21,27 +23,53 @@ _INSTRUCTIONS = (
     "Long output comes back as a summary, and all of it is kept. Run commands without head, tail"
     " or grep, and use read_output rather than running one again."
 )
+_COLLECT_SECONDS = 1.0
 
 
 @contextlib.contextmanager
-def open_server(settings: Settings, roots: Sequence[Path], state: Path) -> Iterator[Server[Any]]:
-    """Every command that it started is stopped when the block ends."""
+def open_server(
+    settings: Settings,
+    roots: Sequence[Path],
+    state: Path,
+    names: Sequence[str] | None = None,
+    collect: Callable[[], None] = lambda: None,
+) -> Iterator[Server[Any]]:
+    """Every command that it started is stopped when the block ends.
+
+    With `names` it serves only those tools. `collect` brings in the results of sandboxed agents.
+    """
     dispatcher = Dispatcher()
     engine = Engine(settings, roots, state)
     engine.source = "mcp"
     tools, resources = Tools(engine, dispatcher), Resources(engine, dispatcher)
+    served = Subset(tools, names, collect) if names else tools
     try:
-        with sweeping(engine):
+        with sweeping(engine), _repeating(collect):
             yield Server(
                 "toolgist",
                 version=__version__,
-                instructions=_INSTRUCTIONS,
-                on_list_tools=tools.list,
-                on_call_tool=tools.call,
-                on_list_resources=resources.list,
-                on_list_resource_templates=resources.templates,
-                on_read_resource=resources.read,
+                instructions=_INSTRUCTIONS if names is None else None,
+                on_list_tools=served.list,
+                on_call_tool=served.call,
+                on_list_resources=None if names else resources.list,
+                on_list_resource_templates=None if names else resources.templates,
+                on_read_resource=None if names else resources.read,
             )
     finally:
         dispatcher.close()
         engine.close()
+
+
+@contextlib.contextmanager
+def _repeating(work: Callable[[], None]) -> Iterator[None]:
+    ended = threading.Event()
+
+    def repeat() -> None:
+        while not ended.wait(_COLLECT_SECONDS):
+            work()
+
+    threading.Thread(target=repeat, name="collector", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

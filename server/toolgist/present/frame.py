@@ -1,6 +1,7 @@
 """What surrounds the output in a model's text: the verdict above, notes and the notice below."""
 
-from collections.abc import Iterable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 
 from attrs import evolve, frozen
 
@@ -31,6 +32,7 @@ class Frame:
     verdict: str = ""
     notes: Sequence[str] = ()
     stored: bool = True
+    way_of_recall: Callable[..., str] | None = None
     headline_chars: int = 0
     """Room that notes may not take."""
 
@@ -59,7 +61,8 @@ class Frame:
         if not self.stored:
             return "they could not be stored"
         place = {"offset": offset, "column": column if column > 1 else None}
-        return call_text("read_output", id=self.result_id, **place, **more)
+        way = self.way_of_recall or functools.partial(call_text, "read_output")
+        return way(id=self.result_id, **place, **more)
 
     def room(self, longest_notice: str) -> int:
         """The characters left for a body, its last newline included."""

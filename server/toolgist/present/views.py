@@ -62,6 +62,7 @@ def present(
         verdict=one_line(safe(outcome.ending.verdict or (f"Error: {error}" if error else ""))),
         notes=[one_line(safe(note)) for note in notes],
         stored=origin.is_stored,
+        way_of_recall=request.recall,
     )
     if isinstance(outcome.display, Recalled):
         views = _recalled(request.called_as, frame, outcome, reader, outcome.display)

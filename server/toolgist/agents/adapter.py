@@ -1,0 +1,65 @@
+"""Decides whether a command's result passes unchanged, and has it recorded either way."""
+
+import os
+import sys
+
+from toolgist.agents.agent import Agent, load_site
+from toolgist.agents.budget import budget_of
+from toolgist.agents.result import Result
+
+__all__ = ["choose_budget", "record", "silence", "summary_of"]
+
+_MAX_BYTES_PER_CHAR = 4
+
+
+def summary_of(agent: Agent, result: Result) -> str | None:
+    """For a hook: the text to put in the output's place, if any."""
+    if sys.platform == "win32":
+        raise NotImplementedError
+    if choose_budget(agent, result):
+        return record(agent, result)
+    if os.fork() == 0:  # The agent waits for this process, and so must not wait for the store.
+        try:
+            os.setsid()
+            silence(0, 1, 2)
+            record(agent, result)
+        finally:
+            os._exit(0)
+    return None
+
+
+def choose_budget(agent: Agent, result: Result, offset: int = 0) -> int | None:
+    """Sets and returns `result.budget`. The model already has what comes before `offset`."""
+    budget, shown = budget_of(agent), result.shown_chars
+    start = result.read(offset, shown * _MAX_BYTES_PER_CHAR + 1)
+    chars = len(start.decode(errors="replace"))
+    passes = chars <= shown and (chars <= budget or _only_views_files(result.command))
+    result.budget = None if passes else budget
+    return result.budget
+
+
+def record(agent: Agent, result: Result) -> str | None:
+    """Stores it, and returns its summary if it has a budget and can be read back."""
+    if agent.is_sandboxed and not result.budget:
+        from toolgist.agents import outbox
+
+        outbox.put(agent, result)
+        return None
+    load_site()
+    from toolgist.agents.recording import store
+
+    return store(agent, result)
+
+
+def silence(*descriptors: int) -> None:
+    """Lets go of the agent's pipes, which it reads until every writer has closed them."""
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(null, descriptor)
+
+
+def _only_views_files(command: str) -> bool:
+    load_site()
+    from toolgist.text.purpose import is_view
+
+    return is_view(command)

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Written by `toolgist install @NAME@`, and removed by `toolgist uninstall @NAME@`.
+
+toolgist_adapter=(@ADAPTER@)
+
+toolgist_is_present() {
+  [ -x "${toolgist_adapter[0]}" ] && [ -r "${toolgist_adapter[2]}" ]
+}
+
+# toolgist_watch LINE COMMAND...
+# Runs the command with the adapter beside it, and returns the command's exit code whatever becomes
+# of the adapter. That gets LINE as an argument, our output as descriptor 3, and the exit code on
+# its input. Descriptor 5 reaches its end once the command and the adapter are both done.
+toolgist_watch() {
+  {
+    {
+      {
+        "${@:2}" >&3 2>&4 3>&- 4>&- 5>&-
+        code=$?
+        echo "exit $code" >&5
+        echo "$code"
+      } | {
+        "${toolgist_adapter[@]}" "$1" <&0 >&5 4>&- 5>&- &
+        echo "adapter $!" >&5
+      }
+    } 5>&1 | {
+      code= adapter= TMOUT=
+      while IFS=' ' read -r ${code:+-t@TIMEOUT@} key value; do
+        case $key in
+          exit) code=$value SECONDS=0 ;;
+          adapter) adapter=$value ;;
+        esac
+      done
+      if [ -n "$code" ] && ((SECONDS >= @TIMEOUT@)); then kill -KILL "$adapter"; fi
+      exit "${code:-1}"
+    }
+  } 3>&1 4>&2 2>/dev/null
+}

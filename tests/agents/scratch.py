@@ -1,0 +1,126 @@
+"""A scratch home and workspace, in which the installer, the adapters and the agents are run.
+
+Each run has an empty environment and a network namespace of its own, and cannot see the machine's
+own agent settings or programs. Linux only.
+"""
+
+import functools
+import json
+import os
+import shlex
+import shutil
+import subprocess
+
+from tests.support import TOOLGIST, make_engine
+from toolgist.agents.agent import START
+
+NOISY = """#!/bin/sh
+awk 'BEGIN { for (i = 1; i <= 2100; i++)
+  if (i == 1050) print "src/db.c:42:7: error: use of undeclared identifier db_handle"
+  else printf "compiling module %06d of the project ........ ok\\n", i }'
+exit $1
+"""
+CAUSE = "undeclared identifier db_handle"
+SOURCE = "".join(f"value_{number} = compute({number})\n" for number in range(500))
+"""A file that is over the budget, and that every agent shows whole."""
+
+_MACHINE_SETTINGS = ["claude-code", "codex", "gemini-cli", "opencode", "github-copilot"]
+_AGENT_PROGRAMS = {"claude", "codex", "gemini", "opencode", "copilot", "pi"}
+_PATIENCE_SECONDS = 400
+
+
+def _isolation():
+    hidden = [folder for name in _MACHINE_SETTINGS if os.path.isdir(folder := f"/etc/{name}")]
+    setup = ["PATH=$PATH:/usr/sbin:/sbin", "ip link set lo up"]
+    setup += [f"mount -t tmpfs none {shlex.quote(folder)}" for folder in hidden]
+    setup += [
+        f"mount --bind /dev/null {program}"
+        for name in _AGENT_PROGRAMS
+        if os.path.exists(program := f"/usr/bin/{name}")
+    ]
+    flags = "-nm" if os.geteuid() == 0 else "-rnm"
+    return ["unshare", flags, "sh", "-ec", "; ".join([*setup, 'exec "$@"']), "sh", "env", "-i"]
+
+
+@functools.cache
+def can_isolate():
+    if not shutil.which("unshare"):
+        return False
+    return subprocess.run([*_isolation(), "true"], capture_output=True).returncode == 0
+
+
+class Scratch:
+    def __init__(self, folder):
+        # The space checks the quoting of every path that is written into a setting.
+        self.home, self.workspace = folder.resolve() / "my home", folder.resolve() / "project"
+        self.temporary = folder.resolve() / "tmp"
+        self.state = self.home / ".local/state/toolgist"
+        for made in (self.home, self.workspace / "sub", self.temporary):
+            made.mkdir(parents=True)
+        self.environment = {
+            "HOME": str(self.home),
+            "TMPDIR": str(self.temporary),
+            "PWD": str(self.workspace),
+            "PATH": "/usr/bin:/bin",
+            "SHELL": "/bin/bash",
+            "LANG": "C.UTF-8",
+            "DO_NOT_TRACK": "1",
+        }
+        self.write(self.workspace / "noisy.sh", NOISY).chmod(0o755)
+        self.write(self.workspace / "source.py", SOURCE)
+        self.run("git", "init", "-q")
+
+    def command(self, *words, env=None):
+        assignments = [
+            f"{name}={value}" for name, value in (self.environment | (env or {})).items()
+        ]
+        return [*_isolation(), *assignments, *map(str, words)]
+
+    def run(self, *words, env=None, input="", **options):
+        options = {"cwd": self.workspace, "timeout": _PATIENCE_SECONDS, **options}
+        command = self.command(*words, env=env)
+        return subprocess.run(command, input=input, capture_output=True, text=True, **options)
+
+    def toolgist(self, *words, code=0, env=None):
+        done = self.run(*TOOLGIST, *words, env=env)
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def write(self, path, content):
+        """Text as it is, or anything else as JSON. A relative path is in the home."""
+        path = self.home / path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        text = content if isinstance(content, str) else json.dumps(content, indent=2) + "\n"
+        path.write_bytes(text.encode())
+        return path
+
+    def files(self):
+        """All that the home holds, with `None` for a folder."""
+        return {
+            str(path.relative_to(self.home)): path.read_bytes() if path.is_file() else None
+            for path in self.home.rglob("*")
+        }
+
+    def records(self):
+        """What is stored under the workspace, oldest first."""
+        engine = make_engine(self.workspace, self.state)
+        try:
+            rows = engine.store.index.execute(
+                "SELECT id FROM results WHERE workspace = ? ORDER BY seq", (engine.key,)
+            )
+            return [engine.store.record(result_id) for (result_id,) in rows]
+        finally:
+            engine.close()
+
+    def replace_adapter(self, file, script, *, timeout=None):
+        """Makes an installed file start another script in the adapter's place."""
+        stand_in = self.write("stand-in/toolgist/agents/start.py", script)
+        link = self.temporary / "stand-in"
+        link.symlink_to(stand_in.parents[2])
+        text = (self.home / file).read_text()
+        assert START in text
+        text = text.replace(START, str(link / "toolgist/agents/start.py"))
+        for usual in ("-t20", ">= 20", "20 * 1000", '"timeout": 20', '"timeoutSec": 20'):
+            text = text.replace(usual, usual.replace("20", str(timeout or 20)))
+        (self.home / file).write_text(text)
+        return stand_in

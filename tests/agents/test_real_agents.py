@@ -1,0 +1,205 @@
+"""The six real agents against a scripted model: `make test-agents`.
+
+An agent is slow to start, so each run of one checks several things.
+"""
+
+import json
+import os
+import re
+
+import pytest
+
+from tests.agents.drive import drive
+from tests.agents.scratch import CAUSE, SOURCE
+from tests.support import wait_until
+from toolgist.agents import NAMES
+from toolgist.agents.agent import load_agent
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("TOOLGIST_TEST_AGENTS"), reason="needs the six agents: make test-agents"
+)
+
+# Each user allows the commands of these tests and denies `touch`. None allows read_output.
+ALLOWED = ["./noisy.sh", "../noisy.sh", "cat", "echo", "sleep", "cd", "pwd", "sh"]
+GEMINI_RULE = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = {}\ndecision = "{}"\n'
+CLAUDE_RULES = {
+    "defaultMode": "default",
+    "allow": [f"Bash({program}:*)" for program in ALLOWED],
+    "deny": ["Bash(touch:*)"],
+}
+SETTINGS = {
+    "claude": {".claude/settings.json": {"permissions": CLAUDE_RULES}},
+    "codex": {
+        ".codex/config.toml": '# Mine\nsandbox_mode = "workspace-write"\n',
+        ".codex/rules/default.rules": 'prefix_rule(pattern=["touch"], decision="forbidden")',
+    },
+    "gemini": {
+        ".gemini/settings.json": '{\n  // Mine\n  "ui": {"hideTips": true}\n}\n',
+        ".gemini/policies/mine.toml": GEMINI_RULE.format(json.dumps(ALLOWED), "allow")
+        + "priority = 100\n"
+        + GEMINI_RULE.format('"touch"', "deny")
+        + "priority = 900\n",
+    },
+    "opencode": {
+        ".config/opencode/opencode.jsonc": {
+            "$schema": "https://opencode.ai/config.json",
+            "permission": {"*": "ask", "bash": {"*": "allow", "touch *": "deny"}},
+        }
+    },
+    "copilot": {},
+    "pi": {
+        ".pi/agent/extensions/rules.js": "export default (pi) => pi.on('tool_call', (event) =>"
+        " event.input.command?.startsWith('touch') ? { block: true } : undefined);"
+    },
+}
+FLAGS = {"copilot": ["--allow-tool", "shell", "--deny-tool", "shell(touch)"]}
+ADAPTER_FILES = {
+    "claude": ".claude/toolgist/shell-prefix",
+    "codex": ".codex/toolgist/bash-env",
+    "gemini": ".gemini/settings.json",
+    "opencode": ".config/opencode/plugins/toolgist.js",
+    "copilot": ".copilot/hooks/toolgist.json",
+    "pi": ".pi/agent/extensions/toolgist.js",
+}
+FAILED = {
+    "claude": "Exit code 3\n",
+    "codex": '"exit_code":3',
+    "gemini": "\nExit Code: 3\n",
+    "opencode": "exit code 3\n",
+    "copilot": "completed with exit code 3>",
+    "pi": "Command exited with code 3",
+}
+# The adapter's stand-in breaks in the way that the command names.
+BROKEN = """
+import os, select, sys, time
+told = " ".join(sys.argv[2:]) or sys.stdin.read()
+if "crash" in told:
+    print("{", flush=True)
+    os.abort()
+if "hang" in told.replace("change", ""):
+    os.unlink(__file__)
+    time.sleep(60)
+"""
+
+
+def prepare(scratch, name):
+    for file, content in SETTINGS[name].items():
+        scratch.write(file, content)
+    scratch.toolgist("install", name)
+
+
+def recall_steps(name):
+    call = {"id": "{id}", "offset": 1040, "limit": 5}
+    if name != "claude":
+        return [{"tool": "^{tool}$", "args": call}]
+    # Claude Code lists an MCP tool only once the model has searched for it.
+    search = {"tool": "^ToolSearch$", "args": {"query": "select:{tool}"}}
+    return [search, {"name": "{tool}", "args": call}]
+
+
+def comparable(results):
+    """Without the figures that differ from run to run."""
+    varying = r'PGID: \d+|PIDs: \d+|Wall time \S+|"chunk_id":"\w+"|_seconds":[\d.e-]+'
+    varying += r"|shellId: \d+|(?<=saved to: )\S+ \S+|(?<=Saved to: )\S+|pi-bash-\w+|output see: .*"
+    return [(re.sub(varying, "", one["text"]), one["error"]) for one in results]
+
+
+def check_summaries(scratch, name, failed, passed, recalled):
+    for summary in (failed, passed):
+        assert CAUSE in summary["text"]
+        assert len(summary["text"]) < 2000
+        assert f"{load_agent(name).recall_tool}(id=" in summary["text"]
+    assert FAILED[name] in failed["text"]
+    assert FAILED[name] not in passed["text"]
+    assert (bool(failed["error"]), bool(passed["error"])) == (name == "claude", False)
+    assert "module 001040 " in recalled["text"]
+    assert "toolgist://" not in recalled["text"]
+    assert not (scratch.workspace / "denied").exists()
+
+
+def stored(scratch, command):
+    scratch.toolgist("stats")
+    return wait_until(
+        lambda: [one for one in scratch.records() if one.command == command and one.result]
+    )[0]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_agent_with_toolgist_and_after_it(scratch, name):
+    prepare(scratch, name)
+    small = ["echo one; echo two", "cat absent", "cat source.py", "touch denied"]
+    steps = ["./noisy.sh 3", "./noisy.sh 0", *small, *recall_steps(name)]
+    (failed, passed, *results), tools = drive(scratch, name, steps, *FLAGS.get(name, []))
+    print(f"{name} with toolgist: {len(failed['text'])} characters\n{failed['text']}")
+    check_summaries(scratch, name, failed, passed, results[-1])
+    assert not [tool for tool in tools if "toolgist" in tool and "read_output" not in tool]
+    assert SOURCE.splitlines()[250] in results[2]["text"]
+
+    large, short = stored(scratch, steps[0]), stored(scratch, small[1])
+    assert (large.details.source, large.status, short.status) == (name, "failed", "failed")
+    assert large.id in failed["text"]
+    assert CAUSE in scratch.toolgist("show", large.id, "--lines", "1050")
+
+    # The same commands again: with an adapter that breaks, and then with none.
+    broken = ["./noisy.sh 3 crash", "./noisy.sh 3 hang", "./noisy.sh 3 missing"]
+    scratch.replace_adapter(ADAPTER_FILES[name], BROKEN, timeout=3)
+    harmed, _ = drive(scratch, name, broken, *FLAGS.get(name, []))
+    scratch.toolgist("uninstall", name)
+    for file, content in SETTINGS[name].items():
+        text = (scratch.home / file).read_text()
+        assert content == (text if isinstance(content, str) else json.loads(text))
+    ordinary, tools = drive(scratch, name, [steps[0], *small], *FLAGS.get(name, []))
+    print(f"{name} without: {len(ordinary[0]['text'])} characters")
+    assert not [tool for tool in tools if "toolgist" in tool]
+    assert CAUSE not in ordinary[0]["text"]
+    assert comparable(results[: len(small)]) == comparable(ordinary[1:])
+    if name == "opencode":  # What it keeps of a long output varies from run to run.
+        assert all("module 002100" in one["text"] and CAUSE not in one["text"] for one in harmed)
+    else:
+        assert comparable(harmed) == comparable(ordinary[:1]) * 3
+
+
+@pytest.mark.parametrize("sandbox", [False, True], ids=["plain", "sandbox"])
+def test_claude_keeps_its_folder_and_its_background_commands(scratch, sandbox):
+    prepare(scratch, "claude")
+    scratch.write(scratch.workspace / "server.sh", "(sleep 3; echo > alive) &").chmod(0o755)
+    background = {"command": "echo early; sleep 30", "run_in_background": True}
+    steps = [
+        "./server.sh",
+        {"tool": "^Bash$", "args": background},
+        "cd sub",
+        "../noisy.sh 3",
+        "../noisy.sh 0",
+        "touch ../denied",
+        f"sh -c 'sleep 2; cat {scratch.temporary}/claude-*/*/*/tasks/*.output; echo > ~/outside'",
+        *recall_steps("claude"),
+    ]
+    settings = json.dumps({"sandbox": {"enabled": sandbox, "failIfUnavailable": True}})
+    results, _ = drive(scratch, "claude", steps, "--settings", settings, "--allowedTools", "Bash")
+    check_summaries(scratch, "claude", results[3], results[4], results[-1])
+    assert "early" in results[6]["text"]
+    assert (scratch.home / "outside").exists() != sandbox
+    assert sandbox or wait_until((scratch.workspace / "alive").exists)
+    assert stored(scratch, steps[3]).details.cwd == str(scratch.workspace / "sub")
+    assert stored(scratch, "cd sub").details.source == "claude"
+
+
+def test_codex_sees_a_running_server_and_keeps_its_sandbox(scratch):
+    prepare(scratch, "codex")
+    server = {"cmd": "echo listening; sleep 60", "yield_time_ms": 9000}
+    steps = [
+        {"tool": "^exec_command$", "args": server},
+        "echo > ~/outside",
+        "echo first; echo second > /dev/stderr; bash -c ./noisy.sh | wc -l",
+        "./noisy.sh 3",
+    ]
+    results, _ = drive(scratch, "codex", steps, "-m", "gpt-5.5")
+    assert "listening" in results[0]["text"]
+    assert not (scratch.home / "outside").exists()
+    assert results[2]["text"].endswith("first\nsecond\n2100\n")
+    assert CAUSE in results[3]["text"]
+    assert "exited with code 3" in results[3]["text"]
+
+    (read_only,), _ = drive(scratch, "codex", ["./noisy.sh 3"], "--sandbox", "read-only")
+    assert FAILED["codex"] in read_only["text"]
+    assert "[toolgist" not in read_only["text"]
