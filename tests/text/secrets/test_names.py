@@ -38,6 +38,9 @@ QUOTED = [
 BARE = [
     "ENV DB_PASSWORD §",
     "API_TOKEN ?= §",
+    "api.key=§",
+    "API key: §",
+    "{ user: name, pass: '§' }",
     "Server=db;Uid=sa;Pwd=§;",
     "DSN=x;UID=sa;PWD=§;Port=1",
     "run ${JWT_SECRET:-§} now",
@@ -84,6 +87,9 @@ ORDINARY = [
     '<img alt="1Password" height="32"> type SemicolonToken = SemicolonToken$1;',
     'SIGN_UP_PASSWORD_REQUIRED_V2 = "FlowSignUpPasswordRequiredResultV2"',
     'vault.get_secret("shop-config-7h9fk2m4bt")',
+    ":param Ed25519PrivateKey|Ed25519PublicKey key:",
+    'TOKEN_TYPE = "urn:k8s:params:oauth:token-type:serviceaccount"',
+    "grep ^API_KEY=|cut -d= -f2; USE_TOKEN=enabled",
     "PWD=/tmp/tmpAb3dE9xQ7rT2mK5w",
 ]
 

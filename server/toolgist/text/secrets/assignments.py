@@ -19,7 +19,7 @@ _REACH_BYTES = 256
 """No more is looked at round a name, so that a line full of names is not read once for each."""
 
 _ADJACENT = re.compile(
-    rb"""[\\"'\]]*+(?P<sign>[ \t]*+(?::[=-]|=>|\??=|[:>|])[ \t]*+|[ \t]++)"""
+    rb"""[\\"'\]]*+(?P<sign>[ \t]*+(?::[=-]|=>|\??=|[:>]|\| )[ \t]*+|[ \t]++)"""
     rb"""(?:\\"(?P<escaped>[^"\\\n]*+)"""
     rb"""|[bru]?"(?P<double>(?:[^"\\\n]|\\.)*+)"""
     rb"""|[bru]?'(?P<single>[^'\n]*+)"""
@@ -33,7 +33,7 @@ _LITERAL = re.compile(
 _TYPE = r"""(?::[ \w.&'|?<>\[\]*]*|(?: \w+){1,2} |\[\w*\] *)=(?!=)"""
 _OTHER_NAME = r"""(?<![\w:])(?!(?i:value|default))\w++[\\"']*+\s*+(?::(?!:)|=)|^\.|^\[["']"""
 _EXPRESSION = (
-    r"""[=:]|[A-Za-z_.]++\d{,3}[A-Za-z_.]*+(?:[(\[][\w.,"'()\[\]]*|[,)]+)$"""
+    r"""[=:|]|[A-Za-z_.]++\d{,3}[A-Za-z_.]*+(?:[(\[][\w.,"'()\[\]]*|[,)]+)$"""
     r"|(?:0x[0-9A-Fa-f]+|\d+),$"  # A member of an enumeration.
     r"|(?:args|config|env|import|os|process|secrets|self|settings|this)\.[A-Za-z_.]+$"
 )
@@ -109,9 +109,9 @@ def _looks_secret(name: str, gap: str, value: str) -> bool:
         return False
     if level == "maybe" and name.lower().endswith("auth") and is_encoded_login(value):
         return True
-    if level == "maybe" and not name.isupper():  # Too common a name, but for a header's.
-        is_header = name.lower().endswith(("authorization", "_auth")) and gap.strip() in (":", "=")
-        return is_header and is_random(value)
+    if level == "maybe" and not name.isupper():  # A `key` or an `auth` may be anything.
+        is_login = name.lower().endswith(("authorization", "_auth", "credentials", "pass"))
+        return is_login and gap.strip() in (":", "=") and is_random(value)
     if is_word and level != "password" and not re.search("[=:(,>]", gap):
         return False  # Prose: `secret "app-7h9fk2m4bt" not found`.
     is_given = re.fullmatch(r"\s*(?::[=-]|=>?|[:>])\s*", gap) or (

@@ -15,8 +15,8 @@ Secrecy = Literal["password", "secret", "maybe"]
 _PASSWORDS = ("password", "passwd", "passphrase", "sshpass", "requirepass")
 _SECRETS = ("secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "credential")
 _SECRET_KEYS = word_set(
-    "access account admin api app auth client deploy encryption hmac jwt license master private"
-    " secret service session signing subscription"
+    "access account admin aes api app auth client deploy encryption hmac jwt license master"
+    " private secret service session signing subscription"
 )
 """The words that make a `key` after them a secret one."""
 _QUALIFIERS = word_set("b base dev hex live local new old prod production staging test value")
@@ -35,9 +35,10 @@ _NOT_CREDENTIALS = word_set(
 
 # Narrow, since each match costs as much as some kilobytes without one: not Go's `--- PASS:`.
 NAME_PATTERN = (
-    r"[\w-]*(?:(?i:(?:pass(?:word|wd|phrase)|\w-?pass|pwd|secret|token|_auth|authorization"
-    rf"|(?:{'|'.join(sorted(_SECRET_KEYS))})[_-]?key)(?:[_-]?(?:{'|'.join(sorted(_QUALIFIERS))}))?)"
-    r"""\d*|(?:PASSW|SECRET|TOKEN|KEY|CREDENTIAL)[A-Z0-9_]*|AUTH|SALT|_PAT|_COOKIE|\bauth)\b"""
+    r"[\w-]*(?:(?i:(?:pass(?:word|wd|phrase)|\w-?pass|pwd|secret|token|credentials?|_auth"
+    rf"|authorization|(?:{'|'.join(sorted(_SECRET_KEYS))})[ ._-]?key)"
+    rf"(?:[_-]?(?:{'|'.join(sorted(_QUALIFIERS))}))?)"
+    r"""\d*|(?:PASSW|SECRET|TOKEN|KEY|CREDENTIAL)[A-Z0-9_]*|AUTH|SALT|_PAT|_COOKIE|\bauth|\bpass)\b"""
 )
 """For RE2: the names that are worth asking `secrecy` about."""
 

@@ -18,7 +18,7 @@ def word_set(words: str) -> frozenset[str]:
 
 _NOT_SECRET = word_set(
     "true false yes no on off none null nil undefined default required optional string redacted"
-    " pass passwd password pwd secret token key"
+    " enabled disabled always never auto pass passwd password pwd secret token key"
 )
 # Left as text, for `re` to compile on first use: most runs of the command line need none.
 _PLACEHOLDER = (
@@ -47,8 +47,8 @@ def is_random(value: str, min_chars: int = 16) -> bool:
         return False
     if re.fullmatch(_CAMEL_CASE, value):
         return False
-    is_long_run = len(value) >= 16 and re.search(f"{_UUID}|[A-Za-z0-9]{{12}}", value)
-    if is_long_run and has_letter_and_digit(value):
+    runs = re.findall(f"{_UUID}|[A-Za-z0-9]{{12,}}", value)
+    if len(value) >= 16 and any(map(has_letter_and_digit, runs)):
         return True
     switches, symbols = len(re.findall(_SWITCH, value)), len(re.findall("[!@#$%^&*+=()]", value))
     is_code = re.search(r"[\\,;{\[]", value)
