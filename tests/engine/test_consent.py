@@ -37,6 +37,23 @@ def test_the_question_of_a_long_write_names_its_file(question):
     assert "notes.txt" in question("file_write", content="line\n" * 9000, path="notes.txt").text
 
 
+def test_the_question_of_a_patch_names_every_file_and_carries_the_diff(question, root):
+    (root / "old.txt").write_text("a\n")
+    added = "*** Add File: first.txt\n" + "+line\n" * 9000
+    patch = f"*** Begin Patch\n{added}*** Delete File: old.txt\n{added.replace('first', 'last')}"
+    asked = question("apply_patch", patch=f"{patch}*** End Patch\n")
+    assert asked.text.startswith("Allow apply_patch of first.txt, old.txt, last.txt: ")
+    assert len(asked.text) < 2200 and "\n-a\n" in asked.diff
+
+
+def test_the_question_of_a_move_or_an_empty_file_names_it(question, root):
+    (root / "a.txt").write_text("a\n")
+    (root / "empty.txt").touch()
+    moved = "*** Update File: a.txt\n*** Move to: b.txt\n*** Delete File: empty.txt\n"
+    asked = question("apply_patch", patch=f"*** Begin Patch\n{moved}*** End Patch\n")
+    assert asked.text.startswith("Allow apply_patch of a.txt, b.txt, empty.txt: ")
+
+
 def test_nothing_is_asked_of_a_read_or_of_a_call_that_cannot_run(question):
     assert question("file_read", path="a") is None and question("bash") is None
 
