@@ -27,7 +27,8 @@ def test_a_source_file_stays_in_its_encoding(engine, root, comment, codec):
     (root / "a.py").write_bytes(text.encode(codec))
     assert execute(engine, "file_read", path="a.py").llm_content == text
     assert comment[-4:] in execute(engine, "grep", pattern=comment[-2:] + "$").llm_content
-    execute(engine, "file_edit", path="a.py", old_string="= 5", new_string="= 5  # ±1")
+    result = execute(engine, "file_edit", path="a.py", old_string="= 5", new_string="= 5  # ±1")
+    assert "the file was taken to be in " in result.llm_content
     assert (root / "a.py").read_bytes() == text.replace("= 5", "= 5  # ±1").encode(codec)
 
 

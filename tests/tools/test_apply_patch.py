@@ -157,6 +157,18 @@ def test_a_failure_at_the_last_file_puts_the_others_back(engine, root, files, mo
     assert tree(root) == files
 
 
+def test_a_repetitive_file_does_not_hold_up_a_patch(engine, root):
+    (root / "a").write_text("x\n" * 100_000)
+    result = execute(engine, "apply_patch", patch=update(*[" x"] * 5000, "+y"))
+    assert "hunk 1 matches over" in result.error
+
+
+def test_each_file_is_named_when_a_long_diff_is_cut(engine, root):
+    rows = [row for name in "abc" for row in [f"*** Add File: {name}", *["+some text"] * 300]]
+    shown = execute(engine, "apply_patch", patch=envelope(*rows)).llm_content
+    assert all(f"+++ b/{name}\n" in shown for name in "abc")
+
+
 def test_deleting_a_link_does_not_delete_its_target(engine, root, files):
     (root / "link").symlink_to("a")
     result = execute(engine, "apply_patch", patch=envelope("*** Delete File: link"))

@@ -10,7 +10,7 @@ from toolgist.core.editor import Splice
 from toolgist.files.errors import FileError
 from toolgist.text.decode import file_codec, line_codecs
 
-__all__ = ["is_lossless", "splice_bytes"]
+__all__ = ["is_lossless", "legacy_codec", "splice_bytes"]
 
 # Where `replace` would give U+FFFD, this handler gives a surrogate that tells how many bytes it
 # stands for. Offsets in the text are the same either way.
@@ -53,6 +53,12 @@ def is_lossless(data: bytes, fallback: str) -> bool:
     body = data[len(mark) :]
     first = next(_runs(body, codec, fallback))
     return first.text.encode(first.codec, "ignore") == body
+
+
+def legacy_codec(data: bytes, fallback: str) -> str | None:
+    """That of the lines that are in no form of Unicode, if there are any."""
+    runs = _runs(data, file_codec(data)[1], fallback)
+    return next((run.codec for run in runs if not run.codec.startswith("utf")), None)
 
 
 def _runs(data: bytes, codec: str | None, fallback: str) -> Iterator[_Run]:

@@ -18,6 +18,8 @@ from toolgist.files.splices import apply_splices, compose, rewrite, with_lf
 
 __all__ = ["apply_hunks"]
 
+_MAX_COMPARED_CHARS = 1 << 24
+
 
 def apply_hunks(source: Source, hunks: Sequence[Hunk]) -> tuple[list[Splice], list[str]]:
     """The splices, and notes for the model."""
@@ -75,7 +77,7 @@ class _Placer:
         old, new = with_lf(_ended(hunk.old)), _ended(hunk.new)
         for anchor in hunk.anchors:
             self._pass(anchor, what)
-        exact = self._exact_lines(old) if old else [self._insertion_line(hunk, what)]
+        exact = self._exact_lines(hunk, old, what) if old else [self._insertion_line(hunk, what)]
         size = len(hunk.old)
         if not (lines := exact or self._loose_lines(old)):
             raise source.miss(what, old, why_missed(source.name, source.text, old, with_lf(new)))
@@ -101,9 +103,22 @@ class _Placer:
             raise self._source.miss(f"the line after {what}'s @@", anchor, None)
         self._after = next((at for at in found if at >= self._after), found[-1])
 
-    def _exact_lines(self, old: str) -> list[int]:
-        starts = occurrences(self._plain, "\n" + old)
-        return [bisect.bisect_left(self._plain_starts, start) for start in starts]
+    def _exact_lines(self, hunk: Hunk, old: str, what: str) -> list[int]:
+        starts, needle = self._plain_starts, "\n" + old
+        for line in self._stated_lines(hunk):
+            if 0 <= line < len(starts) and self._plain.startswith(needle, starts[line]):
+                return [line]
+        # Matches may overlap, so listing them all in repetitive text would take quadratic time.
+        found = occurrences(self._plain, needle)
+        most = max(2, _MAX_COMPARED_CHARS // len(needle))
+        lines = [bisect.bisect_left(starts, start) for start in itertools.islice(found, most)]
+        if next(found, None) is not None:
+            raise ToolError(f"{what} matches over {most} times in {self._source.name}")
+        return lines
+
+    def _stated_lines(self, hunk: Hunk) -> list[int]:
+        lines = [] if hunk.line is None else [hunk.line + self._drift, hunk.line]
+        return [len(self._stripped) - len(hunk.old), *lines] if hunk.is_at_end else lines
 
     def _loose_lines(self, old: str) -> list[int]:
         text, starts = self._source.text, self._starts
@@ -122,11 +137,9 @@ class _Placer:
 
     def _choose(self, lines: list[int], index: int, what: str) -> int:
         hunk = self._hunks[index]
-        for stated in [] if hunk.line is None else [hunk.line + self._drift, hunk.line]:
+        for stated in self._stated_lines(hunk):
             if stated in lines:
                 return stated
-        if hunk.is_at_end and lines[-1] + len(hunk.old) == len(self._stripped):
-            return lines[-1]
         later = [line for line in lines if line >= self._after and line not in self._taken]
         if hunk.anchors and later:
             return later[0]

@@ -12,7 +12,7 @@ __all__ = ["why_spacing_matters"]
 
 _STRING = re.compile(
     r"""(?s)(\"\"\"|'''|`)(?:\\.|.)*?\1"""
-    r"""|(?<!&)(["'])(?:\\.|[^\n\\])*?\2"""  # Rust's `&'a` opens none.
+    r"""|(?<![&\\])(["'])(?:\\.|[^\n\\])*?\2"""  # Rust's `&'a` opens none.
     r"|(?<=[(=,~:]) ?/(?![/* ])(?:\\.|[^\n\\/])+/"  # A regular expression.
 )
 _VISIBLE = re.compile(r"\S")

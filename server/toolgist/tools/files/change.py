@@ -12,10 +12,12 @@ from toolgist.core.outcome import Ending, Outcome
 from toolgist.core.tool import Context
 from toolgist.files.diff import Diff, diff_header, unified_diff
 from toolgist.files.elision import new_placeholder
+from toolgist.files.encoding import legacy_codec
 from toolgist.files.errors import FileError
 from toolgist.files.splices import apply_splices, with_lf
 from toolgist.files.syntax import syntax_warning
 from toolgist.text.clip import clip
+from toolgist.text.decode import DETECTED
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.notices import MARK, MASK
 from toolgist.text.secrets import file_secrets
@@ -65,7 +67,7 @@ def plan(
         target=target,
         write=write,
         diff=diff,
-        notes=[*filter(None, [warning]), *notes],
+        notes=[*filter(None, [warning, _encoding_note(target, splices, context)]), *notes],
         secrets=[*file_secrets(name, old), *file_secrets(name, new)],
     )
 
@@ -90,6 +92,16 @@ def make(change: Change, context: Context, verb: str) -> Outcome:
         facts=facts,
         secrets=change.secrets,
     )
+
+
+def _encoding_note(target: Target, splices: Sequence[Splice], context: Context) -> str | None:
+    """Detection can be wrong, which matters once something other than ASCII is written."""
+    data = target.disk and target.disk.data
+    is_detected = context.settings.fallback_encoding == DETECTED
+    if not (data and is_detected) or all(splice.text.isascii() for splice in splices):
+        return None
+    codec = legacy_codec(data, DETECTED)
+    return codec and f"the file was taken to be in {codec}; the setting fallbackEncoding overrides"
 
 
 def _refuse_losses(name: str, old: str, new: str, diff: Diff) -> None:
