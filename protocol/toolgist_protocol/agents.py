@@ -16,14 +16,17 @@ __all__ = [
     "FitContextResult",
     "ListToolsParams",
     "ListToolsResult",
+    "ParseReplyParams",
+    "ParseReplyResult",
     "Provider",
     "SerializeMessagesParams",
     "SerializeMessagesResult",
+    "ToolCall",
     "ToolDescription",
     "tool_call_message",
 ]
 
-Provider = Literal["openai", "anthropic"]
+Provider = Literal["openai", "openai-responses", "anthropic", "gemini"]
 
 
 @frozen(kw_only=True)
@@ -48,12 +51,34 @@ class ListToolsResult:
 class SerializeMessagesParams:
     messages: list[Message]
     format: Provider
+    images: bool = True
 
 
 @frozen(kw_only=True)
 class SerializeMessagesResult:
     messages: list[Json]
     system: str | None
+
+
+@frozen(kw_only=True)
+class ParseReplyParams:
+    format: Provider
+    reply: Any
+
+
+@frozen(kw_only=True)
+class ToolCall:
+    tool_call_id: str
+    tool: str
+    arguments: Any  # An object, or the model's text where that is not the JSON of one.
+
+
+@frozen(kw_only=True)
+class ParseReplyResult:
+    messages: list[Message]
+    text: str
+    calls: list[ToolCall]
+    stop_reason: str | None
 
 
 @frozen(kw_only=True)

@@ -198,10 +198,17 @@ class Client:
         return await self._request(methods.GET_STATS, wire.GetStatsParams())
 
     async def serialize_messages(
-        self, messages: Sequence[Message], format: Provider
+        self, messages: Sequence[Message], format: Provider, *, images: bool = True
     ) -> wire.SerializeMessagesResult:
-        params = wire.SerializeMessagesParams(messages=list(messages), format=format)
+        params = wire.SerializeMessagesParams(messages=list(messages), format=format, images=images)
         return await self._request(methods.SERIALIZE_MESSAGES, params)
+
+    async def parse_reply(
+        self, reply: Mapping[str, Any] | str, format: Provider
+    ) -> wire.ParseReplyResult:
+        """`reply` is the provider's JSON response: for an SDK's, `model_dump(mode="json")`."""
+        params = wire.ParseReplyParams(format=format, reply=_plain(reply))
+        return await self._request(methods.PARSE_REPLY, params)
 
     async def fit_context(
         self,
@@ -244,5 +251,5 @@ def _plain(arguments: Mapping[str, Any] | str | None) -> Json | str | None:
     return dict(arguments) if isinstance(arguments, Mapping) else arguments
 
 
-def _given(**values: int | None) -> dict[str, int]:
+def _given(**values: int | None) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}

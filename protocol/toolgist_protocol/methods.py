@@ -42,6 +42,7 @@ GET_STATS = Request("getStats", stored.GetStatsParams, stored.GetStatsResult)
 SERIALIZE_MESSAGES = Request(
     "serializeMessages", agents.SerializeMessagesParams, agents.SerializeMessagesResult
 )
+PARSE_REPLY = Request("parseReply", agents.ParseReplyParams, agents.ParseReplyResult)
 FIT_CONTEXT = Request("fitContext", agents.FitContextParams, agents.FitContextResult)
 
 APPROVE_TOOL = Request("approveTool", calls.ApproveToolParams, calls.ApproveToolResult)

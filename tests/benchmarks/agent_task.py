@@ -1,4 +1,4 @@
-"""The tokens of tool output that the 60-turn task costs: raw, in summary mode and in brief mode.
+"""The tokens and the modelled cost of the 60-turn task: raw, in summary mode and in brief mode.
 
 python -m tests.benchmarks.agent_task
 """
@@ -21,6 +21,7 @@ def measure() -> list[tuple[str, float, str]]:
     figures = [
         ("raw: tokens of tool output", raw_tokens, ""),
         ("raw: largest request, tokens", raw.largest_request, f"> {WINDOW_TOKENS}"),
+        ("raw: cost of the input, in uncached tokens", round(raw.cost), ""),
         ("raw: error of the default estimate, %", _estimate_error(raw.results), ""),
     ]
     for tool in ("bash", "grep", "file_read"):
@@ -29,7 +30,12 @@ def measure() -> list[tuple[str, float, str]]:
         ]
         figures.append((f"raw: error of the estimate for {tool}, %", _estimate_error(results), ""))
     figures.append(("error of the estimate for a service's log, %", _estimate_error([_log()]), ""))
-    for mode, target in (("summary", ">= 90"), ("brief", "")):
+    kept = _run({}, window=UNLIMITED, max_tokens=UNLIMITED)
+    figures += [
+        ("summary, never retired: largest request, tokens", kept.largest_request, ""),
+        ("summary, never retired: cost of the input", round(kept.cost), ""),
+    ]
+    for mode in ("summary", "brief"):
         model = _run({"mode": mode})
         tokens = _tokens(model.results)
         # Durations differ from run to run, so a result that passed whole is known by its notice.
@@ -37,11 +43,13 @@ def measure() -> list[tuple[str, float, str]]:
         raw_cut, sent_cut = (_tokens([run.results[step] for step in cut]) for run in (raw, model))
         figures += [
             (f"{mode}: tokens of tool output, recalls included", tokens, ""),
-            (f"{mode}: saved, %", saved_percent(raw_tokens, tokens), target),
+            (f"{mode}: saved, %", saved_percent(raw_tokens, tokens), ""),
             (f"{mode}: results that were cut, of {len(model.results)}", len(cut), ""),
             (f"{mode}: saved on those alone, %", saved_percent(raw_cut, sent_cut), ""),
             (f"{mode}: turns spent on recalls", model.recalls, ""),
             (f"{mode}: largest request, tokens", model.largest_request, f"<= {WINDOW_TOKENS}"),
+            (f"{mode}: changes to the prefix", model.prefix_changes, "<= 5"),
+            (f"{mode}: cost of the input", round(model.cost), "<= 100000"),
             (f"{mode}: error of the default estimate, %", _estimate_error(model.results), ""),
         ]
     return figures

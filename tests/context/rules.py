@@ -1,6 +1,7 @@
 """What the providers answer with HTTP 400: their SDKs' request types, and their rules on order."""
 
 import functools
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -17,7 +18,12 @@ class RejectedError(Exception):
 def check_openai(messages, tools=()):
     from openai.types.chat import ChatCompletionFunctionToolParam, ChatCompletionMessageParam
 
-    _check_shape(ChatCompletionMessageParam, messages)
+    # DeepSeek's field is not in OpenAI's types, and it wants it in every turn that has calls.
+    if any("reasoning_content" in message for message in messages):
+        calling = [message for message in messages if "tool_calls" in message]
+        _require(all("reasoning_content" in it for it in calling), "reasoning_content is missing")
+    plain = [{k: v for k, v in it.items() if k != "reasoning_content"} for it in messages]
+    _check_shape(ChatCompletionMessageParam, plain)
     _check_shape(ChatCompletionFunctionToolParam, tools)
     waiting, used = [], set()
     for message in messages:
@@ -36,6 +42,68 @@ def check_openai(messages, tools=()):
             waiting.append(call["id"])
             used.add(call["id"])
     _require(not waiting, "a call has no tool message")
+
+
+def check_responses(items, tools=()):
+    from openai.types.responses import FunctionToolParam, ResponseInputItemParam
+
+    _check_shape(ResponseInputItemParam, items)
+    _check_shape(FunctionToolParam, tools)
+    waiting, used = set(), set()
+    for item, following in zip(items, [*items[1:], {}], strict=False):
+        if item["type"] == "function_call":
+            key = item["call_id"]
+            _require(0 < len(key) <= 64 and key not in used, "a call's id is bad")
+            _require(_NAME.fullmatch(item["name"]), "a call's name is bad")
+            _require(isinstance(json.loads(item["arguments"]), dict), "arguments are no object")
+            waiting.add(key)
+            used.add(key)
+        elif item["type"] == "function_call_output":
+            _require(item["call_id"] in waiting, "an output answers no call")
+            waiting.remove(item["call_id"])
+        elif item["type"] == "reasoning":
+            _require("id" in following, "reasoning lacks the item that followed it")
+    _require(not waiting, "a call has no output")
+
+
+def check_gemini(contents, tools=()):
+    from google.genai.types import Content, Tool
+
+    _check_text(contents)
+    try:
+        for sdk_type, items in ((Content, contents), (Tool, tools)):
+            for item in items:
+                sdk_type.model_validate(item)  # These types refuse unknown keys.
+    except ValidationError as error:
+        raise RejectedError(str(error)) from None
+    waiting, role = [], None
+    for content in contents:
+        parts = content["parts"]
+        _require(parts and all(any(part.values()) for part in parts), "a part is empty")
+        answers = [part["functionResponse"] for part in parts if "functionResponse" in part]
+        answered = [(answer.get("id"), answer["name"]) for answer in answers]
+        _require(answered == waiting, "the responses must match the calls before them")
+        calls = [part for part in parts if "functionCall" in part]
+        if calls:
+            _require(role == "user", "a call must follow a user's turn or a response")
+            _require("thoughtSignature" in calls[0], "a call has no thought signature")
+        waiting = [(it["functionCall"].get("id"), it["functionCall"]["name"]) for it in calls]
+        role = content["role"]
+    _require(not waiting, "a call has no response")
+
+
+def thinking_signature(messages):
+    """Stands in for Claude's signature of a thinking block that follows `messages`."""
+    return hashlib.sha256(json.dumps(messages, sort_keys=True).encode()).hexdigest()
+
+
+def check_thinking(messages):
+    """Newer Claude models take a thinking block only after the very messages that it followed."""
+    for at, message in enumerate(messages):
+        for block in message["content"] if isinstance(message["content"], list) else ():
+            if block["type"] == "thinking":
+                is_bound = block["signature"] == thinking_signature(messages[:at])
+                _require(is_bound, "the block is bound to a different conversation")
 
 
 def check_anthropic(messages, tools=()):
@@ -58,10 +126,18 @@ def check_anthropic(messages, tools=()):
                 _require(_NAME.fullmatch(block["name"]), "a call's name is bad")
                 waiting.append(block["id"])
                 used.add(block["id"])
-            else:
+            elif block["type"] == "text":
                 _require(block["text"].strip(), "a text block is blank")
     _require(not waiting, "a call has no result")
     _require(role != "assistant" or not blocks[-1]["text"][-1].isspace(), "it ends in a space")
+
+
+CHECKS = {
+    "openai": check_openai,
+    "openai-responses": check_responses,
+    "anthropic": check_anthropic,
+    "gemini": check_gemini,
+}
 
 
 def _check_shape(sdk_type, items):

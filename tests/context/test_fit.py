@@ -1,15 +1,37 @@
+import contextlib
+import json
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.context.histories import call, data_of, histories, log, result, say
+from tests.context.histories import (
+    PNG,
+    answered,
+    call,
+    data_of,
+    histories,
+    log,
+    parse,
+    result,
+    say,
+    serialize,
+)
+from tests.context.replies import FORMATS, reply, signature
+from tests.context.rules import CHECKS, RejectedError, check_thinking, thinking_signature
 from tests.support import execute, format_output, full_output, make_engine
+from toolgist.context.entries import read_entries
 from toolgist.context.fit import fit_context
-from toolgist.context.providers import serialize_messages
+from toolgist.context.superseded import find_superseded
+from toolgist.context.turns import pair
 from toolgist.engine.stats import get_stats
 from toolgist.text.decode import valid
 from toolgist.text.tokens import token_counter
-from toolgist_protocol import FitContextParams, SerializeMessagesParams
+from toolgist_protocol import FitContextParams
+
+SEEN = say("assistant", "I see.")
+NO_ROOM = {"max_tokens": 0}
 
 
 def fit(engine, messages, **limits):
@@ -21,14 +43,23 @@ def exchange(engine, call_id, tool="bash", *, exit_code=None, **arguments):
     return [call(call_id, tool, **arguments), made.message]
 
 
-def retired_first(engine, messages):
-    """The ids of the calls, in the order in which ever tighter limits retire their results."""
-    order, fitted = [], fit(engine, messages, compress_at=10**9)
-    while (tighter := fit(engine, fitted.messages, compress_at=fitted.tokens - 1)) != fitted:
-        (changed,) = (message for message in tighter.messages if message not in fitted.messages)
-        order.append(data_of(changed)["tool_call_id"])
-        fitted = tighter
-    return order
+def retired(messages):
+    results = [data_of(message) for message in messages if message.kind == "tool_result"]
+    return [data["tool_call_id"] for data in results if "[toolgist: retired" in data["output"]]
+
+
+def superseded(engine, messages):
+    """The ids of the calls whose results are stale, and of those that were repeated."""
+    entries = read_entries(messages)
+    found = find_superseded(engine, entries, pair(entries))
+    return [sorted(it.call_id for it in results) for results in (found.stale, found.repeated)]
+
+
+def failing_run(engine, call_id):
+    errors = "".join(f"src/{name}.c:3:1: error: no member named {name}\n" for name in dir(str))
+    output = errors + log(300)
+    made = format_output(engine, output, f"make {call_id}", tool_call_id=call_id, exit_code=2)
+    return made.message
 
 
 def test_a_history_at_the_limit_is_unchanged(engine):
@@ -40,7 +71,7 @@ def test_a_history_at_the_limit_is_unchanged(engine):
 
 def test_a_retired_result_keeps_its_verdict_headline_and_id(engine):
     messages = exchange(engine, "a", exit_code=2)
-    before, after = messages[1], fit(engine, messages, compress_at=0).messages[1]
+    before, after = messages[1], fit(engine, messages, **NO_ROOM).messages[1]
     result_id = data_of(before)["result_id"]
     output = (
         f"exit code 2\n{before.content}\n[toolgist: retired: {len(log(80))} characters of bash"
@@ -49,14 +80,41 @@ def test_a_retired_result_keeps_its_verdict_headline_and_id(engine):
     assert (after.content, data_of(after)) == (before.content, data_of(before) | {"output": output})
 
 
-def test_the_oldest_go_first_and_no_more_than_are_needed(engine):
-    messages = [message for name in "abcd" for message in exchange(engine, name)]
-    assert retired_first(engine, messages) == list("abcd")
+def test_the_oldest_go_in_one_batch_that_leaves_room_for_several_turns(engine):
+    history, changes = [say("user", "hi")], []
+    for turn in range(25):
+        history += exchange(engine, f"{turn:02}", command=f"make {turn}")
+        fitted = fit(engine, history, compress_at=5000)
+        assert fitted.tokens <= (5000 if fitted.messages == history else 2500)
+        changes += [turn] * (fitted.messages != history)
+        history = fitted.messages
+    assert 2 <= len(changes) <= 3
+    assert retired(history) == [f"{turn:02}" for turn in range(len(retired(history)))]
 
 
-def test_reads_that_an_edit_made_stale_go_before_older_results(engine, root):
+def test_a_history_that_stays_too_long_is_not_changed_for_a_slight_gain(engine):
+    messages = [say("user", "word " * 8200), *exchange(engine, "a"), SEEN]
+    assert fit(engine, messages).messages == messages
+    assert retired(fit(engine, messages, max_tokens=10_500, compress_at=10_000).messages) == ["a"]
+
+
+def test_what_is_superseded_goes_before_older_results(engine):
     messages = [
-        *exchange(engine, "old"),
+        *exchange(engine, "old", command="ls"),
+        *exchange(engine, "stale", "file_read", path="a.py"),
+        *exchange(engine, "repeated", command="make"),
+        *exchange(engine, "again", command="make"),
+        *exchange(engine, "latest", command="make"),
+        call("edit", "file_edit", path="a.py"),
+        result("edit", "ok"),
+    ]
+    fitted = fit(engine, messages, compress_at=fit(engine, messages).tokens - 1).messages
+    assert retired(fitted) == ["stale", "repeated", "again"]
+    assert "the file has changed since" in fitted[3].data_json
+
+
+def test_a_read_is_stale_after_an_edit_that_succeeded(engine, root):
+    messages = [
         *exchange(engine, "other file", "file_read", path="b.py"),
         *exchange(engine, "stale", "read_file", file_path="./a.py"),
         call("edit", "file_edit", path=str(root / "a.py")),
@@ -64,20 +122,137 @@ def test_reads_that_an_edit_made_stale_go_before_older_results(engine, root):
         call("failed edit", "file_edit", path="b.py"),
         result("failed edit", "no", success=False),
         *exchange(engine, "fresh", "file_read", path="a.py"),
-        *exchange(engine, "latest"),
     ]
-    assert retired_first(engine, messages) == ["stale", "old", "other file", "fresh", "latest"]
-    assert (
-        "the file has changed since" in fit(engine, messages, compress_at=0).messages[5].data_json
-    )
+    assert superseded(engine, messages) == [["stale"], []]
 
 
-def test_the_latest_turn_goes_last_even_if_stale_or_ahead_of_a_late_result(engine):
+def test_a_patch_makes_the_reads_of_its_files_stale(engine, root):
+    (root / "a.py").write_text("old\n")
+    patch = "--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-old\n+new\n"
+    patched = execute(engine, "apply_patch", patch=patch)
+    messages = [
+        *exchange(engine, "stale", "file_read", path="a.py"),
+        *exchange(engine, "other file", "file_read", path="b.py"),
+        call(patched.tool_call_id, "apply_patch", patch=patch),
+        patched.message,
+    ]
+    assert superseded(engine, messages) == [["stale"], []]
+
+
+def test_a_read_is_repeated_only_by_one_that_holds_its_lines(engine, root):
+    (root / "a.txt").write_text(log(1000))
+    reads = {
+        "inside": {"offset": 10, "limit": 5},
+        "overlapping": {"offset": 25, "limit": 10},
+        "wide": {"offset": 1, "limit": 30},
+        "summarized": {},
+    }
+    messages = []
+    for name, lines in reads.items():
+        made = execute(engine, "file_read", path="a.txt", **lines)
+        data = data_of(made.message)
+        messages.append(call(name, "file_read", path="a.txt", **lines))
+        messages.append(result(name, data["output"], "file_read", result_id=made.id))
+    assert superseded(engine, messages) == [[], ["inside"]]
+
+
+def test_a_command_is_repeated_by_its_next_run_in_that_folder_even_if_that_fails(engine):
+    messages = [
+        *exchange(engine, "elsewhere", command="make", cwd="docs"),
+        *exchange(engine, "first", "execute_bash", command="make", timeout_seconds=5),
+        *exchange(engine, "second", command="make", exit_code=2),
+    ]
+    assert superseded(engine, messages) == [[], ["first"]]
+
+
+def test_results_that_the_model_has_not_seen_are_changed_only_to_meet_the_maximum(engine):
     slow_call, slow_result = exchange(engine, "slow")
     read_call, read_result = exchange(engine, "read", "file_read", path="a")
     latest = [read_call, call("edit", "file_edit", path="a"), read_result, result("edit", "ok")]
-    messages = [slow_call, say("user", "and"), *latest, slow_result]
-    assert retired_first(engine, messages) == ["slow", "read"]
+    messages = [slow_call, *exchange(engine, "seen"), *latest, slow_result]
+    assert retired(fit(engine, messages, compress_at=0).messages) == ["seen"]
+    assert retired(fit(engine, messages, **NO_ROOM).messages) == ["seen", "read", "slow"]
+
+
+def test_an_unseen_result_becomes_a_shorter_summary_before_a_bare_headline(engine):
+    messages = [call("a"), call("b"), failing_run(engine, "a"), failing_run(engine, "b")]
+    room = fit(engine, messages).tokens * 3 // 4
+    fitted = fit(engine, messages, max_tokens=room)
+    assert (fitted.fits, retired(fitted.messages), get_stats(engine).total.calls) == (True, [], 2)
+    for data in map(data_of, fitted.messages[2:]):
+        assert data["output"].startswith("exit code 2\n")
+        assert "src/__add__.c:3:1: error: no member named __add__" in data["output"]
+        assert f'read_output(id="{data["result_id"]}"' in data["output"]
+
+
+def test_a_shortened_run_is_not_compared_with_itself(engine):
+    output = "".join(f"src/a.c:{line}:1: error: no member named m{line}\n" for line in range(1, 99))
+    made = format_output(engine, output, "make", tool_call_id="a", exit_code=2)
+    fitted = fit(engine, [call("a", command="make"), made.message], max_tokens=250)
+    shorter = data_of(fitted.messages[1])["output"]
+    assert "src/a.c" in shorter
+    assert not re.search("last run|previous|before|unchanged|same", shorter)
+
+
+def test_a_shortened_range_of_a_file_is_its_own_first_lines(engine, root):
+    (root / "a.txt").write_text(log(500))
+    made = execute(engine, "file_read", path="a.txt", offset=101, limit=100)
+    shorter = data_of(fit(engine, [made.message], max_tokens=300).messages[0])["output"]
+    assert "".join(log(110).splitlines(keepends=True)[100:]) in shorter
+    assert len(shorter) < 1200
+
+
+def test_an_image_is_counted_and_retired(engine):
+    plain = [call("a"), result("a", "a picture"), SEEN]
+    pictured = [call("a"), result("a", "a picture", attachments=[PNG]), SEEN]
+    assert fit(engine, pictured).tokens == fit(engine, plain).tokens + 1600
+    fitted = fit(engine, pictured, compress_at=1000)
+    assert fitted.tokens < 100
+    assert "attachments" not in data_of(fitted.messages[1])
+    assert "with its image" in data_of(fitted.messages[1])["output"]
+
+
+@pytest.mark.parametrize("provider", FORMATS)
+def test_reasoning_is_counted_and_texts_and_calls_only_once(engine, provider):
+    def tokens(state):
+        response = reply(provider, "a", "word " * 800, [("bash", {"command": "x" * 4000})])
+        text = json.dumps(response).replace(signature("a"), state)
+        return fit(engine, parse(provider, text).messages).tokens
+
+    assert 2000 < tokens("AAAA") < 2120
+    assert tokens("AAAA" * 1001) == tokens("AAAA") + 1000
+
+
+@pytest.mark.parametrize("provider", FORMATS)
+def test_retiring_takes_out_claudes_later_thinking_and_no_other_state(engine, provider):
+    outputs = {"a": "short", "b": log(80), "c": "short"}
+    messages = [say("user", "Go.")]
+    for name, output in outputs.items():
+        messages += answered(provider, name, "", [("bash", {"command": name})], output)
+    sent = serialize(fit(engine, messages, compress_at=0).messages, provider).messages
+    CHECKS[provider](sent)
+    kept = [name for name in outputs if signature(name) in json.dumps(sent)]
+    assert kept == (["a", "b"] if provider == "anthropic" else ["a", "b", "c"])
+
+
+def test_claude_accepts_the_thinking_in_every_request_of_a_long_task(engine):
+    history, late, kept = [say("user", "Go.")], [], []
+    for turn in range(24):
+        history = fit(engine, history, compress_at=5000).messages
+        sent = serialize(history, "anthropic").messages
+        check_thinking(sent)
+        kept.append(json.dumps(sent).count('"signature"'))
+        response = reply("anthropic", str(turn), "", [("bash", {"command": f"make {turn}"})])
+        response["content"][0]["signature"] = thinking_signature(sent)
+        parsed = parse("anthropic", response)
+        made = [result(parsed.calls[0].tool_call_id, log(3000 if turn % 7 == 6 else 80))]
+        # One result arrives only after the model's next turn.
+        history += [*parsed.messages, *late, *(made if turn != 2 else [])]
+        late = made if turn == 2 else []
+    assert kept[:6] == list(range(6))
+    assert retired(history)
+    with pytest.raises(RejectedError):
+        check_thinking(serialize([say("user", "No."), *history[1:]], "anthropic").messages)
 
 
 def test_without_compress_at_a_small_maximum_is_still_met(engine):
@@ -106,14 +281,14 @@ def test_a_raw_output_over_the_hard_cap_is_stored_and_summarized(engine, claimed
 def test_other_text_under_one_of_our_ids_is_stored_too(engine):
     ours = format_output(engine, "small")
     messages = [call("a"), result("a", log(50), result_id=ours.id)]
-    retired = fit(engine, messages, compress_at=0).messages[1]
+    retired = fit(engine, messages, **NO_ROOM).messages[1]
     assert full_output(engine, data_of(retired)["result_id"]) == log(50)
 
 
 def test_a_result_whose_stored_output_is_gone_is_stored_again(engine, state):
     made = format_output(engine, log(50))
     (state / "outputs" / made.id).unlink()
-    retired = fit(engine, [made.message], compress_at=0).messages[0]
+    retired = fit(engine, [made.message], **NO_ROOM).messages[0]
     assert full_output(engine, data_of(retired)["result_id"]) == log(50)
 
 
@@ -123,32 +298,47 @@ def test_a_result_made_under_a_larger_cap_is_cut_and_keeps_its_id(engine, root, 
     roomy.close()
     capped = fit(engine, [call("a"), made.message]).messages
     assert len(data_of(capped[1])["output"]) <= 3000
-    for messages in (capped, fit(engine, capped, compress_at=0).messages):
+    for messages in (capped, fit(engine, capped, **NO_ROOM).messages):
         assert data_of(messages[1])["output"].endswith(f'read_output(id="{made.id}")]')
 
 
 def test_a_retired_page_points_to_the_output_that_it_was_read_from(engine):
     made = format_output(engine, log(50))
     page = execute(engine, "read_output", id=made.id, offset=10)
-    retired = fit(engine, [page.message], compress_at=0).messages[0]
+    retired = fit(engine, [page.message], **NO_ROOM).messages[0]
     assert data_of(retired)["output"].endswith(f'read_output(id="{made.id}")]')
 
 
-def test_fitting_the_same_raw_history_again_stores_nothing_more(engine):
-    messages = [call("a"), result("a", log(3000)), call("b"), result("b", log(50))]
-    assert fit(engine, messages, compress_at=0) == fit(engine, messages, compress_at=0)
-    assert get_stats(engine).total.calls == 2
+def test_the_same_raw_history_gets_the_same_answer_from_any_daemon(engine, root, state):
+    messages = [call("big"), result("big", log(3000))]
+    for number in range(1100):
+        messages += [call(str(number)), result(str(number), "x" * 400)]
+    fitted = fit(engine, messages, **NO_ROOM)
+    assert len(retired(fitted.messages)) == 1101
+    with contextlib.closing(make_engine(root, state)) as restarted:
+        assert fit(restarted, messages, **NO_ROOM) == fitted
+    assert get_stats(engine).total.calls == 1101
+
+
+def test_a_raw_result_whose_copy_has_expired_is_stored_once_more(engine):
+    messages = [call("a"), result("a", log(50))]
+    first = fit(engine, messages, **NO_ROOM)
+    engine.store.tidy(days=1, max_bytes=0, keep="")
+    second = fit(engine, messages, **NO_ROOM)
+    assert first != second == fit(engine, messages, **NO_ROOM)
+    assert full_output(engine, data_of(second.messages[1])["result_id"]) == log(50)
 
 
 def test_nothing_is_retired_that_could_not_be_stored(root, state):
     state.write_text("a file, where the store's folder should be")
     messages = [call("a"), result("a", log(50)), call("b"), result("b", log(3000))]
-    fitted = fit(make_engine(root, state), messages, compress_at=0)
+    fitted = fit(make_engine(root, state), messages, **NO_ROOM)
     assert fitted.messages[:3] == messages[:3]
     assert "could not be stored" in data_of(fitted.messages[3])["output"]
 
 
 def test_the_tokenizer_setting_gives_exact_counts(engine, root, state):
+    pytest.importorskip("rs_bpe")
     messages = [say("user", "0 " * 1000)]
     exact = make_engine(root, state, tokenizer="o200k_base")
     assert (fit(engine, messages).tokens, fit(exact, messages).tokens) == (504, 2004)
@@ -163,7 +353,8 @@ def test_any_history_keeps_its_shape_and_its_outputs(engine, messages, max_token
     assert fitted.fits == (fitted.tokens <= max_tokens)
     for before, after in zip(messages, fitted.messages, strict=True):
         if before.kind != "tool_result":
-            assert after == before
+            assert (after.kind, after.content) == (before.kind, before.content)
+            assert after == before or "thinking" in before.data_json
             continue
         old, new = data_of(before), data_of(after)
         assert valid(new["tool_call_id"]) == valid(old["tool_call_id"])
@@ -178,10 +369,10 @@ def test_any_history_keeps_its_shape_and_its_outputs(engine, messages, max_token
 @given(histories, st.integers(0, 1500))
 def test_the_count_covers_all_that_a_provider_is_sent(engine, messages, compress_at):
     fitted = fit(engine, messages, compress_at=compress_at)
-    request = serialize_messages(SerializeMessagesParams(messages=fitted.messages, format="openai"))
-    texts = [message["content"] or "" for message in request.messages]
+    request = serialize(fitted.messages)
+    keys = ("content", "reasoning_content")
+    texts = [it[key] for it in request.messages for key in keys if isinstance(it.get(key), str)]
     for message in request.messages:
-        texts += [
-            text for item in message.get("tool_calls", ()) for text in item["function"].values()
-        ]
+        for item in message.get("tool_calls", ()):
+            texts += [item["function"]["name"], item["function"]["arguments"].replace(" ", "")]
     assert sum(map(token_counter(None), texts)) <= fitted.tokens

@@ -3,15 +3,14 @@ import json
 import pytest
 from hypothesis import given
 
-from tests.context.histories import call, histories, result, say
-from tests.context.rules import RejectedError, check_anthropic, check_openai
+from tests.context.histories import PNG, call, histories, result, say, serialize
+from tests.context.rules import CHECKS, RejectedError
 from toolgist.context.entries import MessageError
-from toolgist.context.providers import list_tools, serialize_messages
+from toolgist.context.providers import list_tools
 from toolgist.context.turns import INTERRUPTED, LATER_RESULT, NO_TEXT
-from toolgist_protocol import Message, SerializeMessagesParams, ToolDescription
+from toolgist_protocol import Message, ToolDescription
 from toolgist_protocol.agents import tool_call_message
 
-CHECKS = {"openai": check_openai, "anthropic": check_anthropic}
 HISTORY = [
     say("system", "Be brief."),
     say("user", "Fix it."),
@@ -22,10 +21,6 @@ HISTORY = [
     result("a", "x.py"),
     say("user", "Go on."),
 ]
-
-
-def serialize(messages, provider="openai"):
-    return serialize_messages(SerializeMessagesParams(messages=messages, format=provider))
 
 
 def outline(messages):
@@ -75,6 +70,61 @@ def test_anthropic_gets_the_results_in_one_user_turn_and_the_system_text_apart()
         {"role": "assistant", "content": calls},
         {"role": "user", "content": results},
     ]
+
+
+def test_responses_gets_an_item_for_each_text_call_and_result():
+    def said(role, text):
+        return {"type": "message", "role": role, "content": text}
+
+    request = serialize(HISTORY, "openai-responses")
+    assert request.system is None
+    assert request.messages == [
+        said("system", "Be brief."),
+        said("user", "Fix it."),
+        said("assistant", "Looking."),
+        {"type": "function_call", "call_id": "a", "name": "bash", "arguments": '{"command":"ls"}'},
+        {"type": "function_call", "call_id": "b", "name": "grep", "arguments": '{"pattern":"é"}'},
+        {"type": "function_call_output", "call_id": "a", "output": "x.py"},
+        {"type": "function_call_output", "call_id": "b", "output": "exit code 2"},
+        said("user", "Go on."),
+    ]
+
+
+def test_gemini_gets_the_stand_in_signature_on_the_first_call_that_it_did_not_make():
+    calls = [
+        {"text": "Looking."},
+        {
+            "functionCall": {"name": "bash", "args": {"command": "ls"}},
+            "thoughtSignature": "skip_thought_signature_validator",
+        },
+        {"functionCall": {"name": "grep", "args": {"pattern": "é"}}},
+    ]
+    results = [
+        {"functionResponse": {"name": "bash", "response": {"output": "x.py"}}},
+        {"functionResponse": {"name": "grep", "response": {"error": "exit code 2"}}},
+    ]
+    request = serialize(HISTORY, "gemini")
+    assert request.system == "Be brief."
+    assert request.messages == [
+        {"role": "user", "parts": [{"text": "Fix it."}]},
+        {"role": "model", "parts": calls},
+        {"role": "user", "parts": results},
+        {"role": "user", "parts": [{"text": "Go on."}]},
+    ]
+
+
+@pytest.mark.parametrize("provider", CHECKS)
+def test_an_image_is_sent_once_or_its_absence_is_stated(provider):
+    def sent(image, **options):
+        pictured = result("a", "a picture", attachments=[image])
+        history = [say("user", "Look."), call("a"), call("b"), pictured, result("b", "text")]
+        messages = serialize(history, provider, **options).messages
+        CHECKS[provider](messages)
+        text = json.dumps(messages)
+        return text.count(PNG["data"]), text.count("cannot be shown to this model")
+
+    assert sent(PNG) == (1, 0)
+    assert sent(PNG, images=False) == sent(PNG | {"mimeType": "image/tiff"}) == (0, 1)
 
 
 MENDED = {
@@ -140,7 +190,8 @@ def test_no_output_is_lost(messages):
 def test_a_growing_history_keeps_its_start_so_that_prompt_caches_hold():
     turn = [call("a.b" * 30), result("a.b" * 30, "x")]
     for provider in CHECKS:
-        assert serialize(turn * 3, provider).messages[:4] == serialize(turn * 2, provider).messages
+        start = serialize(turn * 2, provider).messages
+        assert serialize(turn * 3, provider).messages[: len(start)] == start
 
 
 @pytest.mark.parametrize(
@@ -151,8 +202,10 @@ def test_a_growing_history_keeps_its_start_so_that_prompt_caches_hold():
         ("tool_result", None, "must hold an object"),
         ("tool_result", '{"output": "x"}', "must have a string `tool_call_id`"),
         ("tool_call", '{"tool_call_id": "a", "name": 1}', "must have a string `name`"),
+        ("tool_result", '{"tool_call_id": "a", "attachments": [{}]}', "has a bad `attachments`"),
+        ("assistant", '{"reply": {"format": "openai"}}', "has a bad `reply`"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_malformed_data_is_refused_with_its_place(kind, data_json, problem):
     with pytest.raises(MessageError, match=rf"messages\[1\]\.data_json {problem}"):
@@ -164,7 +217,7 @@ def test_tools_have_the_providers_shape_and_none_has_a_name_that_it_refuses(engi
     odd = ToolDescription(name="my.tool", description="", input_schema={}, read_only=True)
     tools = list_tools([*engine.tools(), odd], provider).tools
     CHECKS[provider]([], tools)
-    names = [tool.get("function", tool)["name"] for tool in tools]
+    names = [it.get("function", it)["name"] for it in tools[0].get("functionDeclarations", tools)]
     assert names == [tool.name for tool in engine.tools()]
 
 
@@ -172,8 +225,8 @@ def test_tools_have_the_providers_shape_and_none_has_a_name_that_it_refuses(engi
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda messages: messages[:-3] if len(messages) > 3 else messages[:-1],
-        lambda messages: [message for message in messages if message["role"] != "assistant"],
+        lambda messages: messages[: -1 if len(messages) == 3 else -2],
+        lambda messages: [message for message in messages if "command" not in str(message)],
         lambda messages: [{"role": "user", "content": "\ud800"}],
         lambda messages: [{"role": "user", "content": [{"type": "text"}]}],
         lambda messages: [{"role": "user", "content": "hi", "kind": "user"}],

@@ -11,6 +11,7 @@ async def test_the_task_of_sixty_turns_completes(root, state):
     model = Model(script())
     answer, _ = await run_task(model, root, state)
     assert (answer, len(model.results)) == (DONE, 60)
+    assert model.prefix_changes <= 5
     assert "failed" not in model.results[-2][0]
     for fault in FAULTS:
         assert (root / "jsonschema" / fault.file).read_bytes() == (

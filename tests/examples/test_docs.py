@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.examples.replay import DONE, Model, Step, serve
+from tests.context.replies import FORMATS
+from tests.examples.replay import DONE, Reasoner, serve
 from toolgist.cli.parser import build_parser
 
 REPOSITORY = Path(__file__).parents[2]
@@ -19,7 +20,10 @@ INTEGRATING, MCP = (
     (REPOSITORY / "docs" / name).read_text(encoding="utf-8")
     for name in ("integrating.md", "mcp.md")
 )
-LOOP, *BODIES = re.findall(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", INTEGRATING, re.DOTALL)
+BLOCKS = re.findall(r"```python\n(.*?)```(?:\n\n```text\n(.*?)```)?", INTEGRATING, re.DOTALL)
+CALLS = [code for code, _ in BLOCKS if "def call_model" in code]
+(LOOP,) = (code for code, _ in BLOCKS if "def main" in code)
+BODIES = [(code, printed) for code, printed in BLOCKS if code not in (*CALLS, LOOP)]
 
 
 @pytest.fixture(autouse=True)
@@ -27,23 +31,29 @@ def _in_a_workspace(root, monkeypatch):
     monkeypatch.chdir(root)
 
 
-@pytest.fixture
-def model(monkeypatch):
-    model = Model([Step("bash", {"command": "seq 9999; exit 3"}, "exit code 3")])
+@pytest.fixture(params=FORMATS)
+def model(request, monkeypatch):
+    model = Reasoner(request.param)
     with serve(model) as url:
-        monkeypatch.setenv("OPENAI_BASE_URL", url)
-        monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+        for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
+            monkeypatch.setenv(name, url)
+        for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"):
+            monkeypatch.setenv(name, "made-up")
+        for name in ("ANTHROPIC_AUTH_TOKEN", "GOOGLE_GENAI_USE_VERTEXAI"):
+            monkeypatch.delenv(name, raising=False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield model
 
 
-def test_the_short_loop_works(model, capsys):
-    exec(LOOP[0], {})
-    assert (capsys.readouterr().out, len(model.results)) == (f"{DONE}\n", 1)
+def test_the_short_loop_works_with_each_providers_call(model, capsys):
+    (call,) = (code for code in CALLS if f'"{model.provider}"' in code)
+    exec(call + LOOP, {})
+    assert (capsys.readouterr().out, model.requests) == (f"{DONE}\n", 2)
 
 
 def test_the_example_agent_runs_from_its_command_line(model, capsys, monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["agent.py", "--model", "script", "Go"])
+    words = ["agent.py", "--format", model.provider, "--model", "script", "Go"]
+    monkeypatch.setattr(sys, "argv", words)
     runpy.run_path(str(REPOSITORY / "examples/agent/agent.py"), run_name="__main__")
     printed = capsys.readouterr()
     assert printed.out == f"{DONE}\n"

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from tests.context.replies import reply
 from toolgist_protocol.methods import REQUESTS
 from toolgist_protocol.schema import schema, schema_text
 
@@ -17,7 +18,7 @@ def problems(method, part, value):
 
 
 def test_the_published_schema_is_that_of_the_types():
-    advice = "run: python -m toolgist_protocol.schema > protocol/schema.json"
+    advice = "run: make schema"
     assert PUBLISHED.read_text() == schema_text(), advice
 
 
@@ -54,6 +55,7 @@ def test_every_reply_of_the_daemon_matches_it(daemon):
         "clearProblems": {},
         "getStats": {},
         "serializeMessages": {"messages": messages, "format": "openai"},
+        "parseReply": {"format": "openai", "reply": reply("openai", "a", "", [("bash", {})])},
         "fitContext": {"messages": messages},
     }
     assert calls.keys() == REQUESTS.keys()

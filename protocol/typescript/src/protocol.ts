@@ -5,7 +5,7 @@ export type MessageKind = "system" | "user" | "assistant" | "tool_call" | "tool_
 export type Severity = "error" | "warning";
 export type Status =
   "ok" | "failed" | "timed_out" | "cancelled" | "denied" | "running" | "interrupted";
-export type Provider = "openai" | "anthropic";
+export type Provider = "openai" | "openai-responses" | "anthropic" | "gemini";
 
 export interface Protocol {
   requests: Requests;
@@ -56,6 +56,10 @@ export interface Requests {
   serializeMessages: {
     params: SerializeMessagesParams;
     result: SerializeMessagesResult;
+  };
+  parseReply: {
+    params: ParseReplyParams;
+    result: ParseReplyResult;
   };
   fitContext: {
     params: FitContextParams;
@@ -275,12 +279,28 @@ export interface RecalledCommand {
 export interface SerializeMessagesParams {
   messages: Message[];
   format: Provider;
+  images?: boolean;
 }
 export interface SerializeMessagesResult {
   messages: {
     [k: string]: unknown;
   }[];
   system: string | null;
+}
+export interface ParseReplyParams {
+  format: Provider;
+  reply: unknown;
+}
+export interface ParseReplyResult {
+  messages: Message[];
+  text: string;
+  calls: ToolCall[];
+  stopReason: string | null;
+}
+export interface ToolCall {
+  toolCallId: string;
+  tool: string;
+  arguments: unknown;
 }
 export interface FitContextParams {
   messages: Message[];

@@ -2,28 +2,78 @@
 
 import json
 import math
+import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from toolgist.core.request import as_object
 from toolgist.text.compact import compact_json
-from toolgist.text.decode import valid
+from toolgist.text.decode import encode, valid
 from toolgist.text.notices import NO_OUTPUT
-from toolgist_protocol import Json, Message
+from toolgist_protocol import Attachment, Json, Message, Provider
+from toolgist_protocol.converter import WireError, from_wire
 
-__all__ = ["Call", "Entry", "MessageError", "Result", "Text", "compact", "read_entries"]
+__all__ = [
+    "Call",
+    "Entry",
+    "MessageError",
+    "Part",
+    "Reply",
+    "Result",
+    "Text",
+    "checksum",
+    "compact",
+    "read_entries",
+]
+
+
+T = TypeVar("T")
+
+_TEXT_AND_CALL_KEYS = {"type", "role", "status", "id", "call_id", "name", "text", "content"}
+_TEXT_AND_CALL_KEYS |= {"function", "functionCall", "arguments", "input", "caller"}
 
 
 class MessageError(ValueError):
-    """A message that is not canonical. The text names it."""
+    """A message or a reply that cannot be read. The text says which, and why."""
+
+
+@frozen
+class Part:
+    """A block, item or part of a provider's reply."""
+
+    value: Json
+    call_id: str | None = None
+    has_text: bool = False
+
+    @property
+    def state(self) -> Json:
+        """What it holds besides the turn's text and calls."""
+        if self.call_id is None and not self.has_text:
+            return {key: item for key, item in self.value.items() if item is not None}
+        return {key: item for key, item in self.value.items() if key not in _TEXT_AND_CALL_KEYS}
+
+
+@frozen
+class Reply:
+    """An assistant's turn as its provider gave it, with the reasoning state that it wants back."""
+
+    format: Provider
+    parts: list[Part]
+    checksum: int
+    """Of the turn's text, which shows whether the host has changed it."""
+
+    @property
+    def call_ids(self) -> list[str]:
+        return [part.call_id for part in self.parts if part.call_id is not None]
 
 
 @frozen
 class Text:
     role: str
     text: str
+    reply: Reply | None = None
 
 
 @frozen(eq=False)
@@ -40,6 +90,11 @@ class Call:
         arguments: Json = json.loads(self.arguments_json)
         return arguments
 
+    def arguments_text(self, written: object) -> str:
+        """The JSON text that the model wrote, if it is valid and these are still its arguments."""
+        is_same = isinstance(written, str) and written and as_object(written) == self.arguments
+        return str(written) if is_same else self.arguments_json
+
 
 @frozen(eq=False)
 class Result:
@@ -50,6 +105,7 @@ class Result:
     failed: bool
     headline: str
     data: Json
+    images: list[Attachment] = field(factory=list)
 
     @property
     def text(self) -> str:
@@ -73,13 +129,19 @@ def compact(value: Any) -> str:
     return valid(compact_json(value))
 
 
+def checksum(text: str) -> int:
+    return zlib.crc32(encode(_sendable(text)))
+
+
 def _entry(message: Message) -> Entry:
     try:
         data = _loads(message.data_json or "null")
     except (ValueError, RecursionError) as error:
         raise MessageError(f"is not JSON: {error}") from None
     if message.kind not in ("tool_call", "tool_result"):
-        return Text(message.kind, _sendable(message.content))
+        has_reply = message.kind == "assistant" and isinstance(data, dict) and "reply" in data
+        reply = _typed(data, "reply", Reply) if has_reply else None
+        return Text(message.kind, _sendable(message.content), reply)
     if not isinstance(data, dict):
         raise MessageError(f"must hold an object, for a {message.kind}")
     call_id = _required(data, "tool_call_id")
@@ -95,7 +157,15 @@ def _entry(message: Message) -> Entry:
         failed=data.get("success", not data.get("error")) is False,
         headline=message.content,
         data=data,
+        images=_typed(data, "attachments", list[Attachment]) if data.get("attachments") else [],
     )
+
+
+def _typed(data: Json, key: str, cls: type[T]) -> T:
+    try:
+        return from_wire(_loads(compact(data[key])), cls)
+    except WireError as error:
+        raise MessageError(f"has a bad `{key}`: {error}") from None
 
 
 def _required(data: Json, key: str) -> str:

@@ -1,28 +1,23 @@
 """Finds the stored output behind a result in a history, and stores one that has none."""
 
+import base64
+import contextlib
 import hashlib
-import threading
-from collections import OrderedDict
 
 from toolgist.catalog import main_name
 from toolgist.context.entries import Call, Result, compact
 from toolgist.engine import Engine
+from toolgist.engine.hosted import Host
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.record import Record
 from toolgist.text.decode import encode
 from toolgist_protocol import FormatResultParams, ToolResult
+from toolgist_protocol.converter import from_wire
 
 __all__ = ["fetchable", "original_of", "store_original"]
 
-_MAX_REMEMBERED = 1024
-
-
-class _Remembered:
-    """A host that fits its raw history at every turn gets the same ids, and stores nothing more."""
-
-    def __init__(self) -> None:
-        self.results: OrderedDict[bytes, ToolResult] = OrderedDict()
-        self.lock = threading.Lock()
+_ID_CHARS = 12
+"""More than a random id has, since two results with the same id would be taken for one."""
 
 
 def fetchable(engine: Engine, result_id: object) -> Record | None:
@@ -49,7 +44,11 @@ def original_of(engine: Engine, result: Result) -> Record | None:
 
 
 def store_original(engine: Engine, result: Result, call: Call | None) -> ToolResult:
-    """As `formatResult` would have, had the host sent the output there."""
+    """As `formatResult` would have, had the host sent the output there.
+
+    Its id is derived from its content, so a host that fits its raw history at every turn gets the
+    same answer from any daemon, and stores nothing more.
+    """
     code = result.data.get("exit_code")
     params = FormatResultParams(
         tool=result.name or (call and call.name) or "tool",
@@ -59,16 +58,15 @@ def store_original(engine: Engine, result: Result, call: Call | None) -> ToolRes
         status="failed" if result.failed else None,
         tool_call_id=result.call_id,
     )
-    circumstances = compact([repr(engine.settings), params.tool, params.arguments, result.data])
-    key = hashlib.sha256(encode(circumstances + result.headline)).digest()
-    remembered = engine.shared.get(_Remembered)
-    with remembered.lock:
-        known = remembered.results.get(key)
-    if known and fetchable(engine, known.id):
-        return known
-    stored = engine.format(params)
-    with remembered.lock:
-        remembered.results[key] = stored
-        if len(remembered.results) > _MAX_REMEMBERED:
-            remembered.results.popitem(last=False)
-    return stored
+    content = [engine.key, repr(engine.settings), params.tool, params.arguments, result.data]
+    digest = hashlib.sha256(encode(compact([*content, result.headline])))
+    with contextlib.suppress(StoreError):
+        while engine.store.has_used(result_id := _id(digest.digest())):
+            if (record := fetchable(engine, result_id)) and (stored := record.result):
+                return from_wire(stored, ToolResult)
+            digest.update(b"again")  # That copy has expired, and ids are never reused.
+    return engine.format(params, host=Host(result_id=_id(digest.digest())))
+
+
+def _id(digest: bytes) -> str:
+    return base64.b32encode(digest).decode().lower()[:_ID_CHARS]

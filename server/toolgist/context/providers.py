@@ -1,25 +1,52 @@
-"""`listTools` and `serializeMessages`, in the format of the provider that was asked for."""
+"""`listTools`, `serializeMessages` and `parseReply`, in the format that was asked for."""
 
+import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
-from toolgist.context import anthropic, openai
-from toolgist.context.entries import read_entries
-from toolgist.context.turns import arrange, plain_name
+from toolgist.context.entries import MessageError, Part, Reply, checksum, compact, read_entries
+from toolgist.context.formats import anthropic, gemini, openai, openai_responses
+from toolgist.context.formats.reading import Reading
+from toolgist.context.turns import Turn, arrange, plain_name, with_images
+from toolgist.core.request import as_object
+from toolgist.text.clip import clip
+from toolgist.text.decode import encode, valid
 from toolgist_protocol import (
+    Json,
     ListToolsResult,
+    Message,
+    ParseReplyParams,
+    ParseReplyResult,
     Provider,
     SerializeMessagesParams,
     SerializeMessagesResult,
+    ToolCall,
     ToolDescription,
+    to_wire,
 )
 
-__all__ = ["list_tools", "serialize_messages"]
+__all__ = ["list_tools", "parse_reply", "serialize_messages"]
 
 logger = logging.getLogger(__name__)
 
-_TOOL_SHAPES = {"openai": openai.tool, "anthropic": anthropic.tool}
-_SERIALIZERS = {"openai": openai.serialize, "anthropic": anthropic.serialize}
+_MAX_ERROR_CHARS = 500
+
+
+class Format(Protocol):
+    IMAGE_TYPES: frozenset[str]
+
+    def tools(self, described: Sequence[ToolDescription]) -> list[Json]: ...
+    def read(self, reply: Json) -> Reading: ...
+    def serialize(self, turns: Sequence[Turn]) -> SerializeMessagesResult: ...
+
+
+_FORMATS: Mapping[Provider, Format] = {
+    "openai": openai,
+    "openai-responses": openai_responses,
+    "anthropic": anthropic,
+    "gemini": gemini,
+}
 
 
 def list_tools(tools: Sequence[ToolDescription], provider: Provider | None) -> ListToolsResult:
@@ -29,9 +56,50 @@ def list_tools(tools: Sequence[ToolDescription], provider: Provider | None) -> L
     refused = [tool.name for tool in tools if plain_name(tool.name) != tool.name]
     if refused:
         logger.warning("left out, as %s takes no such name: %s", provider, ", ".join(refused))
-    shape = _TOOL_SHAPES[provider]
-    return ListToolsResult(tools=[shape(tool) for tool in tools if tool.name not in refused])
+    kept = [tool for tool in tools if tool.name not in refused]
+    return ListToolsResult(tools=[*_FORMATS[provider].tools(kept)])
 
 
 def serialize_messages(params: SerializeMessagesParams) -> SerializeMessagesResult:
-    return _SERIALIZERS[params.format](arrange(read_entries(params.messages)))
+    chosen = _FORMATS[params.format]
+    types = chosen.IMAGE_TYPES if params.images else frozenset()
+    turns = arrange(read_entries(params.messages))
+    return chosen.serialize([with_images(turn, types) for turn in turns])
+
+
+def parse_reply(params: ParseReplyParams) -> ParseReplyResult:
+    reply = as_object(params.reply)
+    if not isinstance(reply, dict):
+        raise MessageError("reply must be the provider's whole response, as a JSON object")
+    if error := reply.get("error"):
+        said = error.get("message", error) if isinstance(error, dict) else error
+        raise MessageError(f"reply is the provider's error: {clip(str(said), _MAX_ERROR_CHARS)}")
+    try:
+        return _parsed(params.format, _FORMATS[params.format].read(reply))
+    except (LookupError, TypeError, AttributeError) as error:
+        why = f"it lacks {error}" if isinstance(error, KeyError) else "a field is empty or mistyped"
+        raise MessageError(f"reply is not a whole {params.format} response: {why}") from None
+
+
+def _parsed(provider: Provider, reading: Reading) -> ParseReplyResult:
+    text = valid("".join(piece.text for piece in reading.pieces))
+    digest = hashlib.sha256(encode(repr(reading))).hexdigest()[:16]
+    parts: list[Part] = []
+    calls: list[ToolCall] = []
+    for piece in reading.pieces:
+        call_id = None
+        if written := piece.call:
+            call_id = valid(written.id or f"call_{digest}_{len(calls)}")
+            arguments = as_object(written.arguments)
+            calls.append(
+                ToolCall(tool_call_id=call_id, tool=valid(written.name), arguments=arguments)
+            )
+        parts.append(Part(piece.value, call_id, has_text=bool(piece.text)))
+    state = {"reply": to_wire(Reply(provider, parts, checksum(text)))}
+    messages = [Message(kind="assistant", content=text, data_json=compact(state))]
+    for call in calls:
+        data = {"tool_call_id": call.tool_call_id, "name": call.tool, "arguments": call.arguments}
+        messages.append(Message(kind="tool_call", data_json=compact(data)))
+    return ParseReplyResult(
+        messages=messages, text=text, calls=calls, stop_reason=reading.stop_reason
+    )

@@ -1,4 +1,4 @@
-"""The two ways to make a result in a history smaller. Both leave its output one call away."""
+"""The ways to make a result in a history smaller. Each leaves its output one call away."""
 
 import re
 
@@ -6,15 +6,20 @@ from attrs import evolve
 
 from toolgist.context.entries import Call, Result
 from toolgist.context.originals import fetchable, original_of, store_original
+from toolgist.core.outcome import Ending, Outcome, Paged, Summarized
+from toolgist.core.request import Request
 from toolgist.engine import Engine
+from toolgist.engine.presenting import present_run
 from toolgist.present.frame import join
+from toolgist.present.result import Origin
+from toolgist.store.reader import Reader
 from toolgist.store.record import Record
 from toolgist.text.clip import clip, natural_head
 from toolgist.text.decode import encode
-from toolgist.text.notices import call_text, notice
-from toolgist_protocol import ToolResult
+from toolgist.text.notices import call_text, is_notice, notice
+from toolgist_protocol import ExecuteToolParams, Json, ToolResult
 
-__all__ = ["cap", "retire"]
+__all__ = ["cap", "retire", "shorten"]
 
 _MAX_HEADLINE_CHARS = 600
 _MAX_VERDICT_CHARS = 200
@@ -30,33 +35,92 @@ def cap(engine: Engine, result: Result, call: Call | None) -> Result:
     if len(result.output) <= limit:
         return result
     if record := original_of(engine, result):  # Made under a larger cap.
-        closing = notice(f"cut from {_whereabouts(engine, record)}")
-        return evolve(
-            result, output=join(natural_head(result.output, limit - len(closing) - 1), closing)
-        )
+        return _cut(engine, result, record, limit)
     stored = store_original(engine, result, call)
     return evolve(_adopted(result, stored), output=stored.llm_content)
+
+
+def shorten(engine: Engine, result: Result, call: Call | None, *, budget: int) -> Result:
+    """`result` within `budget` characters; as it is, where that would lose its output."""
+    if (
+        len(result.output) <= budget
+        or _is_retired(result)
+        or not (found := _stored(engine, result, call))
+    ):
+        return result
+    adopted, record, shown = found
+    # A page of a stored output, or the start of a background command, is only a part of its record.
+    stored = record.result
+    if stored and stored["llmContent"] == shown:
+        summary = _summary(engine, record, stored, call, budget)
+        if record.id in summary:
+            return evolve(adopted, output=summary)
+    return _cut(engine, evolve(adopted, output=shown), record, budget)
 
 
 def retire(engine: Engine, result: Result, call: Call | None, *, stale: bool) -> Result:
     """`result` as its headline and id; as it is, where that would save nothing or lose it."""
     size = len(encode(result.output))
-    if size <= _MIN_RETIRED_BYTES or _RETIRED.fullmatch(result.output.rpartition("\n")[2]):
+    is_worth_it = result.images or (size > _MIN_RETIRED_BYTES and not _is_retired(result))
+    if not is_worth_it or not (found := _stored(engine, result, call)):
         return result
-    retired, shown = result, result.output
-    if (record := original_of(engine, result)) is None:
-        stored = store_original(engine, result, call)
-        retired, shown = _adopted(result, stored), stored.llm_content
-        if (record := fetchable(engine, stored.id)) is None:
-            return result
+    retired, record, shown = found
     safe = engine.model_renderer(record.details).safe
     headline = clip(safe(retired.headline), _MAX_HEADLINE_CHARS)
     verdict = clip(shown.partition("\n")[0], _MAX_VERDICT_CHARS) if result.failed else ""
     why = "retired, as the file has changed since" if stale else "retired"
+    if result.images:
+        why += ", with its image, which only a new call can show"
     closing = notice(f"{why}: {_whereabouts(engine, record)}")
     output = join(verdict, "" if headline in verdict else headline, closing)
-    is_smaller = len(encode(output)) < size and len(output) <= engine.settings.cap
-    return evolve(retired, output=output) if is_smaller else result
+    if len(output) > engine.settings.cap or (len(encode(output)) >= size and not result.images):
+        return result
+    data = {key: item for key, item in retired.data.items() if key != "attachments"}
+    return evolve(retired, output=output, data=data, images=[])
+
+
+def _is_retired(result: Result) -> bool:
+    return bool(_RETIRED.fullmatch(result.output.rpartition("\n")[2]))
+
+
+def _stored(engine: Engine, result: Result, call: Call | None) -> tuple[Result, Record, str] | None:
+    """`result` with the id of its stored output, that record, and a text that is safe to send."""
+    if record := original_of(engine, result):
+        return result, record, result.output
+    stored = store_original(engine, result, call)
+    record = fetchable(engine, stored.id)
+    return (_adopted(result, stored), record, stored.llm_content) if record else None
+
+
+def _summary(engine: Engine, record: Record, stored: Json, call: Call | None, budget: int) -> str:
+    """What the model would have been told of that run under a smaller budget."""
+    lines, details = stored["llmContent"].split("\n"), record.details
+    code = stored["response"].get("exit_code")
+    outcome = Outcome(
+        status=stored["status"],
+        error=stored["error"],
+        ending=Ending(lines[0] if stored["error"] else None, code),
+        notes=[
+            line.partition(" ")[2][:-1]
+            for line in lines
+            if is_notice(line) and record.id not in line
+        ],
+        display=Paged(first_line=details.first_line) if details.first_line else Summarized(),
+    )
+    asked = ExecuteToolParams(
+        tool=details.called_as, arguments=call and call.arguments, max_chars=budget, mode="summary"
+    )
+    request = evolve(Request.of(asked, engine.settings), budget=budget)
+    reader = Reader(engine.store.output(record), engine.model_renderer(details))
+    # Without its command, the run is not compared with the latest one, which is itself.
+    origin = Origin(evolve(record, command=None), engine.folders)
+    return present_run(engine, request, outcome, reader, origin).result.llm_content
+
+
+def _cut(engine: Engine, result: Result, record: Record, limit: int) -> Result:
+    closing = notice(f"cut from {_whereabouts(engine, record)}")
+    start = natural_head(result.output, limit - len(closing) - 1)
+    return evolve(result, output=join(start, closing))
 
 
 def _whereabouts(engine: Engine, record: Record) -> str:

@@ -3,12 +3,13 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
-from toolgist.context.entries import Call, Entry, Result, Text
+from toolgist.context.entries import Call, Entry, Reply, Result, Text, checksum
 from toolgist.text.notices import notice
+from toolgist_protocol import Attachment, Json, Provider
 
 __all__ = [
     "INTERRUPTED",
@@ -18,9 +19,9 @@ __all__ = [
     "Ids",
     "Turn",
     "arrange",
-    "batches",
     "pair",
     "plain_name",
+    "with_images",
 ]
 
 INTERRUPTED = notice("this call was interrupted before it gave a result")
@@ -36,6 +37,7 @@ class Exchange:
     call: Call
     output: str
     failed: bool
+    images: Sequence[Attachment] = ()
 
 
 @frozen
@@ -43,6 +45,26 @@ class Turn:
     role: str
     text: str = ""
     exchanges: list[Exchange] = field(factory=list)
+    reply: Reply | None = None
+    position: int | None = None
+    """Of its first message in the history. A turn that was made for a result has none."""
+
+    def is_from(self, provider: Provider) -> bool:
+        return self.reply is not None and self.reply.format == provider
+
+    def parts(self, provider: Provider, text_part: Json) -> list[tuple[Json, Exchange | None]]:
+        """The parts that `provider` gave for this turn; otherwise its text and one for each call.
+
+        The format then writes each call's id, name and arguments over its part.
+        """
+        if self.reply and self.is_from(provider):
+            exchanges = iter(self.exchanges)
+            return [
+                (part.value, None if part.call_id is None else next(exchanges))
+                for part in self.reply.parts
+            ]
+        said: list[tuple[Json, Exchange | None]] = [(text_part, None)] if self.text else []
+        return said + [({}, exchange) for exchange in self.exchanges]
 
 
 def arrange(entries: Sequence[Entry]) -> list[Turn]:
@@ -53,23 +75,53 @@ def arrange(entries: Sequence[Entry]) -> list[Turn]:
     for result in calls:
         seen[result.call_id].add(result.text)
     turns: list[Turn] = []
-    for previous, entry in zip([None, *entries], entries, strict=False):
+    for position, entry in enumerate(entries):
         if isinstance(entry, Text):
-            has_text = bool(entry.text.strip())
-            turns.append(Turn(entry.role, entry.text if has_text else _no_text(entry.role)))
+            turns.append(Turn(entry.role, entry.text, reply=entry.reply, position=position))
         elif isinstance(entry, Call):
-            if isinstance(previous, Result) or not turns or turns[-1].role != "assistant":
-                turns.append(Turn("assistant"))
-            turns[-1].exchanges.append(_exchange(entry, results.get(entry)))
+            if not turns or not _continues(turns[-1], entries[position - 1], entry):
+                turns.append(Turn("assistant", position=position))
+            turns[-1].exchanges.append(exchange := _exchange(entry, results.get(entry)))
+            seen[entry.id].add(exchange.output)
         elif entry not in calls and entry.text not in seen[entry.call_id]:
             output = f"{entry.text}\n{LATER_RESULT}" if seen[entry.call_id] else entry.text
             seen[entry.call_id].add(entry.text)
-            exchange = Exchange(Call(entry.call_id, entry.name), output, entry.failed)
+            exchange = Exchange(Call(entry.call_id, entry.name), output, entry.failed, entry.images)
             turns.append(Turn("assistant", exchanges=[exchange]))
-    return [turn for turn in turns if turn.text or turn.exchanges]
+    return [turn for turn in map(_settled, turns) if turn.text or turn.exchanges]
 
 
-def batches(entries: Sequence[Entry]) -> dict[Call, int]:
+def with_images(turn: Turn, types: Collection[str]) -> Turn:
+    """`turn` with only the images of these media types, and a notice for each of the others."""
+    exchanges = []
+    for exchange in turn.exchanges:
+        kept = [image for image in exchange.images if image.mime_type in types]
+        notices = [
+            notice(f"an attachment of type {image.mime_type} cannot be shown to this model")
+            for image in exchange.images
+            if image.mime_type not in types
+        ]
+        output = "\n".join([exchange.output, *notices])
+        exchanges.append(evolve(exchange, output=output, images=kept))
+    return evolve(turn, exchanges=exchanges)
+
+
+def _continues(turn: Turn, previous: Entry, call: Call) -> bool:
+    """Whether `call` is part of `turn`. A reply knows its calls, even with results between them."""
+    if turn.reply and call.id in turn.reply.call_ids[len(turn.exchanges) :]:
+        return True
+    return turn.role == "assistant" and not isinstance(previous, Result)
+
+
+def _settled(turn: Turn) -> Turn:
+    """A provider refuses the state of a reply whose text or calls are no longer as it gave them."""
+    call_ids = [exchange.call.id for exchange in turn.exchanges]
+    if turn.reply and (turn.reply.checksum, turn.reply.call_ids) != (checksum(turn.text), call_ids):
+        turn = evolve(turn, reply=None)
+    return turn if turn.text.strip() else evolve(turn, text=_no_text(turn.role))
+
+
+def _batches(entries: Sequence[Entry]) -> dict[Call, int]:
     """For each call, the position of the first of the adjacent calls that it is among."""
     starts, start = {}, 0
     for index, entry in enumerate(entries):
@@ -82,7 +134,7 @@ def batches(entries: Sequence[Entry]) -> dict[Call, int]:
 
 def pair(entries: Sequence[Entry]) -> dict[Result, Call]:
     """Where ids repeat, a result answers the first open call of the latest batch that has one."""
-    batch_of = batches(entries)
+    batch_of = _batches(entries)
     waiting: defaultdict[str, list[Call]] = defaultdict(list)
     calls: dict[Result, Call] = {}
     answered: set[str] = set()
@@ -90,6 +142,9 @@ def pair(entries: Sequence[Entry]) -> dict[Result, Call]:
     for entry in entries:
         if isinstance(entry, Call):
             waiting[entry.id].append(entry)
+        elif isinstance(entry, Text) and entry.reply and entry.reply.format == "anthropic":
+            # Claude's thinking is bound to what came before it, so no result may be moved there.
+            waiting.clear()
         elif isinstance(entry, Result) and (candidates := waiting[entry.call_id]):
             calls[entry] = max(candidates, key=batch_of.__getitem__)
             candidates.remove(calls[entry])
@@ -103,7 +158,7 @@ def pair(entries: Sequence[Entry]) -> dict[Result, Call]:
 
 
 def plain_name(name: str) -> str:
-    """A tool's name in the alphabet that both providers take."""
+    """A tool's name in the alphabet that every provider takes."""
     return _NOT_PLAIN.sub("_", name)[:_MAX_NAME_CHARS] or "tool"
 
 
@@ -127,7 +182,7 @@ class Ids:
 def _exchange(call: Call, result: Result | None) -> Exchange:
     if result is None:
         return Exchange(call, INTERRUPTED, failed=True)
-    return Exchange(call, result.text, result.failed)
+    return Exchange(call, result.text, result.failed, result.images)
 
 
 def _no_text(role: str) -> str:

@@ -21,11 +21,11 @@ __all__ = ["Host", "format_hosted"]
 
 @frozen(kw_only=True)
 class Host:
-    """What an agent's adapter knows beyond the parameters. See `Request` for the first two."""
+    """What a caller knows beyond the parameters. See `Request` for the first two."""
 
-    recall: Callable[..., str]
+    recall: Callable[..., str] | None = None
     result_id: str | None
-    final_params: Callable[[], FormatResultParams]
+    final_params: Callable[[], FormatResultParams] | None = None
     """Called at the stream's end, for the ending and the budget of a command that was running."""
 
 
@@ -62,7 +62,7 @@ def format_hosted(
             arguments=request.arguments, start=start, lines=spool.lines, is_object=given.is_object
         )
         outcome = tool.from_host(outcome, output)
-    if host:
+    if host and host.final_params:
         final = Request.of(params := host.final_params(), workspace.settings)
         request = evolve(request, mode=final.mode, budget=final.budget)
         outcome = _outcome(request, params, given)

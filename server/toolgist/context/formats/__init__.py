@@ -1,0 +1,1 @@
+"""Providers' formats. Each module is a `providers.Format`."""
