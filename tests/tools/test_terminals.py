@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from tests.support import execute, is_running, make_engine, wait_until
+from toolgist.engine import stored
+from toolgist_protocol import ListResultsParams
 
 PATIENT = {"timeout_seconds": 60}
 
@@ -92,6 +94,12 @@ def test_a_control_key_may_be_named_and_a_line_too_long_is_refused(engine):
     cat = Program(engine, "printf '> '; cat")
     assert "4095 bytes at most" in cat.type("x" * 5000 + "\n").error
     assert cat.type("^D", wait_for="never").status == "ok"
+
+
+def test_only_the_program_is_listed_as_running_and_not_what_was_typed(engine):
+    Program(engine, "printf '> '; cat").type("a\n", wait_for="a")
+    listed = stored.list_results(engine, ListResultsParams()).results
+    assert [entry.status for entry in listed] == ["ok", "running"]
 
 
 def test_a_terminal_starts_from_its_session(engine):

@@ -173,6 +173,7 @@ class Call:
 
     def _finish(self, outcome: Outcome) -> ToolResult:
         recording = self._recorded()
+        recording.status_if_running = "ok"  # The call is over; what runs on has its own result.
         try:
             result = recording.finish(outcome)
             if recording.record.details.background:

@@ -65,7 +65,7 @@ def entry_of(workspace: Workspace, record: Record) -> ResultEntry:
     return evolve(
         entry,
         inline=result["inline"],
-        status=result["status"],
+        status=result["status"] if record.status == "unknown" else record.status,
         headline=result["message"]["content"],
         lines=result["metadata"]["lines"],
         tokens=Tokens(saved_percent=tokens.pop("savedPercent"), **tokens),

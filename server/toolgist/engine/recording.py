@@ -50,6 +50,8 @@ class Recording:
         self._shows_progress = shows_progress
         self._request = request
         self._started = time.monotonic()
+        self.status_if_running = "unknown"
+        """A host may report its own run as going on, but nothing more of it will arrive here."""
         self._problem: str | None = None
         details = Details(
             called_as=request.called_as,
@@ -162,8 +164,7 @@ class Recording:
 
     def _conclude(self, presented: Presented) -> None:
         result, details = presented.result, evolve(self.record.details, unseen=presented.unseen)
-        # A host may report its own run as going on, but nothing more of it will arrive here.
-        status = "unknown" if result.status == "running" else result.status
+        status = self.status_if_running if result.status == "running" else result.status
         result_json = dump(to_wire(result))
         self.record = evolve(self.record, status=status, details=details, result_json=result_json)
 
