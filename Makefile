@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 TYPESCRIPT := protocol/typescript
 
-.PHONY: demo test check schema bench soak fuzz
+.PHONY: demo test test-model check schema bench soak fuzz
 
 demo: .venv/.demo  ## Run a failing test suite through the daemon
 	@$(BIN)/python examples/run_demo.py
 
 test: .venv/.dev  ## Run the tests; those that need an absent editor are skipped, and say so
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-model: .venv/.dev  ## Try the formats on a small real model; needs llama-server on PATH
+	$(BIN)/pip install --quiet -e '.[model]'
+	$(BIN)/pytest tests/model/real_server.py
 
 check: .venv/.dev  ## Lint, and check types and import directions
 	$(BIN)/ruff check
