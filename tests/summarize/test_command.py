@@ -205,9 +205,10 @@ def test_one_long_line_is_known_by_its_start(engine):
     assert inline.startswith("← bash: 1 line: token token")
 
 
-def test_our_own_note_of_a_loss_is_not_taken_for_the_cause(engine):
+def test_our_own_note_of_a_loss_is_not_taken_for_the_cause():
     output = FILLER + "[toolgist: 9000 bytes here were not kept]\n" + FILLER
-    assert "toolgist" not in format_output(engine, output, exit_code=1).inline
+    summary = summarize(subject_of(output))
+    assert "toolgist" not in "".join([summary.headline, *summary.telling])
 
 
 def test_long_values_are_shortened_round_where_they_differ(engine):

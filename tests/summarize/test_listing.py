@@ -43,7 +43,7 @@ def test_a_recursive_ls_is_counted_by_folder(engine, command, output):
     text = format_output(engine, output, command, max_chars=700).llm_content
     assert text.startswith("Listed 305 items (302 files, 3 directories)")
     assert "src/gen/ (300 files)" in text
-    assert "lib.rs, main.rs" in text
+    assert "src/: lib.rs main.rs" in text
 
 
 def test_a_tree_is_read_as_paths(engine):
@@ -55,7 +55,7 @@ def test_a_tree_is_read_as_paths(engine):
 
 @pytest.mark.parametrize(
     ("command", "counts"),
-    [("find . -type f", " (400 files, 0 directories)."), ("ls", "\n"), ("fd -t d", " (0 files, ")],
+    [("find . -type f", " (400 files, 0 directories)\n"), ("ls", "\n"), ("fd -t d", " (0 files, ")],
 )
 def test_files_are_told_from_folders_only_where_that_is_known(engine, command, counts):
     output = "".join(f"entry_{n}\n" for n in range(400))
@@ -75,4 +75,22 @@ def test_a_large_folder_crowds_out_neither_a_small_one_nor_an_odd_file(engine):
 def test_intent_names_a_path_at_any_depth(engine):
     paths = [f"a{n % 40}/b{n % 7}/file_{n}.py" for n in range(3000)] + ["a3/b3/c/invoice.py"]
     text = format_output(engine, "\n".join(paths), tool="glob", intent="invoices").llm_content
-    assert "a3/b3/c/ (1 file): invoice.py" in text
+    assert "a3/b3/c/: invoice.py" in text
+
+
+def test_a_long_listing_shows_the_odd_mode_and_every_name(engine):
+    modes = {20: "-rw-------"}
+    output = "".join(
+        f"{modes.get(n, '-rw-r--r--')} 1 me staff {n + 100} Mar  3 10:00 exceptions_{n}.py\n"
+        for n in range(45)
+    )
+    text = format_output(engine, "total 90\n" + output, "ls -la").llm_content
+    assert "44 files are -rw-r--r-- me staff, but not:\n  -rw------- me staff exceptions_20" in text
+    assert all(f"exceptions_{n}.py" in text for n in range(45))
+
+
+def test_what_another_program_printed_is_not_taken_for_folders(engine):
+    notices = "".join(f"npm notice 1.{n}kB build/f{n}.js\n" for n in range(10))
+    paths = "".join(f"package/src/file_{n}.ts\n" for n in range(200))
+    text = format_output(engine, notices + paths, "find . | sort | head -300").llm_content
+    assert text.startswith("Listed 200 items")

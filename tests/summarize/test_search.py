@@ -60,7 +60,7 @@ def test_bare_matches_are_not_taken_for_paths(engine):
 def test_complaints_are_kept_beside_the_matches(engine):
     output = rows("a.py", 200) + "grep: secret: Permission denied\n"
     text = summary(engine, output, "grep -rn x .", exit_code=2).llm_content
-    assert text.startswith("exit code 2\nFound 200 matches in 1 file.")
+    assert text.startswith("exit code 2\nFound 200 matches in 1 file\n")
     assert "grep: secret: Permission denied" in text
 
 
@@ -107,7 +107,7 @@ def test_copies_of_one_line_do_not_fill_the_budget(engine):
     output = "".join(f"a.py:{n}:    retry()\n" for n in range(1, 2001)) + "b.py:7:retry(3)\n"
     text = summary(engine, output).llm_content
     assert text.count("retry()") == 10
-    assert "  +1990 more\nb.py:7:retry(3)\n" in text
+    assert "a.py (2000)\n" in text and "b.py\n  7:retry(3)\n" in text
 
 
 def test_a_files_one_line_is_a_use_rather_than_its_import(engine):
@@ -115,5 +115,31 @@ def test_a_files_one_line_is_a_use_rather_than_its_import(engine):
         f"f{n}.py:1:from shop.errors import SoldOut\nf{n}.py:9:    raise SoldOut(item)\n"
         for n in range(35)
     )
-    text = summary(engine, output).llm_content
-    assert "f34.py:9:raise SoldOut(item)\n  +1 more at 1\n" in text
+    text = summary(engine, output, max_chars=1200).llm_content
+    assert ": also 1\n  9:    raise SoldOut(item)\n" in text and "import" not in text
+
+
+def test_each_path_is_named_once_under_its_folder_and_text_keeps_its_spacing(engine):
+    output = "".join(rows(f"src/shop/{name}.py", 60, "\tuse(x,   y)") for name in ("cart", "tax"))
+    text = summary(engine, output, "rg -n use | sed -n 1,200p").llm_content
+    assert [text.count(name) for name in ("src/shop/", "cart.py", "tax.py")] == [1, 1, 1]
+    assert "\n  1:    \tuse(x,   y) 1\n" in text and len(text) > 1900
+
+
+def test_a_rare_alternative_of_the_pattern_is_not_crowded_out(engine):
+    output = rows("a.py", 200) + "a.py:201:    refund(x)\n" + rows("b.py", 200)
+    assert "201:    refund(x)" in summary(engine, output, r"grep -rn 'use\|refund(' .").llm_content
+
+
+def test_a_file_that_was_searched_twice_is_shown_once(engine):
+    text = summary(engine, rows("s/a.py", 60) * 2, "rg -n use s s/a.py").llm_content
+    assert text.count("use(x) 7\n") == 1 and "…" not in text
+
+
+@pytest.mark.parametrize("numbers", ["-n", ""])
+def test_as_much_of_the_context_as_fits_is_given(engine, numbers):
+    lines = ["def word():", *(f"    value_{n} = compute(the, usual, way)" for n in range(90))]
+    if numbers:
+        lines = [f"{n}{'-' if n > 7 else ':'}{line}" for n, line in enumerate(lines, 7)]
+    text = summary(engine, "\n".join(lines), f"grep {numbers} -A90 word f.py").llm_content
+    assert "\n".join(lines[:42]) in text

@@ -15,6 +15,7 @@ from toolgist.settings import Settings
 from toolgist.text.clip import clip
 from toolgist.text.decode import valid
 from toolgist.text.lines import one_line
+from toolgist.text.purpose import is_view
 from toolgist.text.terminal import clean
 from toolgist_protocol import ExecuteToolParams, FormatResultParams, Mode
 from toolgist_protocol.bounds import MIN_BUDGET
@@ -55,7 +56,7 @@ class Request:
             given_arguments=arguments,
             command=_command(given),
             mode=params.mode or settings.mode,
-            budget=settings.budget(name, params.max_chars or _asked_budget(name, given)),
+            budget=_budget(name, given, params.max_chars, settings),
             intent=valid((params.intent or _stated_intent(given))[:_MAX_NAME_CHARS]),
             tokenizer=settings.tokenizer,
         )
@@ -92,6 +93,15 @@ def _stated_intent(arguments: Mapping[str, Any]) -> str:
     return next(
         (text for key in _INTENT_KEYS if isinstance(text := arguments.get(key), str) and text), ""
     )
+
+
+def _budget(tool: str, given: Mapping[str, Any], max_chars: int | None, settings: Settings) -> int:
+    """Under `roomy`, a command that only shows files has the room of the tool that reads them."""
+    asked = max_chars or _asked_budget(tool, given)
+    is_open = settings.profile == "roomy" and not asked and "bash" not in settings.limits
+    if is_open and main_name(tool) == "bash" and is_view(_command(given)):
+        return settings.budget("file_read")
+    return settings.budget(tool, asked)
 
 
 def _asked_budget(tool: str, arguments: Mapping[str, Any]) -> int | None:

@@ -45,14 +45,17 @@ class Summary:
     noise: Container[int] | None = field(default=None, kw_only=True)
     """The output lines that are not worth showing. If it is given, all the others fill the room
     that the evidence leaves, verbatim, from the start and the end inwards."""
+    minor: Container[int] = field(default=(), kw_only=True)
+    """The output lines that fill the room only after all the others."""
     parts: Sequence["Part"] = field(default=(), kw_only=True)
     """For a chain of commands, in place of evidence. Each has a share of the room."""
     opening: str | None = field(default=None, kw_only=True)
     """Stands above the rows in place of a headline that would repeat them."""
     notes: Sequence[str] = field(default=(), kw_only=True)
     """What the model must be told even if it gets the whole output."""
-    in_file: Callable[[int, int], str] | None = field(default=None, kw_only=True)
-    """For a view of a file, says which of its lines a first and a last output line stand for."""
+    in_file: Callable[[int, int], tuple[str, str]] | None = field(default=None, kw_only=True)
+    """For a view of a file, says which of its lines a first and a last output line stand for,
+    and gives a row about them to go below the mark. Either may be empty."""
     telling: Sequence[str] = field(default=(), kw_only=True)
     """The lines for the inline view of a failure; by default, those of the best evidence."""
     findings: Sequence[Finding] = field(default=(), kw_only=True)

@@ -57,24 +57,10 @@ class Layout:
         for piece in [*added][:_WIDENED_PIECES]:
             self._widen(piece.rows)
 
-    def fill(self, noise: Container[int]) -> None:
+    def fill(self, noise: Container[int], minor: Container[int] = ()) -> None:
         """Spends the rest of the room on the other lines, half at the start and half at the end."""
-        lines, numbers = self._output.lines, self._output.numbers
-        ends = [iter(range(len(lines))), reversed(range(len(lines)))]
-        spent = {0: 0, 1: 0}
-        while spent:
-            end = min(spent, key=spent.__getitem__)
-            unseen = (
-                i for i in ends[end] if not (numbers[i] in self.quoted or numbers[i] in noise)
-            )
-            index, room = next(unseen, None), self._room
-            rows = [] if index is None else [Row(lines[index], numbers[index])]
-            if rows and self._add(rows, 0, 2 * self._row_chars):
-                spent[end] += room - self._room
-            else:
-                del spent[end]
-                if rows and room > _MIN_PARTIAL_CHARS:
-                    self._add(rows, 0, room - _MIN_ROW_CHARS)
+        if self._fill(lambda number: number in noise or number in minor) and minor:
+            self._fill(noise.__contains__)
         self._lengthen()
 
     def lines(self) -> list[str]:
@@ -88,6 +74,27 @@ class Layout:
                 previous = number
             lines.append(text)
         return lines + self._gap(previous, self._output.total_lines + 1)
+
+    def _fill(self, is_skipped: Callable[[int], bool]) -> bool:
+        """Returns whether all the lines fit."""
+        lines, numbers = self._output.lines, self._output.numbers
+        ends = [iter(range(len(lines))), reversed(range(len(lines)))]
+        spent = {0: 0, 1: 0}
+        while spent:
+            end = min(spent, key=spent.__getitem__)
+            for index in ends[end]:
+                if not (numbers[index] in self.quoted or is_skipped(numbers[index])):
+                    break
+            else:
+                return len(spent) == len(ends)
+            rows, room = [Row(lines[index], numbers[index])], self._room
+            if self._add(rows, 0, 2 * self._row_chars):
+                spent[end] += room - self._room
+            else:
+                del spent[end]
+                if room > _MIN_PARTIAL_CHARS:
+                    self._add(rows, 0, room - _MIN_ROW_CHARS)
+        return False
 
     def _widen(self, rows: Sequence[Row]) -> None:
         """A long message that room is left for is worth having whole."""
@@ -177,11 +184,12 @@ class Layout:
         if after - before <= 3 and all(map(self._is_blank, range(before + 1, after))):
             return [""] * (after - before - 1)
         in_file, offset = self._part.summary.in_file, self._part.offset
-        if after - before - 1 <= _UNNUMBERED_GAP_LINES and before and not in_file:
+        place, remark = in_file(before + 1, after - 1) if in_file else ("", "")
+        if after - before - 1 <= _UNNUMBERED_GAP_LINES and before and not place:
             return [_GAP]
         mark = lines_gap(offset + before + 1, offset + after - 1)
-        place = in_file and self._prepare(in_file(before + 1, after - 1), None)
-        return [f"{mark[:-1]}: {place}]" if place else mark]
+        mark = f"{mark[:-1]}: {self._prepare(place, None)}]" if place else mark
+        return [mark, remark] if remark else [mark]
 
     def _is_blank(self, number: int) -> bool:
         line = self._output.line(number)

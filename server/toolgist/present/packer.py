@@ -22,8 +22,8 @@ __all__ = ["head_and_tail", "pack_plain", "pack_summary", "pack_whole"]
 _MIN_ROW_CHARS = 200
 _ROWS_PER_BUDGET = 7
 """One row takes at most this share of the budget."""
-_MIN_PART_CHARS = 120
-"""Less would hold only the mark of what the part has lost."""
+_MIN_PART_CHARS = 200
+"""With less, a part of a chain is left out whole, under a mark."""
 _GAP_CHARS = len(lines_gap(10_000, 20_000)) + 1
 _RENDER_TRIES = 8
 
@@ -112,7 +112,7 @@ class _Packer:
             layout = empty()
             layout.add_best(summary.evidence)
             if noise is not None:
-                layout.fill(noise)
+                layout.fill(noise, summary.minor)
         return layout.lines(), {part.offset + n: text for n, text in layout.quoted.items()}
 
     def chain(self, parts: Sequence[Part], room: int) -> tuple[list[str], dict[int, str]]:
@@ -132,8 +132,12 @@ class _Packer:
         waiting.sort(key=lambda part: part.output.total_chars)
         while waiting:
             share, part = room // len(waiting), waiting[0]
-            if part.output.total_chars > share:  # A recognised run seldom needs all its share.
+            if part.output.total_chars > share >= _MIN_PART_CHARS:
+                # A recognised run seldom needs all of its share.
                 part = next((each for each in waiting if each.summary.recognised), part)
+            elif part.output.total_chars > share:
+                # Some must go so that the others can be read: the last ones, and a run least.
+                part = max(waiting, key=lambda each: (not each.summary.recognised, each.offset))
             waiting = [each for each in waiting if each is not part]
             shown[part.offset], its_quotes = self._part(part, share)
             quoted |= its_quotes
@@ -145,16 +149,19 @@ class _Packer:
         if output.total_chars <= room:
             lines = [output.whole_line(number) or "" for number in output.numbers]
             return lines, dict(enumerate(lines, part.offset + 1))
+        gone = lines_gap(part.offset + 1, part.offset + output.total_lines)
+        if room < _MIN_PART_CHARS:
+            return [gone], {}
         opening = summary.headline if summary.opening is None else summary.opening
         opening = clip(one_line(self.safe(opening)), room // 2)
         lines, quoted = self.one(part, room - len(opening) - bool(opening) - _GAP_CHARS)
         if (not quoted and not summary.marks_gaps) or not lines:
-            lines.append(lines_gap(part.offset + 1, part.offset + output.total_lines))
+            lines.append(gone)
         return [opening, *lines] if opening else lines, quoted
 
 
 def _least_room(part: Part) -> int:
-    return min(part.output.total_chars, _MIN_PART_CHARS)
+    return min(part.output.total_chars, _GAP_CHARS)
 
 
 def _longest_that_fits(render: Render, empty: Callable[[], Layout], room: int) -> Layout | None:

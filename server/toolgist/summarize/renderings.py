@@ -27,14 +27,14 @@ def titled(before: Sequence[Row], title: str, rows: Sequence[Row]) -> list[Row]:
     return [*before, Row(title), *rows] if before and rows else [*before, *rows]
 
 
-def wrapped(lead: str, items: Iterable[str]) -> list[Row]:
-    """`lead` and then the items, joined by commas, on as many rows as they need."""
+def wrapped(lead: str, items: Iterable[str], separator: str = ",") -> list[Row]:
+    """`lead` and then the items, joined by `separator` and a space, on as many rows as needed."""
     rows, row, is_bare = [], lead, True
     for item in items:
         if not is_bare and len(row) + len(item) + 3 > ROW_CHARS:
-            rows.append(Row(row + ","))
+            rows.append(Row(row + separator))
             row, is_bare = "  ", True
-        row += item if is_bare else ", " + item
+        row += item if is_bare else f"{separator} {item}"
         is_bare = False
     return [*rows, Row(row)]
 

@@ -21,7 +21,10 @@ __all__ = [
 
 NO_OUTPUT = "(no output)"
 MASK = "[toolgist: masked]"
-MARK = re.compile(r"\[toolgist: [^\]\n]{0,400}\]?|\[…(?:\+\d+|\d+(?:-\d+)?)\]|(?m:^\[…\]$)")
+MARK = re.compile(
+    r"\[toolgist: [^\]\n]{0,400}\]?|\[…(?:\+\d+|\d+(?:-\d+)?(?:: lines? \d[^\]\n]{0,400})?)\]"
+    r"|(?m:^\[(?:…|… \d+ (?:added|removed)[^\]\n]{0,40}|among them: [^\n]{1,800})\]$)"
+)
 """Any notice, mask or gap mark. A bare `[…]` within a line is ordinary prose."""
 CHARS_GAP = re.compile(r"\[…\+(\d{1,15})\]")
 

@@ -51,7 +51,19 @@ class Step(NamedTuple):
 
 
 def steps_of(line: str) -> list[Step]:
-    return [step for pipeline in parse(line) if (step := _step(pipeline))]
+    steps, logs = [], set[str]()
+    for pipeline in parse(line):
+        if step := _step(pipeline):
+            # `make > log; tail log` shows its own run.
+            is_run = step.kind in ("view", "search") and not logs.isdisjoint(step.command.words)
+            steps.append(step._replace(kind="run") if is_run else step)
+        elif (log := pipeline[-1].stdout) and pipeline[0].program not in (
+            *_FILTERS,
+            "echo",
+            "printf",
+        ):
+            logs.add(log)
+    return steps
 
 
 def is_view(line: str) -> bool:
@@ -83,7 +95,9 @@ def _step(pipeline: Pipeline) -> Step | None:
         files = files[command.program in ("sed", "awk", "git") :] or list(command.inputs)
         is_one = len(files) == 1 and not re.search(r"[*?{$]", files[0]) and not command.wrappers
         step = _narrowed(step, command)
-        step = step._replace(path=files[0]) if is_one else step._replace(lines=None, max_lines=None)
+        step = step._replace(path=files[0]) if is_one else step
+        if not (is_one or command.in_loop or command.program in ("head", "tail")):
+            step = step._replace(lines=None, max_lines=None)
     for each in filters:
         if step.kind == "view" and _is(_SEARCHER, each):
             step = Step("search", each)

@@ -1,10 +1,9 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.summarize import data
-from toolgist.summarize.data.dispatch import last_program
+from toolgist.text.purpose import steps_of
 
 LINES = [
     *("", " ", "--", ".:", "./a:", "a/", "a/b", "a.c:1:x", "a.c-2-x", "3:x", "total 4", "├── a"),
@@ -17,20 +16,6 @@ LINES = [
 COMMANDS = ["", "grep -rn x", "find .", "ls -R", "tree", "git diff", "git status", "git merge"]
 
 
-@pytest.mark.parametrize(
-    ("command", "program"),
-    [
-        ("cd a && LC_ALL=C /bin/grep -rn 'a|b;c' . 2>&1 | sort | head", "grep -rn a|b;c ."),
-        ("make | grep error", "make"),
-        ("find . -print0 | xargs -0 rg x || true", "rg x"),
-        ("ls; pytest", "pytest"),
-        ("git status; echo done", "git status"),
-    ],
-)
-def test_the_program_whose_output_a_command_shows(command, program):
-    assert last_program(command).text == program
-
-
 @given(st.lists(st.sampled_from(LINES), max_size=6), st.integers(1, 12), st.sampled_from(COMMANDS))
 def test_no_mix_of_lines_makes_a_family_raise(lines, times, command):
     lines *= times
@@ -39,7 +24,8 @@ def test_no_mix_of_lines_makes_a_family_raise(lines, times, command):
     output = Excerpt(
         lines=lines, numbers=numbers, total_lines=len(lines), total_chars=len(text), text=text
     )
-    if summary := data.summarize(Subject(tool="bash", output=output, command=command)):
+    subject = Subject(tool="bash", output=output, command=command)
+    if summary := data.summarize(subject, *steps_of(command)):
         rows = [row for piece in summary.evidence for row in piece.rows]
         rows += [row for size in (0, 90, 900) if summary.render for row in summary.render(size)]
         assert all(row.line in (None, *numbers) for row in rows)

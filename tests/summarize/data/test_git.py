@@ -44,7 +44,7 @@ def edit(root, names, old, new):
 
 @pytest.mark.parametrize(
     ("old", "new", "folded"),
-    [("warn", "warning", "(the same in 119 places)"), ("'", '"', "parentheses in 119 places)")],
+    [("warn", "warning", "(the same in 119 places)"), ("'", '"', "or quotes in 119 places)")],
 )
 def test_one_real_change_shows_among_mechanical_ones(summary, root, old, new, folded):
     edit(root, MODULES, old, new)
@@ -52,7 +52,12 @@ def test_one_real_change_shows_among_mechanical_ones(summary, root, old, new, fo
     result = summary("diff")
     assert result.message.content == "120 files changed, +121 -121"
     assert result.metadata.data == {"files": 120, "added": 121, "removed": 121}
-    for fact in (folded, "pkg/module_77.py +2 -2", "+return job.run(retries=0)", "more files in"):
+    for fact in (
+        folded,
+        "pkg/module_77.py +2 -2",
+        "+    return job.run(retries=0)",
+        "more files in",
+    ):
         assert fact in result.llm_content
 
 
@@ -91,7 +96,7 @@ def test_a_log_keeps_the_newest_the_oldest_and_the_notable(summary, git, options
 def test_a_short_log_with_patches_shows_their_changes(summary, git, root):
     edit(root, MODULES[:1], "retries=3", "retries=9")
     git("commit", "-am", "Retry more")
-    assert "+return job.run(retries=9)" in summary("log", "-p").llm_content
+    assert "+    return job.run(retries=9)" in summary("log", "-p").llm_content
 
 
 @pytest.fixture
@@ -123,5 +128,45 @@ def test_a_diffstat_gives_its_totals_and_largest_changes(summary, root):
     edit(root, MODULES, "warn", "warning")
     write(root, {MODULES[50]: "rewritten\n" * 90})
     text = summary("diff", "--stat").llm_content
-    assert text.startswith("120 files changed, 209 insertions(+), 125 deletions(-)\n")
+    assert text.startswith("120 files changed, 209 insertions(+), 125 deletions(-); the")
     assert "pkg/module_50.py | 96\n" in text
+
+
+def test_a_large_change_shows_both_of_its_sides(summary, root):
+    for n, name in enumerate(MODULES[:12]):
+        write(root, {name: "".join(f"        new_{n}_{k} =   {k}\n" for k in range(80))})
+    text = summary("diff").llm_content
+    changes = text.split("\n@@ ")[1:]
+    assert changes and all("\n-" in part and "\n+        new_" in part for part in changes)
+    assert " =   0\n" in text and " added]" in text
+
+
+def test_a_dedent_among_reformatting_is_shown(summary, git, root):
+    loop = "for job in jobs:\n    run(job)\n    report()\n"
+    write(root, {MODULES[60]: loop})
+    git("commit", "-am", "Loop")
+    edit(root, MODULES, "'", '"')
+    edit(root, MODULES[60:61], "    report", "report")
+    assert "\n-    report()\n+report()\n" in summary("diff").llm_content
+
+
+def test_spaces_are_cosmetic_only_in_languages_where_they_are(engine):
+    change = "--- a/{0}.sh\n+++ b/{0}.sh\n@@ -1 +1 @@\n-rm -r /tmp/{0}\n+rm -r / tmp/{0}\n"
+    text = format_output(engine, "".join(map(change.format, range(60))), "git diff").llm_content
+    assert "+rm -r / tmp/0\n" in text and "spaces" not in text
+
+
+def test_a_change_of_line_endings_is_said(engine):
+    output = "--- a\n+++ b\n@@ -1,2 +1,2 @@\n-one\r\n-two\r\n+one\n+two\n"
+    assert "CRLF" in format_output(engine, output, "diff -u a b", exit_code=1).llm_content
+    output = "--- a\n+++ b\n@@ -1 +1 @@\n-one\n\\ No newline at end of file\n+one\n"
+    assert "CRLF" not in format_output(engine, output, "diff -u a b", exit_code=1).llm_content
+
+
+def test_a_log_with_stats_names_the_files(summary, git, root):
+    for n in range(40):
+        write(root, dict.fromkeys(MODULES[3 * n : 3 * n + 3], f"{n}\n"))
+        git("commit", "-am", f"Step {n} of a long and winding migration")
+    assert "files: pkg/module_117.py, pkg/module_118.py, pkg/module_119.py" in (
+        summary("log", "--stat").llm_content
+    )

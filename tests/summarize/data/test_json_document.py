@@ -17,7 +17,7 @@ def summary(engine, document, around="{}", **params):
 
 def test_the_shape_the_counts_and_the_envelope(engine):
     result = summary(engine, {"orders": orders(), "page": {"next": "c2"}})
-    assert result.llm_content.split("\n")[:-1] == [
+    assert result.llm_content.partition("\n{\n")[0].split("\n") == [
         "JSON object with 2 keys; orders: 200 items",
         'page.next: "c2"',
         "orders[200] of: id, state, cents",

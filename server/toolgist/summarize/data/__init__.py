@@ -1,5 +1,5 @@
-"""Families of output that is data rather than a run: git, searches, listings, JSON and logs."""
+"""Output that is data rather than a run: files, searches, listings, git, tables, JSON and logs."""
 
-from toolgist.summarize.data.dispatch import summarize
+from toolgist.summarize.data.dispatch import summarize, summarize_quoted
 
-__all__ = ["summarize"]
+__all__ = ["summarize", "summarize_quoted"]

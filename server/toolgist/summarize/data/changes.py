@@ -1,129 +1,214 @@
-"""Which of a diff's changes to show: one of each that is repeated, and the ones like no other."""
+"""The order in which a diff's lines get room: each distinct change first, its repeats last."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 
 from attrs import frozen
 
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Row
-from toolgist.summarize.data.match_rows import DEFINITION
 from toolgist.summarize.data.patch import Edit, FilePatch
-from toolgist.text.clip import clip, shorten
+from toolgist.summarize.lines.source import DEFINITION, IMPORT_OR_COMMENT, SECONDARY_PATH
+from toolgist.text.clip import clip
+from toolgist.text.prefix import shared_prefix
 
-__all__ = ["Shown", "best_changes", "change_rows"]
+__all__ = ["Changes"]
 
 _GENERATED = re.compile(
     r"(?:\.lock|[-.]lock\.\w+|\.sum|\.min\.\w+|\.map|\.snap|\.svg|\.pb\.go|_pb2\.py)$"
     r"|(?:^|/)(?:vendor|dist|node_modules|generated)/"
 )
-_SECONDARY = re.compile(r"(?i)(?:^|/)(?:tests?|docs?|spec|fixtures)/|[._]test\.|\.(?:md|rst|txt)$")
 _LEFT_BEHIND = re.compile(r"\+[+ ]?(?:<<<<<<< |>>>>>>> )|\bbreakpoint\(\)|\bdebugger;|\.only\(")
-_TOKEN = re.compile(r"""\w+|[^\w\s'",;()\\]""")
-_LAYOUT = "spacing, quotes, commas or parentheses"
-"""What `_TOKEN` passes over, and a formatter changes."""
-_IMPORT_OR_COMMENT = ("import ", "from ", "use ", "#", "//", "/*", "* ")
+_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\w+|[-+*/<>=&|!]+|\S""")
+_FREE_FORM = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|json|go|rs|java|kt|cs|[ch](?:pp)?|cc)$")
+"""Languages in which spaces between tokens mean nothing."""
+_EITHER_QUOTE = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?)$")
+_TRAILING_COMMA = re.compile(r",\0(?=[\]}])")
+_COSMETIC = "only line breaks, spaces or quotes"
 _MANY = 3
-_LINE_CHARS = 140
-_MAX_CHANGES = 300
+_FIRST_LINES = 3
+"""Of each side of a change, before any change gets more."""
+_MAX_CHANGES, _MAX_LINES, _MAX_REPEATS = 300, 400, 10
+_MAX_MISSES = 30
+"""Changes that do not fit before the room counts as full."""
+_CONTEXT_REACH = 10
 
 
 @frozen
-class Shown:
+class _Piece:
+    """Lines that are shown together."""
+
     file: FilePatch
-    change: Edit
-    remark: str
-    """Where else the same change is made."""
-    lines: Sequence[int]
-    """Its lines, the most informative first."""
+    edit: Edit
+    indexes: Sequence[int]
 
 
-def best_changes(
-    files: Sequence[FilePatch], lines: Sequence[str], intended: dict[int, float]
-) -> list[Shown]:
-    """`intended` scores the lines that the caller is looking for."""
-    alike: dict[object, list[tuple[FilePatch, Edit]]] = {}
-    for file in files:
-        for change in file.changes:
-            is_wanted = any(index in intended for index in (*change.removed, *change.added))
-            if is_wanted or not (file.kind == "deleted" or _GENERATED.search(file.path)):
-                alike.setdefault(_essence(change, lines), []).append((file, change))
-    turns: Counter[FilePatch] = Counter()
-    commonest = max(alike.values(), key=len, default=[])
+class Changes:
+    def __init__(
+        self, files: Sequence[FilePatch], output: Excerpt, intended: dict[int, float]
+    ) -> None:
+        """`intended` scores the lines that the caller is looking for."""
+        self._output, self._intended = output, intended
+        alike: dict[object, list[_Piece]] = {}
+        deleted = []
+        for file in files:
+            for edit in file.changes:
+                piece = _Piece(file, edit, [*edit.removed, *edit.added])
+                is_wanted = any(index in intended for index in piece.indexes)
+                if not is_wanted and _GENERATED.search(file.path):
+                    continue
+                if is_wanted or file.kind != "deleted":
+                    alike.setdefault(_essence(file, edit, output.lines), []).append(piece)
+                else:
+                    deleted += [_Piece(file, edit, [index]) for index in edit.removed[:_MAX_LINES]]
+        self._remarks = {
+            group[
+                0
+            ].edit: f" ({_COSMETIC if key == _COSMETIC else 'the same'} in {len(group)} places)"
+            for key, group in alike.items()
+            if group[1:]
+        }
+        groups = self._ranked(list(alike.values()))[:_MAX_CHANGES]
+        self.files = list(dict.fromkeys(group[0].file for group in groups))
+        """Those with the best changes first."""
+        self._pieces = [*self._in_turn(groups), *deleted]
 
-    def order(group: list[tuple[FilePatch, Edit]]) -> tuple[float, bool, bool, int, int]:
-        file, change = group[0]
-        indexes = [*change.removed, *change.added]
-        turns[file] += 1
-        return (
-            -max(intended.get(index, 0) for index in indexes),
-            not any(_LEFT_BEHIND.search(lines[index]) for index in change.added),
-            not (group is commonest and len(group) >= _MANY),
-            turns[file] + 2 * bool(_SECONDARY.search(file.path)) + 2 * (len(group) >= _MANY),
-            len(indexes),
-        )
+    def rows(self, files: Sequence[FilePatch], size: int) -> dict[FilePatch, list[Row]]:
+        """For each of `files`, as much of its changes as its part of `size` holds."""
+        shown: dict[FilePatch, dict[Edit, set[int]]] = {file: {} for file in files}
+        seen: set[int] = set()
+        closed: set[Edit] = set()
+        for piece in (p for p in self._pieces if p.file in shown and p.edit not in closed):
+            edits, new = shown[piece.file], set(piece.indexes) - seen
+            cost = sum(min(len(self._output.lines[index]), 200) + 1 for index in new)
+            cost += len(self._heading(piece.edit, 0)) * (piece.edit not in edits)
+            if cost > size:
+                closed.add(piece.edit)
+                if len(closed) > _MAX_MISSES:
+                    break
+                continue
+            size -= cost
+            edits.setdefault(piece.edit, set()).update(new)
+            seen |= new
+        return {file: list(self._file_rows(edits)) for file, edits in shown.items()}
 
-    def remark(group: list[tuple[FilePatch, Edit]]) -> str:
-        if len(group) == 1:
-            return ""
-        what = f"only {_LAYOUT}" if group is alike.get(_LAYOUT) else "the same"
-        return f" ({what} in {len(group)} places)"
+    def _ranked(self, groups: list[list[_Piece]]) -> list[list[_Piece]]:
+        lines, commonest = self._output.lines, max(groups, key=len, default=[])
+        turns: Counter[FilePatch] = Counter()
 
-    # Within a file, what is replaced says more than what is only added, imports least of all.
-    groups = sorted(alike.values(), key=lambda group: _plainness(group[0][1], lines))
-    return [
-        Shown(*group[0], remark(group), _best_first(group[0][1], lines, intended))
-        for group in sorted(groups, key=order)[:_MAX_CHANGES]
-    ]
+        def plainness(group: list[_Piece]) -> tuple[bool, bool]:
+            """Within a file, what is replaced says more than what is added, and imports least."""
+            edit = group[0].edit
+            texts = (lines[index][1:] for index in edit.added or edit.removed)
+            return all(map(IMPORT_OR_COMMENT.match, texts)), not (edit.removed and edit.added)
 
+        def order(group: list[_Piece]) -> tuple[float, bool, bool, int, int]:
+            first, is_repeated = group[0], len(group) >= _MANY
+            turns[first.file] += 1
+            is_secondary = bool(SECONDARY_PATH.search(first.file.path))
+            return (
+                -max(self._intended.get(index, 0) for index in first.indexes),
+                not any(_LEFT_BEHIND.search(lines[index]) for index in first.edit.added),
+                not (group is commonest and is_repeated),
+                turns[first.file] + 2 * is_secondary + 2 * is_repeated,
+                len(first.indexes),
+            )
 
-def change_rows(shown: Shown, output: Excerpt, max_lines: int) -> list[Row]:
-    change, chosen = shown.change, sorted(shown.lines[:max_lines])
-    heading = f"@{change.line} {clip(change.within.strip(), 40)}".rstrip()
-    rows = [Row(f"  {heading}{shown.remark}")]
-    texts = [output.lines[index][1:].expandtabs(2) for index in chosen]
-    margin = min((len(text) - len(text.lstrip()) for text in texts), default=0)
-    for index, text in zip(chosen, texts, strict=True):
-        text = shorten(output.lines[index][0] + text[margin:], _LINE_CHARS)
-        rows.append(Row("  " + text, output.numbers[index]))
-    if more := len(shown.lines) - len(chosen):
-        rows.append(Row(f"  … {more} more"))
-    return rows
+        return sorted(sorted(groups, key=plainness), key=order)
 
+    def _in_turn(self, groups: Sequence[Sequence[_Piece]]) -> Iterator[_Piece]:
+        """A few lines of both sides of every change, then the rest of each, then their context."""
+        firsts, later = [group[0] for group in groups], []
+        for first in firsts:
+            pairs = self._pairs(first.edit)
+            opening = [index for pair in pairs[:_FIRST_LINES] for index in pair]
+            yield _Piece(first.file, first.edit, opening)
+            later.append([_Piece(first.file, first.edit, pair) for pair in pairs[_FIRST_LINES:]])
+        for turn in zip_longest(*later):
+            yield from filter(None, turn)
+        repeats = [piece for group in groups if len(group) <= _MANY for piece in group[1:]]
+        yield from repeats
+        for reach in range(_CONTEXT_REACH):
+            for piece in (*firsts, *repeats):
+                edit = piece.edit
+                near = [*edit.before[::-1][reach : reach + 1], *edit.after[reach : reach + 1]]
+                yield _Piece(piece.file, edit, near)
+        yield from (p for group in groups if len(group) > _MANY for p in group[1:_MAX_REPEATS])
 
-def _essence(change: Edit, lines: Sequence[str]) -> object:
-    """The tokens that only one side has: the same for every place of a rename."""
-    old, new = (
-        _TOKEN.findall(" ".join(lines[index][1:] for index in side))
-        for side in (change.removed, change.added)
-    )
-    if old == new:
-        return _LAYOUT
-    gone, come = frozenset(old).difference(new), frozenset(new).difference(old)
-    # With neither, tokens only moved, as when two arguments are swapped.
-    return (gone, come) if gone or come else (tuple(old), tuple(new))
+    def _pairs(self, edit: Edit) -> list[list[int]]:
+        """A line from each side at a time, and from a long side its definitions first."""
+        lines = self._output.lines
+        old, new = ({lines[index][1:] for index in side} for side in (edit.removed, edit.added))
 
-
-def _plainness(change: Edit, lines: Sequence[str]) -> tuple[bool, bool]:
-    first = lines[(change.added or change.removed)[0]][1:].lstrip()
-    is_plain = not first or first.startswith(_IMPORT_OR_COMMENT)
-    return is_plain, not (change.removed and change.added)
-
-
-def _best_first(change: Edit, lines: Sequence[str], intended: dict[int, float]) -> list[int]:
-    """From both sides in turn, and from a long side its definitions."""
-    sides = [
-        sorted(
-            (index for index in side if lines[index][1:].strip()),
-            key=lambda index: (
-                -intended.get(index, 0),
+        def order(index: int) -> tuple[float, bool, bool, bool, bool]:
+            text = lines[index][1:]
+            return (
+                -self._intended.get(index, 0),
                 not _LEFT_BEHIND.search(lines[index]),
-                not DEFINITION.match(lines[index], 1),
-                lines[index][1:].lstrip().startswith(_IMPORT_OR_COMMENT),
-            ),
-        )
-        for side in (change.added, change.removed)
-    ]
-    turns = sorted((turn, index) for side in sides for turn, index in enumerate(side))
-    return [index for _, index in turns]
+                text in old and text in new,
+                not DEFINITION.match(text),
+                bool(IMPORT_OR_COMMENT.match(text)),
+            )
+
+        sides = (sorted(side, key=order)[:_MAX_LINES] for side in (edit.removed, edit.added))
+        return [[index for index in pair if index is not None] for pair in zip_longest(*sides)]
+
+    def _heading(self, edit: Edit, lines_before: int) -> str:
+        within = f" {clip(edit.within.strip(), 50)}".rstrip()
+        return f"@@ line {edit.line - lines_before}{within}{self._remarks.get(edit, '')}"
+
+    def _file_rows(self, shown: dict[Edit, set[int]]) -> Iterator[Row]:
+        lines, previous = self._output.lines, None
+        for edit in sorted(shown, key=lambda edit: (edit.removed or edit.added)[0]):
+            indexes = sorted(shown[edit])
+            if indexes[0] - 1 != previous or edit in self._remarks:
+                yield Row(self._heading(edit, len(shown[edit].intersection(edit.before))))
+            changed = {*edit.removed, *edit.added}
+            counterparts = dict(zip(edit.removed, edit.added, strict=False))
+            counterparts |= {new: old for old, new in counterparts.items()}
+            for is_shown, run in groupby(sorted(changed | shown[edit]), shown[edit].__contains__):
+                if not is_shown:
+                    signs = Counter("added" if lines[i][0] != "-" else "removed" for i in run)
+                    yield Row(f"[… {', '.join(f'{n} {sign}' for sign, n in signs.items())}]")
+                    continue
+                for index in run:
+                    # A long line is shortened round where it differs from the other side.
+                    other = lines[counterparts[index]] if index in counterparts else ""
+                    focus = 1 + shared_prefix(lines[index][1:], other[1:])
+                    yield Row(lines[index], self._output.numbers[index], focus)
+            previous = indexes[-1]
+
+
+def _essence(file: FilePatch, edit: Edit, lines: Sequence[str]) -> object:
+    """What makes two changes the same: the tokens that differ, as in every place of a rename."""
+    sides = [[lines[index][1:] for index in side] for side in (edit.removed, edit.added)]
+    old, new = (_tokens(side, file.path) for side in sides)
+    old_margins, new_margins = map(_statement_margins, sides)
+    # Indentation is meaning in some languages, so a change of it is never called cosmetic.
+    is_moved = bool(old and new) and old_margins != new_margins
+    if old == new and not is_moved and _FREE_FORM.search(file.path):
+        return _COSMETIC
+    if is_moved or old == new or not (old and new):
+        return tuple(map(tuple, sides))
+    if len(old) == len(new):
+        return frozenset(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
+    gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    return frozenset(gone.items()), frozenset(come.items())
+
+
+def _tokens(lines: Sequence[str], path: str) -> list[str]:
+    text = "\0".join(token for line in lines for token in _TOKEN.findall(line))
+    text = text.replace("'", '"') if _EITHER_QUOTE.search(path) else text
+    return _TRAILING_COMMA.sub("", text).split("\0") if text else []
+
+
+def _statement_margins(lines: Sequence[str]) -> list[str]:
+    """The indentation of each line that is not within brackets."""
+    margins, depth = [], 0
+    for line in filter(str.strip, lines):
+        if depth <= 0:
+            margins.append(line[: len(line) - len(line.lstrip())])
+        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
+    return margins

@@ -4,20 +4,18 @@ import importlib
 import re
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
-from toolgist.text.shell import Command, parse
+from toolgist.text.purpose import Step
 
-__all__ = ["last_program", "summarize"]
+__all__ = ["summarize", "summarize_quoted"]
 
 _SNIFFED_LINES = 12
 
 # Compiled on first use, by the cache in `re`.
-_FILTER = r"(?:head|tail|sort|uniq|cat|tee|cut|true)\b"
-_SEARCHER = r"(?:[efz]?grep|rg|ag|ack|git (?:-C \S+ )?grep|find .*-exec [ef]?grep)\b"
-_NAMES_ONLY = r".* (?:-[a-zA-Z]*[lL][a-zA-Z]*|--files[a-z-]*)(?: |$)"
-_LISTER = r"(?:find|fd|fdfind|ls|tree|git (?:-C \S+ )?ls-(?:files|tree)|tar -?t\w*)\b"
-
+_MIN_TABLE_LINES = 10
 _DIFF = r"(?m)^(?:diff -|Index: |Only in |--- .*\n\+\+\+ |From [0-9a-f]{40} )"
 _COMMIT = r"(?m)^[*|\\/ ]*+(?:commit [0-9a-f]{7}|[0-9a-f]{7,40} )"
 _STATUS = r"(?m)^(?:On branch |HEAD detached |(?:interactive )?rebase in progress|Not currently on)"
@@ -31,8 +29,14 @@ _JSON = r"""(?m)^(?:\{\s*"|\[\s*["\[{\d-])"""
 _TIME = r"""\d\d:\d\d:\d\d|"(?:level|severity|lvl|levelname)"|\b(?:INFO|DEBUG|level=)"""
 
 
-def summarize(subject: Subject) -> Summary | None:
-    for family in _candidates(subject):
+def summarize(subject: Subject, step: Step | None = None) -> Summary | None:
+    """`step` is the command that printed the output, if that is known."""
+    if step and step.kind == "search" and subject.output.total_lines > 1:
+        from toolgist.summarize.data.search import summarize_command
+
+        if found := summarize_command(subject, step.command):
+            return found
+    for family in _candidates(subject, step):
         summary: Summary | None = importlib.import_module(f"{__package__}.{family}").summarize(
             subject
         )
@@ -41,27 +45,22 @@ def summarize(subject: Subject) -> Summary | None:
     return None
 
 
-def last_program(line: str) -> Command:
-    """The command whose output a command line shows, past what only trims or sorts that."""
-    shown = Command(())
-    for pipeline in parse(line):
-        for stage, command in enumerate(pipeline):
-            narrows = (
-                stage and re.match(_SEARCHER, command.text) and "xargs" not in command.wrappers
-            )
-            if not (narrows or (shown.words and re.match(_FILTER + r"|echo\b", command.text))):
-                shown = command
-    return shown
+def summarize_quoted(subject: Subject, step: Step | None) -> Summary:
+    """For a search, listing or diff in a form that no family reads. It is only cut."""
+    from toolgist.summarize.data.search import matches_in_context
+    from toolgist.summarize.data.view import summarize_view
+
+    summary = summarize_view(subject, None)
+    found = matches_in_context(subject, step.command) if step and step.kind == "search" else []
+    return evolve(summary, evidence=[*summary.evidence, *found], name="general")
 
 
-def _candidates(subject: Subject) -> Iterator[str]:
+def _candidates(subject: Subject, step: Step | None) -> Iterator[str]:
     lines = subject.output.lines
     if len(lines) < 2 and not "".join(lines).startswith(("{", "[")):
         return
     start = "\n".join(line[:200] for line in lines[:_SNIFFED_LINES])
-    program = last_program(subject.command).text
-    if re.match(_SEARCHER, program):
-        yield "grep"
+    program = step.command.text if step else ""
     if re.search(_MERGE, start) or re.match(
         r"git .*\b(?:merge|pull|rebase|cherry-pick)\b", program
     ):
@@ -75,10 +74,12 @@ def _candidates(subject: Subject) -> Iterator[str]:
         yield "git_status"
     if re.search(_LS, start) or re.match(r"ls\b|tree\b", program):
         yield "ls"
-    if re.match(f"{_LISTER}|{_SEARCHER}{_NAMES_ONLY}|git .*--name-only", program):
+    if step and step.kind == "listing":
         yield "find"
     middle = lines[len(lines) // 2 :][:_SNIFFED_LINES]
     if re.search(_TIME, "\n".join([start, *(line[:200] for line in middle)])):
         yield "log"
     if re.search(_JSON, start) or start.startswith("HTTP/"):
         yield "json_document"
+    if len(lines) >= _MIN_TABLE_LINES:
+        yield "table"

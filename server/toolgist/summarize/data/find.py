@@ -29,7 +29,7 @@ def summarize(subject: Subject) -> Summary | None:
     if len(paths) < len(output.lines) * _MIN_SHARE or (subject.failed and not strays):
         return None
     if not output.complete:
-        return Summary(count_of(output.total_lines, "line"), then_start=True, name="listing")
+        return Summary(count_of(output.total_lines, "line"), noise=(), name="listing")
     # Only a path that has others below it is known to be a folder.
     folders = {path.rpartition("/")[0] for path in paths}
     only_folders = bool(re.search(r"-t(?:ype)? ?d\b", subject.command))
@@ -42,11 +42,14 @@ def summarize(subject: Subject) -> Summary | None:
     if only_folders or _ONLY_FILES.search(subject.command):
         return summary
     if not summary.data["directories"]:
-        return evolve(summary, headline=f"Listed {count_of(len(paths), 'item')}", data={})
+        return evolve(
+            summary, headline=f"Listed {count_of(len(paths), 'item')}", opening=None, data={}
+        )
     unsure = summary.headline.replace(" files,", " files or empty directories,", 1)
-    return evolve(summary, headline=unsure)
+    return evolve(summary, headline=unsure, opening=unsure.partition(". ")[0])
 
 
 def _stands_alone(line: str) -> bool:
-    """Words with neither a slash nor an extension are more likely a sentence."""
-    return " " not in line or "/" in line or "." in line[-6:-1]
+    """Words before the first slash, or with no slash or extension, are likelier a sentence."""
+    first, slash, _ = line.partition("/")
+    return " " not in first or (not slash and "." in line[-6:-1])

@@ -4,7 +4,7 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from attrs import define, field
 
@@ -12,7 +12,7 @@ from toolgist.core.summary import Row
 from toolgist.summarize.renderings import wrapped
 from toolgist.text.lines import count_of
 
-__all__ = ["FolderTree"]
+__all__ = ["FolderTree", "shared_folder"]
 
 _DEPTH_COST = 0.5
 _FILE_COST = 1.0
@@ -134,8 +134,13 @@ class FolderTree:
             items.append(f"+{count_of(files, 'more file')}{self._kinds(folder, names)}")
         if not items and folder is self._top:
             return []
-        lead = f"{folder.path} ({self._total(folder)})" if folder.path else "./"
-        return wrapped(f"{lead}: " if items else lead, items)
+        lead = folder.path or "./"
+        if folder.path and (files or folders or self._shows_weights):
+            lead += f" ({self._total(folder)})"
+        if not items and lead == folder.path:
+            return []  # The rows of its folders say all.
+        separator = "," if any(" " in name for name in (*names, *(f.path for f in closed))) else ""
+        return wrapped(f"{lead}: " if items else lead, items, separator)
 
     def _label(self, folder: _Folder, item: "_Folder | str") -> str:
         if isinstance(item, str):
@@ -154,6 +159,15 @@ class FolderTree:
         kinds = (folder.kinds - Counter(map(_extension, shown))).most_common(2)
         told = ", ".join(f"{count} .{kind}" for kind, count in kinds if kind and count > 2)
         return f" ({told})" if told else ""
+
+
+def shared_folder(paths: Sequence[str]) -> str:
+    """The deepest folder that holds them all, with its last slash."""
+    first, last = min(paths, default=""), max(paths, default="")
+    cut = first.rfind("/", 0, -1) + 1
+    while not last.startswith(first[:cut]):
+        cut = first.rfind("/", 0, cut - 1) + 1
+    return first[:cut]
 
 
 def _past_only_children(folder: _Folder) -> _Folder:

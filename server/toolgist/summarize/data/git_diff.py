@@ -1,18 +1,21 @@
 """`git diff`, `git show`, and any other unified diff."""
 
+import bisect
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Render, Row, Summary
-from toolgist.summarize.data.changes import Shown, best_changes, change_rows
+from toolgist.summarize.data.changes import Changes
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
-from toolgist.summarize.data.strays import stray_rows
+from toolgist.summarize.data.strays import quote, stray_rows
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import at_most, lazily, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
+from toolgist.text.notices import MASK
 from toolgist_protocol import Finding
 
 __all__ = ["summarize"]
@@ -22,8 +25,7 @@ _REDUNDANT = re.compile(r'\s*$|---$| \S.* \| +(?:\d+|Bin)| \d+ files? changed|\s
 _CONFLICT_MARK = re.compile(r"[+ ]?\+ ?<<<<<<< ")
 _MAX_STRAYS = 10
 _MAX_LINES_BEFORE = 300
-_MESSAGE_SHARE, _FILES_SHARE = 0.3, 0.55
-_CHARS_A_LINE_OF_CHANGE = 400
+_MESSAGE_SHARE, _ALL_FILES_SHARE, _SOME_FILES_SHARE = 0.3, 0.6, 0.45
 _MAX_FOLDERS = 6
 
 
@@ -37,7 +39,7 @@ def summarize(subject: Subject) -> Summary | None:
         return None
     if not output.complete:
         headline = f"A diff of {count_of(output.total_lines, 'line')}, too long to count by file"
-        return Summary(headline, then_start=True, name="git-diff")
+        return Summary(headline, noise=(), name="git-diff")
     before = [index for index in patch.before if not _REDUNDANT.match(output.lines[index])]
     if len(patch.strays) > _MAX_STRAYS or len(before) > _MAX_LINES_BEFORE:
         return None
@@ -54,6 +56,7 @@ def summarize(subject: Subject) -> Summary | None:
         ),
         telling=[_headline(patch.files, totals), _label(patch.files[0])],
         findings=list(_conflicts(patch, output)),
+        notes=_unseen_differences(patch, output.lines),
         files=[file.path for file in patch.files],
         data=totals,
         marks_gaps=True,
@@ -93,47 +96,55 @@ def _conflicts(patch: Patch, output: Excerpt) -> Iterator[Finding]:
                     )
 
 
+def _unseen_differences(patch: Patch, lines: Sequence[str]) -> list[str]:
+    """The model reads no carriage returns, so a change of them would look like no change."""
+    same = sum(
+        lines[old][1:] == lines[new][1:] and MASK not in lines[old]
+        for file in patch.files
+        for edit in file.changes
+        if len(edit.removed) == len(edit.added)
+        # A mark of a missing last newline explains the change already.
+        and "\\ No newline" not in "".join(lines[edit.removed[0] : edit.added[-1] + 2])
+        for old, new in zip(edit.removed, edit.added, strict=True)
+    )
+    told = "in line endings (CRLF and LF) or another character that is not shown"
+    return [f"{count_of(same, 'pair')} of - and + lines that look the same differ {told}"] * (
+        same > 0
+    )
+
+
 def _renderer(subject: Subject, patch: Patch, before: list[int]) -> Render:
     output = subject.output
-    changes = best_changes(patch.files, output.lines, interest(subject.intent, output.lines))
-    ranked = _by_importance(patch.files, changes)
+    changes = Changes(patch.files, output, interest(subject.intent, output.lines))
+    ranked = _by_importance(patch.files, changes.files)
 
     def render(size: int) -> list[Row]:
         lead, room = list[Row](), size * _MESSAGE_SHARE
         for index in before:
-            if (room := room - len(output.lines[index].strip())) < 0:
+            if (room := room - len(output.lines[index])) < 0:
                 lead.append(Row(f"+{count_of(len(before) - len(lead), 'more line')}"))
                 break
-            lead.append(Row(" ".join(output.lines[index].split()), output.numbers[index]))
-        shown: dict[FilePatch, list[tuple[int, list[Row]]]] = {}
-        room = size * (_FILES_SHARE if changes else 1)
-        for file in ranked:
-            if (room := room - len(_label(file))) < 0:
-                break
-            shown[file] = []
-        end = [*_others(ranked[len(shown) :]), *stray_rows(output, patch.strays)]
-        room = size - size_of([*lead, *end]) - sum(len(_label(file)) + 1 for file in shown)
-        for change in (change for change in changes if change.file in shown):
-            rows = change_rows(change, output, max(4, size // _CHARS_A_LINE_OF_CHANGE))
-            if (room := room - size_of(rows)) < 0:
-                break
-            shown[change.file].append((change.change.line, rows))
-        body = []
-        for file in (file for file in patch.files if file in shown):
-            body.append(Row(_label(file)))
-            body += [row for _, rows in sorted(shown[file], key=lambda e: e[0]) for row in rows]
+            lead.append(quote(output, index))
+        costs = list(itertools.accumulate(len(_label(file)) + 1 for file in ranked))
+        share = _ALL_FILES_SHARE if costs[-1] <= size * _ALL_FILES_SHARE else _SOME_FILES_SHARE
+        count = bisect.bisect(costs, size * (share if changes.files else 1))
+        end = [*_others(ranked[count:]), *stray_rows(output, patch.strays, _MAX_STRAYS)]
+        room = size - size_of([*lead, *end]) - (costs[count - 1] if count else 0)
+        shown = changes.rows(ranked[:count], room)
+        files = (file for file in patch.files if file in shown)
+        body = [row for file in files for row in (Row(_label(file)), *shown[file])]
         return [*lead, *body, *end]
 
     return render
 
 
-def _by_importance(files: Sequence[FilePatch], changes: Sequence[Shown]) -> list[FilePatch]:
+def _by_importance(files: Sequence[FilePatch], best: Sequence[FilePatch]) -> list[FilePatch]:
     """In turn: the most changed, those with the best changes, those with a rare fate."""
     fates = Counter((file.kind, bool(file.detail)) for file in files)
     unusual = [file for file in files if file.kind or file.detail]
     rankings = (
         sorted(files, key=lambda file: -file.added - file.removed),
-        list(dict.fromkeys(change.file for change in changes)),
+        best,
         sorted(unusual, key=lambda file: fates[file.kind, bool(file.detail)]),
     )
     turns = [(turn, file) for ranking in rankings for turn, file in enumerate(ranking)]

@@ -1,16 +1,18 @@
 """`git log`, in full or a line a commit, with or without stats and patches."""
 
+import bisect
 import functools
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from attrs import Factory, define
 
-from toolgist.core.subject import Excerpt, Subject
+from toolgist.core.subject import Subject
 from toolgist.core.summary import Render, Row, Summary
-from toolgist.summarize.data.changes import best_changes, change_rows
-from toolgist.summarize.data.patch import read_patch
+from toolgist.summarize.data.changes import Changes
+from toolgist.summarize.data.patch import FilePatch, read_patch
 from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import ROW_CHARS, at_most, lazily, size_of, wrapped
@@ -31,9 +33,8 @@ _MIN_SHARE = 0.9
 _NEWEST = 5
 _MAX_NOTABLE = 8
 _SUBJECT_CHARS = 120
-_MAX_PATHS = 5
 _MAX_DETAILED = 30
-_CHANGES_A_COMMIT, _LINES_A_CHANGE = 2, 4
+_MIN_DETAIL_CHARS, _FILES_SHARE = 300, 0.6
 
 
 @define
@@ -126,27 +127,41 @@ def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -
     busiest = [f"{path} ({count})" for path, count in changed if count > 2]
     end = [*(wrapped("Most often changed: ", busiest) if busiest else []), *strays]
     has_one_author = len({commit.author for commit in commits}) == 1
-    detailed = {*range(_NEWEST), *notable[:_MAX_NOTABLE], *scores}
+    detailed = {*range(_NEWEST), len(commits) - 1, *notable[:_MAX_NOTABLE], *scores}
 
     @functools.cache
-    def details(at: int) -> list[Row]:
+    def patch_of(at: int) -> tuple[list[FilePatch], Changes]:
         stop = commits[at + 1].index if at + 1 < len(commits) else None
-        return _details(commits[at], subject.output, stop)
+        files = read_patch(subject.output.lines, commits[at].index, stop).files
+        return files, Changes(files, subject.output, {})
 
     def render(size: int) -> list[Row]:
+        is_roomy = size > len(commits) * ROW_CHARS
         shown: dict[int, list[Row]] = {}
-        size -= size_of(end)
-        for at in order:
-            commit = commits[at]
-            about = [commit.author * (not has_one_author), commit.date] if at in detailed else []
-            row = Row(_described(commit, about), subject.output.numbers[commit.index])
-            if (size := size - size_of([row])) < 0:
-                break
-            shown[at] = [row]
-        for at in order[:_MAX_DETAILED] if size > 0 else []:
-            if size_of(details(at)) <= size:
-                size -= size_of(details(at))
-                shown[at] += details(at)
+
+        def describe(room: int) -> int:
+            """Adds a row for as many more commits as fit, and returns the room that is left."""
+            for at in (at for at in order if at not in shown):
+                commit, is_detailed = commits[at], is_roomy or at in detailed
+                about = [commit.author * (not has_one_author), commit.date] * is_detailed
+                row = Row(_described(commit, about), subject.output.numbers[commit.index])
+                if size_of([row]) > room:
+                    break
+                shown[at] = [row]
+                room -= size_of([row])
+            return room
+
+        # Files that were asked for, as by `--stat`, are sure of a part of the room.
+        reserved = int(max(0, size - _MIN_DETAIL_CHARS * 2) * _FILES_SHARE) * bool(changed)
+        size = describe(size - size_of(end) - reserved) + reserved
+        turns = [*shown][:_MAX_DETAILED] if changed or len(shown) == len(commits) else []
+        for done, at in enumerate(turns):
+            share = min(size, max(_MIN_DETAIL_CHARS, size // (len(turns) - done)))
+            rows = _details(commits[at], *patch_of(at), share * 9 // 10)
+            if size_of(rows) <= size:
+                size -= size_of(rows)
+                shown[at] += rows
+        describe(size)
         rows, previous = [], -1
         for at in [*sorted(shown), len(commits)]:
             if at > previous + 1:
@@ -169,14 +184,17 @@ def _described(commit: _Commit, about: Sequence[str]) -> str:
     return text + f" ({told})" * bool(told) + f": {clip(warning, _SUBJECT_CHARS)}" * bool(warning)
 
 
-def _details(commit: _Commit, output: Excerpt, stop: int | None) -> list[Row]:
-    """The start of its message's body, and the best of its patch."""
-    body = " ".join(commit.message[1:])
-    rows = [Row("  " + clip(body, ROW_CHARS))] if body else []
-    files = read_patch(output.lines, commit.index, stop).files
-    for kind in ("deleted", "renamed"):
-        if paths := [file.path for file in files if file.kind == kind]:
-            rows += wrapped(f"  {kind}: ", at_most(paths, _MAX_PATHS))
-    for shown in best_changes(files, output.lines, {})[:_CHANGES_A_COMMIT]:
-        rows += [Row("  " + shown.file.path), *change_rows(shown, output, _LINES_A_CHANGE)]
+def _details(commit: _Commit, files: list[FilePatch], changes: Changes, size: int) -> list[Row]:
+    """The files that it changed, its message's body and its patch, in about `size` characters."""
+    fates = {file.path: f" ({file.kind})" for file in files if file.kind}
+    paths = [
+        path + fates.get(path, "") for path in sorted(commit.files, key=lambda p: p not in fates)
+    ]
+    costs = list(itertools.accumulate(len(path) + 2 for path in paths))
+    count = bisect.bisect(costs, size // (2 if changes.files else 1))
+    rows = wrapped("  files: ", at_most(paths, count)) if count and (paths[2:] or fates) else []
+    if body := " ".join(commit.message[1:]):
+        rows[:0] = wrapped("  ", clip(body, max(ROW_CHARS, size // 2)).split(), separator="")
+    for file, its_rows in changes.rows(files, size - size_of(rows)).items():
+        rows += [Row(f"  {file.path}"), *its_rows] if its_rows else []
     return rows

@@ -27,7 +27,7 @@ _ROUTINE = re.compile(
 _FATES = {"create": "created", "delete": "deleted", "rename": "renamed"}
 _MAX_OTHER_LINES = 25
 _FEW_CONFLICTS = 8
-_MOST_CHANGED, _NAMED_A_FATE = 15, 5
+_MOST_CHANGED, _NAMED_A_FATE = 600, 5
 
 
 def summarize(subject: Subject) -> Summary | None:
@@ -75,6 +75,7 @@ def summarize(subject: Subject) -> Summary | None:
         findings=findings,
         data={"conflicts": len(conflicts)} if conflicts else {"files": len(changed)},
         recognised=bool(conflicts),
+        opening=None if conflicts else f"{totals}; the largest changes:",
         marks_gaps=not conflicts,
         name="git-merge" if conflicts else "git-stat",
     )
@@ -105,9 +106,7 @@ def _stat_evidence(
     ranked = sorted(changed, key=lambda index: (-intended.get(index, 0), -changed[index]))
     for turn, index in enumerate(ranked[:_MOST_CHANGED]):
         text = " ".join(output.lines[index].rstrip("+-").split())
-        yield Evidence([Row(text, output.numbers[index])], 1 / (turn + 1))
-    if ranked[_MOST_CHANGED:]:
-        yield Evidence([Row(f"+{count_of(len(ranked) - _MOST_CHANGED, 'smaller change')}")], 1, 99)
+        yield Evidence([Row(text, output.numbers[index])], 0.4 + 1 / (turn + 1))
     for fate, paths in fates.items():
         rows = wrapped(f"{fate} ({len(paths)}): ", at_most(paths, _NAMED_A_FATE))
-        yield Evidence(rows, 0.4 + 0.5 / len(paths), 100)
+        yield Evidence(rows, 0.5 + 0.5 / len(paths), 100)

@@ -26,6 +26,8 @@ _MIN_RECORDS = 4
 _MIN_KEYED_RECORDS = 10
 _MAX_DEPTH = 8
 _MAX_COLLECTIONS = 12
+_FIRST_SECTION = -3 * _MAX_COLLECTIONS
+"""The description stands above the document's own lines, which fill the room that it leaves."""
 _MAX_SCALARS = 400
 _SHORT_VALUE_CHARS = 40
 
@@ -43,17 +45,18 @@ def summarize(subject: Subject) -> Summary | None:
     collections: list[Records] = []
     _sort_out(document, "", scalars, collections)
     collections.sort(key=lambda records: -len(records.keys))
-    evidence = [Evidence([Row(line)], 3, -len(scalars) - 1) for line in others]
+    evidence = [Evidence([Row(line)], 3, _FIRST_SECTION - len(scalars) - 1) for line in others]
     evidence += _scalar_evidence(scalars, subject.intent)
     for rank, records in enumerate(collections[:_MAX_COLLECTIONS]):
+        section = _FIRST_SECTION + 2 * rank
         evidence += records_evidence(
-            records, subject.intent, 1 / (1 + rank / 4 + records.path.count(".") / 8), 2 * rank
+            records, subject.intent, 1 / (1 + rank / 4 + records.path.count(".") / 8), section
         )
     return Summary(
         f"{len(documents)} JSON documents" if documents[1:] else _headline(document, collections),
         evidence,
         data={"collections": {path or ".": len(keys) for path, keys, _ in collections[:20]}},
-        marks_gaps=True,
+        noise=(),
         name="json",
     )
 
@@ -139,4 +142,4 @@ def _scalar_evidence(scalars: Sequence[tuple[str, Any]], intent: str) -> Iterato
     kept = sorted(range(len(texts)), key=lambda index: -scores[index])[:_MAX_SCALARS]
     # Sections keep the document's order, ahead of the collections'.
     for index in kept:
-        yield Evidence([Row(texts[index])], scores[index], index - len(texts))
+        yield Evidence([Row(texts[index])], scores[index], _FIRST_SECTION + index - len(texts))

@@ -2,15 +2,18 @@
 
 import heapq
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from toolgist.core.subject import Subject
+from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Row, Summary
 from toolgist.summarize.data.paths import summarize_paths
-from toolgist.summarize.data.strays import stray_rows
-from toolgist.summarize.renderings import wrapped
+from toolgist.summarize.data.strays import quote, stray_rows
+from toolgist.summarize.data.table import amount, rare_rows
+from toolgist.summarize.renderings import size_of, wrapped
+from toolgist.text.notices import lines_gap
 
 __all__ = ["summarize"]
 
@@ -20,7 +23,7 @@ _LONG = re.compile(
 )
 _TOTAL = re.compile(r"total [\d.,]+[BKMGT]?|\d+ director(?:y|ies)(?:, \d+ files?)?")
 _BRANCH = re.compile(r"((?:[│| \xa0][ \xa0]{3})*+)[├└|`][─-]{2} (.+)")
-_UNITS = "BKMGT"
+_MAX_ODD = 5
 _LARGEST = 3
 _MAX_STRAY_SHARE = 0.2
 
@@ -28,7 +31,9 @@ _MAX_STRAY_SHARE = 0.2
 @define
 class _Listed:
     paths: dict[str, None] = Factory(dict)
-    sizes: dict[str, str] = Factory(dict)
+    entries: dict[int, re.Match[str]] = Factory(dict)
+    """The lines of a long listing, by index."""
+    names: dict[int, str] = Factory(dict)
     links: list[str] = Factory(list)
     strays: list[int] = Factory(list)
 
@@ -44,8 +49,9 @@ def summarize(subject: Subject) -> Summary | None:
     if subject.failed and not listed.strays:
         return None
     paths = [path for path in listed.paths if path + "/" not in listed.paths]
-    lead = [*stray_rows(output, listed.strays), *_notable(listed)]
-    return summarize_paths(paths, subject.intent, lead)
+    lead = [*stray_rows(output, listed.strays), *_notable(listed, output)]
+    summary = summarize_paths(paths, subject.intent, lead)
+    return _with_whole_lines(summary, output) if listed.entries else summary
 
 
 def _read_ls(lines: Sequence[str]) -> _Listed:
@@ -58,7 +64,8 @@ def _read_ls(lines: Sequence[str]) -> _Listed:
                 path = folder + name.rstrip("/") + "/" * (entry["type"] == "d")
                 listed.paths[path] = None
                 listed.links += [folder + entry["name"]] * bool(arrow)
-                listed.sizes.update({path: entry["size"]} if entry["type"] == "-" else {})
+                listed.entries[index] = entry
+                listed.names[index] = path
         elif line.endswith(":") and not (index and lines[index - 1]):
             folder, has_headings = (line[:-1].rstrip("/") + "/").removeprefix("./"), True
             if index and folder:
@@ -88,17 +95,38 @@ def _read_tree(lines: Sequence[str]) -> _Listed:
     return listed
 
 
-def _notable(listed: _Listed) -> list[Row]:
-    """What a long listing says beyond names."""
-    largest = heapq.nlargest(_LARGEST, listed.sizes.items(), key=lambda item: _bytes(item[1]))
-    rows = wrapped("Largest: ", (f"{path} ({size})" for path, size in largest)) if largest else []
+def _notable(listed: _Listed, output: Excerpt) -> list[Row]:
+    """What a long listing says beyond names: the largest files, links, and odd modes or owners."""
+    files = {index: entry for index, entry in listed.entries.items() if entry["type"] == "-"}
+    largest = heapq.nlargest(_LARGEST, files, key=lambda index: amount(files[index]["size"]) or 0)
+    sizes = [f"{listed.names[index]} ({files[index]['size']})" for index in largest]
+    rows = wrapped("Largest: ", sizes) if sizes else []
     if listed.links:
         more = [f"+{len(listed.links) - 2} more"] * (len(listed.links) > 2)
         rows += wrapped("Links: ", [*listed.links[:2], *more])
+    access = {
+        index: " ".join([entry[0][:10], *entry[0][: entry.start("size")].split()[2:]])
+        for index, entry in files.items()
+    }
+    if odd := heapq.nlargest(_MAX_ODD, rare_rows(access), key=lambda pair: pair[1]):
+        [(usual, count)] = Counter(access.values()).most_common(1)
+        rows.append(Row(f"{count} files are {usual}, but not:"))
+        rows += [Row(f"  {access[index]} {listed.names[index]}") for index, _ in sorted(odd)]
     return rows
 
 
-def _bytes(size: str) -> float:
-    unit = max(0, _UNITS.find(size[-1]))
-    digits = size.rstrip(_UNITS).replace(",", "." if unit else "")
-    return float(digits) * 1024.0**unit if re.fullmatch(r"\d+\.?\d*", digits) else 0
+def _with_whole_lines(summary: Summary, output: Excerpt) -> Summary:
+    """Once every name has room, the rest goes to the listing's own lines, from its start."""
+
+    def render(size: int) -> list[Row]:
+        rows = [*summary.render(size)] if summary.render else []
+        room = size - size_of(rows)
+        if room < size // 4:
+            return rows
+        for index, line in enumerate(output.lines):
+            if (room := room - len(line) - 1) < 0:
+                return [*rows, Row(lines_gap(index + 1, output.total_lines))]
+            rows.append(quote(output, index))
+        return rows
+
+    return evolve(summary, render=render)

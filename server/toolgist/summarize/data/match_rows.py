@@ -1,10 +1,8 @@
-"""A search's matches at any length: with context, without, a few a file, counts, totals."""
+"""A search's matches at any length. Room goes to paths, line numbers, text and context in turn."""
 
 import bisect
-import functools
 import heapq
 import itertools
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -14,226 +12,218 @@ from toolgist.core.summary import Row
 from toolgist.summarize.data.folders import FolderTree
 from toolgist.summarize.data.matches import Hit, hits_of
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import size_of, titled, wrapped
+from toolgist.summarize.lines.source import DEFINITION, IMPORT_OR_COMMENT, SECONDARY_PATH
+from toolgist.summarize.renderings import size_of, titled
 from toolgist.text.clip import shorten
 
-__all__ = ["DEFINITION", "MatchRows"]
+__all__ = ["MatchRows"]
 
-DEFINITION = re.compile(
-    r"\s*+(?:(?:pub(?:\(\w+\))?|export|default|async|public|private|protected|static|final) ){0,4}"
-    r"(?:(?P<callable>def|fn|func|function)|class|struct|enum|interface|trait|type)"
-    r" (?:\([^()]{1,60}\) )?(?P<name>[A-Za-z_]\w*)"
-)
-_IMPORT = re.compile(r"\s*+(?:import |from \S+ import |use [\w:]+|using [\w.]+;|#include\b)")
-
-_MAX_FILES = 300
-_MAX_LINES_READ = 4500
-_MAX_LINES_A_FILE = 1500
-_TEXT_CHARS = 160
-_GAP_CHARS = 12
-_SHORTEST_NAME_CHARS = len("a.c (1), ")
-_MAX_WANTED_FILES = 20
-_NO_DIGITS = str.maketrans("", "", "0123456789")
-_LISTED_NUMBERS = 6
+_MAX_FILES, _BUSIEST = 300, 3
+_MAX_LINES_READ, _MAX_LINES_A_FILE = 4500, 1500
+_TEXT_CHARS = 100
+"""Of a line after its indentation, until every line has been shown."""
+_MAX_NUMBERS, _FEW = 24, 10
+_ALWAYS_NUMBERED = 3
+"""So few line numbers are shorter than their count."""
 _MAX_COPIES = 10
 """Of one line in one file. More would say nothing that their count does not."""
-_CONTEXT_REACHES = (1 << 30, 5, 3, 2, 1)
-_NAMES_SHARE, _LINES_SHARE = 0.9, 0.5
-"""Every file is named if that takes no more than the first; else lines get the second."""
+_NEAR_LINES = 30
+"""Whoever opens the file at one match will see the others within this distance."""
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+
+# Shares of the room.
+_ALL_NAMES, _SOME_NAMES, _BY_FOLDER, _NUMBERS = 0.85, 0.5, 0.2, 0.2
+# Factors of a match's worth.
+_INTENDED, _DEFINES_IT, _DEFINES_ANOTHER = 10, 4, 1.5
+_IMPORT, _COMMENT, _TEST_OR_DOC, _NEAR_ANOTHER = 0.15, 0.5, 0.7, 0.35
+# A match is worth less by these powers of how many were taken from its file, and of its term.
+_FILE_DECAY, _TERM_DECAY = 0.4, 0.4
+_MAX_REPEAT_DECAY = 5
 
 
 class MatchRows:
-    def __init__(self, matches: Matches, output: Excerpt, intent: str) -> None:
-        self._matches = matches
-        self._output = output
-        self._first_match = functools.cache(matches.first_match)
+    def __init__(
+        self, matches: Matches, output: Excerpt, intent: str, terms: Sequence[str], root: str
+    ) -> None:
+        """`terms` are the pattern's alternatives, and `root` the folder that holds every file."""
+        self._matches, self._terms, self._root = matches, terms, root
         scores = interest(intent, output.lines)
-        self._intended = {output.numbers[index]: score for index, score in scores.items()}
-        self._intended_lines = sorted(self._intended)
-        self._wanted = {
-            matches.files[index].path: score
-            for index, score in interest(intent, [file.path for file in matches.files]).items()
-        }
-        files = heapq.nlargest(_MAX_FILES, matches.files, key=self._claim if intent else _matches)
-        per_file = min(_MAX_LINES_A_FILE, _MAX_LINES_READ // len(files))
-        self._hits = {file.path: self._read(file, per_file) for file in files}
-        self._best = {path: self._best_first(hits) for path, hits in self._hits.items()}
-        self._files = self._ranked([file for file in files if self._best[file.path]])
+        self._intended = {output.numbers[index] for index in scores}
+        self._files = {file.path: file for file in self._worth_reading(matches.files)}
+        count = min(_MAX_LINES_A_FILE, _MAX_LINES_READ // len(self._files))
+        hits = []
+        for file in self._files.values():
+            wanted = itertools.islice(filter(self._intended.__contains__, file.lines), count)
+            hits += hits_of(file, output, sorted({*file.lines[:count], *wanted}))
+        # A file is searched twice if two of the folders that were given hold it.
+        once = {(hit.path, hit.number or -hit.output_line, hit.text): hit for hit in hits[::-1]}
+        self._twice = Counter(h.path for h in {*hits}.difference(once.values()) if h.is_match)
+        hits = sorted(once.values())
+        self._ranked = list(self._best_first([hit for hit in hits if hit.is_match]))
+        self._context = _nearest_first(hits)
+        self._tree = FolderTree(
+            {file.path: file.matches for file in matches.files if file.path}, shows_weights=True
+        )
 
     def rows(self, size: int) -> list[Row]:
-        if with_context := self._with_context(size):
-            return with_context
-        costs = list(itertools.accumulate(self._opening_cost(file) for file in self._files))
-        if len(self._files) == len(self._matches.files) and costs[-1] <= size:
-            return self._lines(self._files, size - costs[-1])
-        too_many = len(self._matches.files) * _SHORTEST_NAME_CHARS > size
-        if too_many or size_of(self._named_after(0)) > size * _NAMES_SHARE:
-            lines = self._lines(self._files[: bisect.bisect(costs, size * _LINES_SHARE)], 0)
-            return titled(lines, "Matches by folder:", self._tree.rows(size - size_of(lines)))
-        # Every file is named, and as many as possible get a line.
-        count = bisect.bisect(range(1, len(costs) + 1), size, key=self._size_with_lines_for)
-        return titled(self._lines(self._files[:count], 0), "Also in:", self._named_after(count))
+        best = [*dict.fromkeys(hit.path for hit in self._ranked)]
+        paths = [*dict.fromkeys(best[:_BUSIEST] + self._busiest(best) + best)]
+        costs = list(itertools.accumulate(self._name_costs(paths)))
+        by_folder = []
+        if len(self._files) < len(self._matches.files) or (costs and costs[-1] > size * _ALL_NAMES):
+            paths = paths[: bisect.bisect(costs, size * _SOME_NAMES)]
+            by_folder = self._tree.rows(int(size * (_BY_FOLDER if paths else 1)))
+        room = size - size_of(by_folder) - sum(costs[len(paths) - 1 : len(paths)])
+        named = set(paths)
+        ranked = [hit for hit in self._ranked if hit.path in named]
 
-    def _size_with_lines_for(self, count: int) -> int:
-        return sum(map(self._opening_cost, self._files[:count])) + size_of(self._named_after(count))
-
-    def _named_after(self, count: int) -> list[Row]:
-        """The files but the best `count`, each with its number of matches."""
-        shown = {"", *(file.path for file in self._files[:count])}
-        names: dict[str, list[str]] = {}
-        for file in self._matches.files:
-            if file.path not in shown:
-                cut = file.path.rfind("/") + 1
-                names.setdefault(file.path[:cut], []).append(f"{file.path[cut:]} ({file.matches})")
-        return [
-            row
-            for folder, own in names.items()
-            for row in wrapped(f"{folder}: " if folder and len(own) > 1 else folder, own)
-        ]
-
-    @functools.cached_property
-    def _tree(self) -> FolderTree:
-        weights = {file.path: file.matches for file in self._matches.files if file.path}
-        return FolderTree(weights, first=list(self._wanted)[:_MAX_WANTED_FILES], shows_weights=True)
-
-    def _claim(self, file: FileMatches) -> tuple[float, int]:
-        intended = map(self._intended.__getitem__, self._intended_in(file))
-        return max(intended, default=0) + self._wanted.get(file.path, 0), file.matches
-
-    def _intended_in(self, file: FileMatches) -> list[int]:
-        if not isinstance(file.lines, range):
-            return [line for line in file.lines if line in self._intended]
-        start, stop = (
-            bisect.bisect_left(self._intended_lines, n) for n in (file.lines.start, file.lines.stop)
-        )
-        return self._intended_lines[start:stop]
-
-    def _read(self, file: FileMatches, count: int) -> list[Hit]:
-        intended = heapq.nlargest(count, self._intended_in(file), key=self._intended.__getitem__)
-        return hits_of(file, self._output, sorted({*file.lines[:count], *intended}))
-
-    def _best_first(self, hits: Sequence[Hit]) -> list[Hit]:
-        """What was asked for, then one of each wording before repeats; imports after uses."""
-        uses: Counter[str] = Counter()
-
-        def order(hit: Hit) -> tuple[float, int, bool, bool]:
-            intended = self._intended.get(hit.output_line, 0)
-            is_import = _IMPORT.match(hit.text) is not None
-            return -intended, _use(uses, hit), not DEFINITION.match(hit.text), is_import
-
-        return sorted((hit for hit in hits if hit.is_match), key=order)
-
-    def _ranked(self, files: Sequence[FileMatches]) -> list[FileMatches]:
-        """For when not every file can have a line."""
-        uses: Counter[str] = Counter()
-
-        def order(file: FileMatches) -> tuple[float, bool, int]:
-            best = self._best[file.path][0]
-            return -self._claim(file)[0], not self._defines(best), _use(uses, best)
-
-        return sorted(files, key=order)
-
-    def _defines(self, hit: Hit) -> bool:
-        """Whether it is the definition of what was searched for, rather than of a user of it."""
-        definition = DEFINITION.match(hit.text)
-        return bool(definition and self._first_match(hit.text) <= definition.start("name"))
-
-    def _opening_cost(self, file: FileMatches) -> int:
-        return len(file.path) + _cost(self._best[file.path][0]) + _GAP_CHARS * (file.matches > 1)
-
-    def _with_context(self, size: int) -> list[Row]:
-        files = self._matches.files
-        if any(len(self._best.get(file.path, ())) < file.matches for file in files):
-            return []
-        if all(hit.is_match for hits in self._hits.values() for hit in hits):
-            return []
-        for reach in _CONTEXT_REACHES:
-            near = {path: _within(hits, reach) for path, hits in self._hits.items()}
-            if sum(len(path) + sum(map(_cost, hits)) for path, hits in near.items()) <= size:
-                return [r for f in files for r in self._file_rows(f, near[f.path], indented=True)]
-        return []
-
-    def _lines(self, files: Sequence[FileMatches], room: int) -> list[Row]:
-        """One line for each file, and with the room that is left a second for each, and so on."""
-        shown = {file.path: self._best[file.path][:1] for file in files}
-        further = (
-            (-self._intended.get(hit.output_line, 0), turn, file.path, hit)
-            for file in files
-            for turn, hit in enumerate(_few_copies(self._best[file.path])[1 : room // 8 + 1])
-        )
-        by_turn = (entry[2:] for entry in sorted(further, key=lambda entry: entry[:2]))
-        for path, hit in itertools.chain(by_turn, self._context(files)):
-            if (room := room - _cost(hit)) < 0:
+        numbered: dict[Hit, int] = {}
+        allowance = min(room, size * _NUMBERS)
+        for hit in ranked:
+            cost, is_few = (
+                len(str(hit.number)) + 1,
+                self._files[hit.path].matches <= _ALWAYS_NUMBERED,
+            )
+            if hit.number is not None and cost <= (room if is_few else allowance):
+                numbered[hit] = cost
+                room, allowance = room - cost, allowance - cost
+        shown = []
+        for hit in (*ranked, *(hit for hit in self._context if hit.path in named)):
+            cost = len(self._row(hit, _TEXT_CHARS).text) + 1 - numbered.get(hit, 0)
+            if (room := room - cost) < 0:
                 break
-            shown[path].append(hit)
-        ordered = sorted(files, key=lambda file: file.lines[0])
-        return [row for file in ordered for row in self._file_rows(file, sorted(shown[file.path]))]
+            shown.append(hit)
+            numbered.pop(hit, None)
+        long = sum(len(hit.text.strip()) > _TEXT_CHARS for hit in shown)
+        width = _TEXT_CHARS + max(0, room) // max(1, long)
+        rows = list(self._by_file(paths, shown, [*numbered], width))
+        return titled(rows, "All matches by folder:", by_folder)
 
-    def _context(self, files: Sequence[FileMatches]) -> Iterator[tuple[str, Hit]]:
-        """The line after a match, first where that is plainly unfinished; then the one before."""
-        lines = []
-        for file in files:
-            for one, other in itertools.pairwise(self._hits[file.path]):
-                if one.is_match != other.is_match and other.output_line == one.output_line + 1:
-                    is_open = one.text.rstrip().endswith(("(", "[", "{", ",", ":", "=", "\\"))
-                    rank, hit = (1 - is_open, other) if one.is_match else (2, one)
-                    lines.append((rank, file.path, hit))
-        ranked = (entry[1:] for entry in sorted(lines) if entry[2].text.strip())
-        yield from dict.fromkeys(ranked)
+    def _busiest(self, paths: Sequence[str]) -> list[str]:
+        return heapq.nlargest(_BUSIEST, paths, key=lambda path: self._files[path].matches)
 
-    def _file_rows(
-        self, file: FileMatches, hits: Sequence[Hit], *, indented: bool = False
+    def _worth_reading(self, files: Sequence[FileMatches]) -> list[FileMatches]:
+        def claim(file: FileMatches) -> tuple[bool, int]:
+            return bool(self._intended) and not self._intended.isdisjoint(file.lines), file.matches
+
+        return heapq.nlargest(_MAX_FILES, files, key=claim)
+
+    def _best_first(self, hits: Sequence[Hit]) -> Iterator[Hit]:
+        """Each match that is taken lowers the worth of those that are like it or near it."""
+        holding = Counter(term for hit in hits for term in self._terms if term in hit.text.lower())
+        taken: Counter[object] = Counter()
+        near: set[tuple[str, int]] = set()
+
+        def traits(hit: Hit) -> tuple[float, object, object]:
+            held = (term for term in self._terms if term in hit.text.lower())
+            term = min(held, key=holding.__getitem__, default=None)
+            return (
+                self._worth(hit),
+                ("term", term),
+                ("text", hit.text.strip().translate(_NO_DIGITS)),
+            )
+
+        known = {hit: traits(hit) for hit in hits}
+
+        def worth(hit: Hit) -> float:
+            own, term, wording = known[hit]
+            own *= _NEAR_ANOTHER if (hit.path, hit.number) in near else 1
+            own /= (1 + taken[hit.path]) ** _FILE_DECAY * (1 + taken[term]) ** _TERM_DECAY
+            return float(own / min(1 + taken[wording], _MAX_REPEAT_DECAY))
+
+        queue = sorted((-worth(hit), hit) for hit in hits)
+        while queue:
+            _, hit = heapq.heappop(queue)
+            # Worth only falls, so a match that is still about the best needs no other's update.
+            if queue and worth(hit) < -queue[0][0] * 0.9:
+                heapq.heappush(queue, (-worth(hit), hit))
+            elif taken[hit.path, hit.text, None] < _MAX_COPIES:
+                taken.update((hit.path, *known[hit][1:], (hit.path, hit.text, None)))
+                if hit.number:
+                    around = range(hit.number - _NEAR_LINES, hit.number + _NEAR_LINES)
+                    near.update((hit.path, number) for number in around)
+                yield hit
+
+    def _worth(self, hit: Hit) -> float:
+        worth: float = _INTENDED if hit.output_line in self._intended else 1
+        if definition := DEFINITION.match(hit.text):
+            is_sought = self._matches.first_match(hit.text) <= definition.start("name")
+            worth *= _DEFINES_IT if is_sought else _DEFINES_ANOTHER
+        elif IMPORT_OR_COMMENT.match(hit.text):
+            worth *= _IMPORT if hit.text.lstrip()[:1].isalpha() else _COMMENT
+        return worth * (_TEST_OR_DOC if SECONDARY_PATH.search(hit.path) else 1)
+
+    def _name_costs(self, paths: Sequence[str]) -> Iterator[int]:
+        folders = set()
+        for path in paths:
+            folder, name = self._split(path)
+            count_chars = len(" (9): …") * (self._files[path].matches > _ALWAYS_NUMBERED)
+            yield len(name) + 2 + count_chars + len(folder) * (folder not in folders)
+            folders.add(folder)
+
+    def _split(self, path: str) -> tuple[str, str]:
+        cut = path.rfind("/") + 1
+        return path[len(self._root) : cut], path[cut:]
+
+    def _by_file(
+        self, paths: Sequence[str], shown: Sequence[Hit], numbered: Sequence[Hit], width: int
     ) -> Iterator[Row]:
-        if indented and file.path:
-            yield Row(file.path)
-        for index, hit in enumerate(hits):
-            mark = ":" if hit.is_match else "-"
-            lead = "" if indented or not file.path else "  " if index else file.path + mark
-            if hit.number is not None:
-                lead += f"{hit.number}{mark}"
-            text = hit.text.rstrip() if indented else hit.text.strip()
-            focus = self._first_match(text) if len(text) > _TEXT_CHARS else 0
-            if hit.is_masked and len(text) > _TEXT_CHARS:  # Cutting comes after masking.
-                text, focus = shorten(text, _TEXT_CHARS, focus), _TEXT_CHARS // 4
-            yield Row(lead + text, hit.output_line, len(lead) + focus)
-        if more := file.matches - sum(hit.is_match for hit in hits):
-            shown = {hit.output_line for hit in hits}
-            known = self._best[file.path] if more <= _LISTED_NUMBERS else []
-            numbers = sorted(h.number for h in known if h.number and h.output_line not in shown)
-            where = f" at {', '.join(map(str, numbers))}" if len(numbers) == more else ""
-            yield Row(f"  +{more} more{where}")
+        hits: dict[str, list[Hit]] = {path: [] for path in paths}
+        numbers: dict[str, list[int]] = {path: [] for path in paths}
+        for hit in sorted(shown):
+            hits[hit.path].append(hit)
+        for hit in numbered:
+            numbers[hit.path].append(hit.number or 0)
+        # Among many files the busiest stand first, each with its whole path.
+        busiest = self._busiest(paths) if len(paths) > _FEW else []
+        ordered = sorted({*paths}.difference(busiest), key=self._split)
+        by_folder = itertools.groupby(ordered, lambda path: self._split(path)[0])
+        alone = ((self._split(path)[0], [path]) for path in busiest)
+        for folder, group in itertools.chain(alone, by_folder):
+            own = list(group)
+            if folder and own[1:]:
+                yield Row(folder)
+            for path in own:
+                name = (" " if folder and own[1:] else folder) + self._split(path)[1]
+                others = self._others(path, hits[path], sorted(numbers[path][:_MAX_NUMBERS]))
+                if name or others:
+                    yield Row((name + others).removeprefix(": "))
+                yield from (self._row(hit, width) for hit in hits[path])
+
+    def _others(self, path: str, shown: Sequence[Hit], numbers: Sequence[int]) -> str:
+        """Says where the matches are whose text is not shown, or how many they are."""
+        total, matched = self._files[path].matches, sum(hit.is_match for hit in shown)
+        more = total - matched - len(numbers) - self._twice[path]
+        is_unclear = (more > 0 and total > 1) or total > _FEW > matched
+        count = f" ({total})" if path and is_unclear else ""
+        listed = " ".join(["also"] * bool(shown) + [*map(str, numbers)] + ["…"] * (more > 0))
+        return count + f": {listed}" * bool(numbers)
+
+    def _row(self, hit: Hit, width: int) -> Row:
+        lead = "  " * bool(hit.path)
+        if hit.number is not None:
+            lead += f"{hit.number}{':' if hit.is_match else '-'}"
+        elif hit.path:
+            lead += ":" if hit.is_match else "-"
+        text, focus = hit.text, 0
+        if len(text.strip()) > width:
+            indent = len(text) - len(text.lstrip())
+            focus = self._matches.first_match(text)
+            if hit.is_masked:  # Cutting comes after masking, since half a secret looks like none.
+                text = text[:indent] + shorten(text[indent:], width, focus - indent)
+                focus = 0
+        return Row(lead + text, hit.output_line, len(lead) + focus)
 
 
-def _use(uses: Counter[str], hit: Hit) -> int:
-    """Counts one more use of its wording."""
-    wording = hit.text.strip().translate(_NO_DIGITS)
-    uses[wording] += 1
-    return uses[wording]
+def _nearest_first(hits: Sequence[Hit]) -> list[Hit]:
+    """The lines of context. What follows a match comes before what leads up to it."""
+    matched = sorted(hit.output_line for hit in hits if hit.is_match)
+    unfinished = {h.output_line for h in hits if h.text.endswith(("(", "[", "{", ",", ":", "="))}
 
+    def distance(hit: Hit) -> float:
+        line = hit.output_line
+        at = bisect.bisect(matched, line)
+        after = [line - each - (each in unfinished) / 2 for each in matched[max(0, at - 1) : at]]
+        return min([*after, *(1.5 * (each - line) for each in matched[at : at + 1])], default=0)
 
-def _few_copies(hits: Sequence[Hit]) -> list[Hit]:
-    copies: Counter[str] = Counter()
-    kept = []
-    for hit in hits:
-        copies[hit.text] += 1
-        if copies[hit.text] <= _MAX_COPIES:
-            kept.append(hit)
-    return kept
-
-
-def _matches(file: FileMatches) -> int:
-    return file.matches
-
-
-def _cost(hit: Hit) -> int:
-    return min(len(hit.text.strip()), _TEXT_CHARS) + 8
-
-
-def _within(hits: Sequence[Hit], reach: int) -> list[Hit]:
-    matched = [hit.output_line for hit in hits if hit.is_match]
-    return [
-        hit
-        for hit in hits
-        if bisect.bisect_left(matched, hit.output_line - reach)
-        < bisect.bisect_right(matched, hit.output_line + reach)
-    ]
+    return sorted((hit for hit in hits if not hit.is_match), key=distance)

@@ -21,6 +21,7 @@ _MIN_SHARE = 0.9
 
 class Hit(NamedTuple):
     output_line: int
+    path: str
     number: int | None
     text: str
     is_match: bool
@@ -40,9 +41,9 @@ def hits_of(file: FileMatches, output: Excerpt, lines: Sequence[int]) -> list[Hi
             mark, text = text[len(file.path)], text[len(file.path) + 1 :]
         if numbered := _NUMBER.match(text):
             number, text = int(numbered[1]), text[numbered.end() :]
-            hits.append(Hit(line, number, text, numbered[2] == ":", is_masked))
+            hits.append(Hit(line, file.path, number, text, numbered[2] == ":", is_masked))
         elif text != "--":
-            hits.append(Hit(line, None, text, mark == ":", is_masked))
+            hits.append(Hit(line, file.path, None, text, mark == ":", is_masked))
     return hits
 
 

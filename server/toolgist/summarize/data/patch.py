@@ -22,6 +22,9 @@ class Edit:
     within: str
     removed: list[int] = Factory(list)
     added: list[int] = Factory(list)
+    before: list[int] = Factory(list)
+    after: list[int] = Factory(list)
+    """The unchanged lines on either side, as far as the next change."""
 
 
 @define(eq=False)
@@ -41,9 +44,14 @@ class Patch:
     before: list[int] = Factory(list)
     """The lines before the first file."""
     strays: list[int] = Factory(list)
+    end: int = 0
+    """The index after its last line."""
 
 
-def read_patch(lines: Sequence[str], start: int = 0, stop: int | None = None) -> Patch:
+def read_patch(
+    lines: Sequence[str], start: int = 0, stop: int | None = None, *, alone: bool = False
+) -> Patch:
+    """With `alone`, it stops at the first line that is not a part of the diff."""
     patch, index, awaits_names = Patch(), start, False
     while index < (stop or len(lines)):
         line = lines[index]
@@ -62,11 +70,14 @@ def read_patch(lines: Sequence[str], start: int = 0, stop: int | None = None) ->
             patch.files.append(FilePatch(f"{only[1]}/{only[2]}", "on one side only"))
         elif patch.files and (hunk := _HUNK.match(line)):
             index = _read_hunk(lines, index + 1, hunk, patch.files[-1]) - 1
+        elif alone and not (patch.files and _note_header(line, patch.files[-1])):
+            break
         elif not patch.files:
             patch.before.append(index)
         elif line and not _note_header(line, patch.files[-1]):
             patch.strays.append(index)
         index += 1
+    patch.end = index
     return patch
 
 
@@ -93,7 +104,7 @@ def _read_hunk(lines: Sequence[str], index: int, hunk: re.Match[str], file: File
     """Returns the index after it. Its own counts say where that is, so `--- x` can be content."""
     columns = len(hunk[1]) - 1
     old, new, number = int(hunk[2] or 1), int(hunk[4] or 1), int(hunk[3])
-    change = None
+    change, context = None, list[int]()
     while index < len(lines) and (old > 0 or new > 0 or columns > 1):
         marks = lines[index][:columns]
         if marks.strip(" +-\\"):
@@ -101,13 +112,15 @@ def _read_hunk(lines: Sequence[str], index: int, hunk: re.Match[str], file: File
         is_added, is_removed = "+" in marks, "-" in marks
         if is_added or is_removed:
             if change is None:
-                change = Edit(number, hunk[5])
+                change = Edit(number, hunk[5], before=context)
+                context = change.after
                 file.changes.append(change)
             (change.added if is_added else change.removed).append(index)
             file.added += is_added
             file.removed += is_removed
         elif "\\" not in marks:
             change = None
+            context.append(index)
         if "\\" not in marks:
             old, new = old - (not is_added), new - (not is_removed)
             number += not is_removed

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from toolgist.core.summary import Render, Row, Summary
-from toolgist.summarize.data.folders import FolderTree
+from toolgist.summarize.data.folders import FolderTree, shared_folder
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import lazily, listed, size_of
 from toolgist.text.lines import count_of
@@ -26,8 +26,10 @@ def summarize_paths(paths: Sequence[str], intent: str, lead: Sequence[Row] = ())
         return lambda size: [*lead, *tree.rows(size - size_of(lead))]
 
     folders = sum(path.endswith("/") for path in paths)
+    headline = listing_headline(paths)
     return Summary(
-        listing_headline(paths),
+        headline,
+        opening=headline.partition(". ")[0],
         render=lazily(prepare),
         data={"files": len(paths) - folders, "directories": folders},
         marks_gaps=True,
@@ -40,7 +42,7 @@ def listing_headline(paths: Sequence[str]) -> str:
     files = [path for path in paths if not path.endswith("/")]
     counts = f"{count_of(len(files), 'file')}, {count_of(len(folders), 'directory', 'directories')}"
     total = f"Listed {count_of(len(paths), 'item')} ({counts})"
-    cut = _shared_folder_chars(min(paths, default=""), max(paths, default=""))
+    cut = len(shared_folder(paths))
 
     def outermost(group: list[str], count: int) -> list[str]:
         shallow = sorted(group, key=lambda path: path.count("/"))[: count + 1]
@@ -56,10 +58,3 @@ def listing_headline(paths: Sequence[str]) -> str:
         if len(headline.encode(errors="replace")) <= _HEADLINE_BYTES:
             break
     return headline
-
-
-def _shared_folder_chars(first: str, last: str) -> int:
-    cut = first.rfind("/", 0, -1) + 1
-    while not last.startswith(first[:cut]):
-        cut = first.rfind("/", 0, cut - 1) + 1
-    return cut

@@ -1,29 +1,69 @@
 """Summarizes a search's matches: from the `grep` tool, a host's, or a command."""
 
-import contextlib
+import functools
 import heapq
 import itertools
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Render, Row, Summary
-from toolgist.summarize.data.match_rows import DEFINITION, MatchRows
+from toolgist.core.summary import Evidence, Render, Row, Summary
+from toolgist.summarize.data.folders import shared_folder
+from toolgist.summarize.data.match_rows import MatchRows
 from toolgist.summarize.data.matches import hits_of, read_matches
 from toolgist.summarize.data.strays import stray_rows
+from toolgist.summarize.data.view import around
+from toolgist.summarize.lines.source import DEFINITION
 from toolgist.summarize.renderings import lazily, listed, size_of
 from toolgist.text.lines import count_of
-from toolgist.text.patterns import PatternError, compile_pattern
+from toolgist.text.purpose import operands
+from toolgist.text.shell import Command
 
-__all__ = ["summarize_matches", "summarize_text"]
+__all__ = ["matches_in_context", "summarize_command", "summarize_matches", "summarize_text"]
 
 _MAX_KEY_FILES = _MAX_SYMBOLS = 5
 _HEADLINE_BYTES = 320
 """100 tokens, with room to spare for names that tokenize badly."""
 _MAX_NAMED_FILES = 200
 _LINES_FOR_SYMBOLS = 50
+_MAX_TERMS = 20
+_MIN_SAVED_CHARS = 40
+
+_NO_LINES = re.compile(r"-[a-zA-Z]*c[a-zA-Z]*|--(?:count|json).*")
+_NO_PATHS = re.compile(r"-[a-zA-Z]*h[a-zA-Z]*|--no-filename")
+_WITH_CONTEXT = re.compile(r"-[a-z]*[ABC]\d*|-\d+|--\S*context.*")
+_TAKES_A_VALUE = r"-[ABCmgtT]|--(?:glob|type|include|exclude|exclude-dir|context)"
+_NOT_LITERAL = re.compile(r"\\[a-zA-Z<>]|\[[^\]]*\]|(?<!\\)(?:\.[*+?]|[*+?^$()])|\{[\d,]+\}")
+_SOME_FILES_UNREADABLE = 2
+
+
+def summarize_command(subject: Subject, command: Command) -> Summary | None:
+    """For grep, ripgrep and the like."""
+    if subject.failed and subject.exit_code != _SOME_FILES_UNREADABLE:
+        return None
+    if any(map(_NO_LINES.fullmatch, command.words)):
+        return None
+    pattern, *paths = _operands(command)
+    # In one file's lines, a colon is only a colon.
+    is_one_file = len(paths) == 1 and re.fullmatch(r"[^*?{]*\w\.\w+", paths[0])
+    reads_input = not paths and command.program == "grep" and not command.wrappers
+    reads_input = reads_input and not any(re.match(r"-\w*[rR]|--rec", w) for w in command.words)
+    has_paths = not (is_one_file or reads_input or any(map(_NO_PATHS.fullmatch, command.words)))
+    if not has_paths and not re.match(r"\d+[:-](?!\d\d[:-])", subject.output.lines[0]):
+        return None
+    return summarize_text(subject, pattern)
+
+
+def matches_in_context(subject: Subject, command: Command) -> list[Evidence]:
+    """Where nothing marks the matches among their context, they are found again by their words."""
+    if not any(map(_WITH_CONTEXT.fullmatch, command.words)):
+        return []
+    terms, lines = _terms(_operands(command)[0]), subject.output.lines
+    found = (i for i, line in enumerate(lines) if any(term in line.lower() for term in terms))
+    return around(subject.output, found)
 
 
 def summarize_text(subject: Subject, pattern: str) -> Summary | None:
@@ -32,26 +72,34 @@ def summarize_text(subject: Subject, pattern: str) -> Summary | None:
     matches = read_matches(output)
     if matches is None:
         return None
-    matches = evolve(
-        matches, symbols=_defined(matches.files, output), first_match=_finder_of(pattern)
-    )
-    return summarize_matches(subject, matches, is_whole=output.complete)
+    first_match = functools.partial(_first_match, _terms(pattern))
+    matches = evolve(matches, symbols=_defined(matches.files, output), first_match=first_match)
+    return summarize_matches(subject, matches, pattern, is_whole=output.complete)
 
 
-def summarize_matches(subject: Subject, matches: Matches, *, is_whole: bool) -> Summary:
+def summarize_matches(
+    subject: Subject, matches: Matches, pattern: str, *, is_whole: bool
+) -> Summary:
     output, files = subject.output, matches.files
+    root = shared_folder([file.path for file in files])
+    folders = {file.path.rpartition("/")[0] for file in files}
+    root = root if len(root) * (len(folders) - 1) >= _MIN_SAVED_CHARS else ""
 
     def prepare() -> Render:
-        rows = MatchRows(matches, output, subject.intent).rows
+        rows = MatchRows(matches, output, subject.intent, _terms(pattern), root).rows
         remarks = stray_rows(output, matches.others)
         if not is_whole:
             remarks.append(Row("From the start, the end and a few lines between:"))
+        if root:
+            remarks.append(Row(f"Under {root}"))
         return lambda size: [*remarks, *rows(size - size_of(remarks))]
 
     total = sum(file.matches for file in files)
     counts = {"matches": total, "files": len(files)}
+    headline = _headline(matches, total) if is_whole else _partial_headline(matches, output)
     return Summary(
-        _headline(matches, total) if is_whole else _partial_headline(matches, output),
+        headline,
+        opening=headline.partition(". ")[0],
         render=lazily(prepare),
         files=[file.path for file in files[:_MAX_NAMED_FILES] if file.path],
         data=counts if is_whole else {},
@@ -91,12 +139,22 @@ def _defined(files: Sequence[FileMatches], output: Excerpt) -> list[str]:
     return list(dict.fromkeys(f"{m['name']}()" if m["callable"] else m["name"] for m in found))
 
 
-def _finder_of(pattern: str) -> Callable[[str], int]:
-    def first_match(text: str) -> int:
-        data = text.encode(errors="replace")
-        with contextlib.suppress(PatternError):
-            if match := compile_pattern(pattern, ignore_case=True).search(data):
-                return len(data[: match.start()].decode(errors="replace"))
-        return max(0, text.find(pattern))
+def _operands(command: Command) -> list[str]:
+    """The pattern, and then the paths."""
+    words = command.words
+    start = next((index for index, word in enumerate(words) if word.endswith("grep")), 0)
+    given = operands(command._replace(words=words[start:]), _TAKES_A_VALUE) or [""]
+    count = max(1, words.count("-e"))
+    return ["|".join(given[:count]), *given[count:]]
 
-    return first_match
+
+def _terms(pattern: str) -> list[str]:
+    """The longest literal text of each of the pattern's alternatives, in lower case."""
+    pieces = (_NOT_LITERAL.split(each) for each in re.split(r"\\?\|", pattern)[:_MAX_TERMS])
+    terms = (max(each, key=len).replace("\\", "").lower() for each in pieces)
+    return [*dict.fromkeys(filter(None, terms))]
+
+
+def _first_match(terms: Sequence[str], text: str) -> int:
+    lowered = text.lower()
+    return min((at for term in terms if (at := lowered.find(term)) >= 0), default=0)

@@ -11,12 +11,10 @@ __all__ = ["summarize"]
 
 
 def summarize(subject: Subject) -> Summary | None:
+    pattern = given if isinstance(given := subject.arguments.get("pattern"), str) else ""
     if isinstance(subject.facts, Matches):
-        return summarize_matches(subject, subject.facts, is_whole=True)
-    if subject.failed:
-        return None
-    pattern = subject.arguments.get("pattern")
-    summary = summarize_text(subject, pattern if isinstance(pattern, str) else "")
+        return summarize_matches(subject, subject.facts, pattern, is_whole=True)
+    summary = None if subject.failed else summarize_text(subject, pattern)
     if summary and "matches" in summary.data:  # A host's search comes without a count.
         return evolve(summary, fields={"count": summary.data["matches"]})
     return summary

@@ -1,0 +1,216 @@
+"""Finds where each command of a chain printed, given only the command line and the text.
+
+Titles that `echo` printed are found first, then outputs that have a shape of their own, then views
+of a known length. Commands whose outputs cannot be told apart stay together.
+"""
+
+import bisect
+import functools
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from toolgist.summarize.data.patch import read_patch
+from toolgist.text.purpose import Step, steps_of
+
+__all__ = ["Span", "split_output"]
+
+_MAX_STEPS = 200
+_EXPANSION = r"\$\([^)]*\)|\$\{[^}]*\}|\$[\w?#@]+|`[^`]*`|%[-\d.]*[sd]"
+_PATH = r"[\w.@~/][\w.@~/+=,\[\]-]*"
+_LISTED = (
+    rf"{_PATH}[*:]?$|total [\d.,]+\w?$|[-dl][-rwxsStT]{{9}}|[│ |\xa0]*[├└|`][─-]{{2}} |\d+ director"
+)
+_MATCH = rf"(?:{_PATH}[:-])?\d+[:-](?!\d\d[:-])|(?=[^:]*[./]){_PATH}:"
+_STATUS = r"On branch |HEAD detached |## |[ MADRCUT?!][ MADRCUT?!] \S|[MAD]\t"
+_COMMIT = r"[*|\\/ ]*+(?:commit [0-9a-f]{7}|[0-9a-f]{7,40} )"
+_STAT = r" \S.* \| +(?:\d|Bin)| \d+ files? changed"
+# How each kind of output starts, and what else its lines may be.
+_SHAPES = {
+    "search": (_MATCH, rf"--$|Binary file |(?:grep|rg): |{_PATH}\.\w+-"),
+    "listing": (_LISTED, "(?:ls|find): "),
+    "status": (
+        _STATUS,
+        r"\t|  \(|Your branch|Changes |Un\w+ \w+:|no(?:thing| changes)|You |and have",
+    ),
+    "commits": (_COMMIT, rf"[*|\\/ ]*+(?:Author|Date|Merge|Commit)\w*:|    |[*|\\/ ]+$|{_STAT}"),
+    "diff": (rf"{_COMMIT}|{_STAT}", r"(?:Author|Date|Merge):|    "),
+}
+_PATCH_START = re.compile(r"diff -|--- \S|Index: ")
+
+
+class Span(NamedTuple):
+    steps: Sequence[Step]
+    start: int
+    stop: int
+    is_exact: bool
+    """The first line is known to be the first that its command printed."""
+
+
+def split_output(steps: Sequence[Step], lines: Sequence[str]) -> list[Span]:
+    """The spans cover every line, in order."""
+    splitter = _Splitter(lines)
+    unrolled = list(itertools.islice(splitter.unrolled(steps), _MAX_STEPS + 1))
+    whole = Span(steps, 0, len(lines), len(steps) == 1)
+    if len(unrolled) > _MAX_STEPS:
+        return [whole]
+    splitter.echoed = [_title(step) for step in unrolled]
+    spans = splitter.split(whole._replace(steps=unrolled, is_exact=True))
+    return spans[:1] + [_named(span, title, lines) for title, span in itertools.pairwise(spans)]
+
+
+def _named(span: Span, title: Span, lines: Sequence[str]) -> Span:
+    """In a loop, only the title above a view says which file it is."""
+    is_titled = [step.kind for step in (*title.steps, *span.steps)] == ["echo", "view"]
+    if is_titled and span.steps[0].command.in_loop and not span.steps[0].path:
+        paths = re.findall(rf"{_PATH}\.\w+", " ".join(lines[title.start : title.stop]))
+        return span._replace(steps=[span.steps[0]._replace(path="".join(paths[-1:]))])
+    return span
+
+
+class _Splitter:
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        self._places = functools.cache(self._find_title)
+        self.echoed: list[tuple[str, ...]] = []
+
+    def unrolled(self, steps: Sequence[Step]) -> Iterator[Step]:
+        """The body of a loop, once for each time that its title was printed."""
+        for in_loop, group in itertools.groupby(_with_headings(steps), lambda s: s.command.in_loop):
+            body = list(group)
+            title = next(filter(None, map(_title, body)), ())
+            for _ in range(len(self._places(title)) or 1 if in_loop and title else 1):
+                yield from body
+
+    def split(self, span: Span) -> list[Span]:
+        steps, start, stop, is_exact = span
+        if start >= stop:
+            return []
+        if len(steps) < 2 and not any(map(_title, steps)):
+            return [span]
+        anchors = [at for at, step in enumerate(steps) if step.kind == "echo"]
+        anchors = anchors or [at for at, step in enumerate(steps) if _has_shape(step)]
+        if not anchors:
+            return self._by_length(span)
+        at, step = anchors[0], steps[anchors[0]]
+        before, after = steps[:at], steps[at + 1 :]
+        found = self._title_in(span, step) if step.kind == "echo" else self._shape_in(span, at)
+        if found is None:  # It printed nothing, or nothing that can be known for its own.
+            return self.split(Span([*before, *after], start, stop, is_exact and at > 0))
+        return [
+            *self.split(Span(before, start, found.start, is_exact)),
+            found._replace(is_exact=False),
+            *self.split(Span(after, found.stop, stop, found.is_exact)),
+        ]
+
+    def _find_title(self, title: tuple[str, ...]) -> list[int]:
+        lines, first = self._lines, re.compile(title[0])
+        starts = (at for at in range(len(lines) - len(title) + 1) if first.fullmatch(lines[at]))
+        return [at for at in starts if all(map(re.fullmatch, title, lines[at : at + len(title)]))]
+
+    def _title_in(self, span: Span, step: Step) -> Span | None:
+        title = _title(step)
+        places = self._places(title) if title else []
+        at = bisect.bisect_left(places, span.start)
+        if at == len(places) or places[at] + len(title) > span.stop:
+            return None
+        # A file may hold the same line, as YAML holds `---`.
+        is_exact = len(places) == self.echoed.count(title)
+        return Span([step], places[at], places[at] + len(title), is_exact)
+
+    def _shape_in(self, span: Span, at: int) -> Span | None:
+        step, after = span.steps[at], span.steps[at + 1 :]
+        runs, index = [], span.start
+        while index < span.stop and not (at == 0 and index > span.start):
+            end = self._end_of_shape(step, index, span.stop, after)
+            runs += [range(index, end)] * (end > index)
+            index = max(end, index + 1)
+        if at and not after:
+            runs = [run for run in runs if not any(self._lines[run.stop : span.stop])]
+        if not runs:
+            return None
+        longest = max(runs, key=len)
+        return Span([step], longest.start, longest.stop, step.kind == "search")
+
+    def _end_of_shape(self, step: Step, start: int, stop: int, after: Sequence[Step]) -> int:
+        first, further = map(re.compile, _SHAPES[step.kind])
+        stop = min(stop, start + (step.max_lines or stop)) if after else stop
+        end = index = start
+        may_go_on = False
+        while index < stop:
+            line = self._lines[index]
+            if step.kind in ("diff", "commits") and _PATCH_START.match(line):
+                end = index = max(index + 1, read_patch(self._lines, index, stop, alone=True).end)
+                may_go_on = False
+                continue
+            if (
+                end > start
+                and after
+                and _starts_another(step, after[0], self._lines[end - 1], line)
+            ):
+                break
+            if first.match(line) or (may_go_on and further.match(line)):
+                end, may_go_on = index + 1, True
+            elif line or end == start:
+                break
+            index += 1
+        return min(end, stop)
+
+    def _by_length(self, span: Span) -> list[Span]:
+        """A range from within a file seldom runs past its end, but a first page often does."""
+        steps, start, stop, is_exact = span
+        lengths = [(step.max_lines or 0) * bool(step.path) for step in steps]
+        adds_up = all(lengths) and sum(lengths) == stop - start
+        for at in (0, -1):
+            lines = steps[at].lines
+            if 0 < lengths[at] < stop - start and (adds_up or (lines and lines[0].start > 1)):
+                cut = stop - lengths[at] if at else start + lengths[at]
+                cut_steps = at or 1
+                return [
+                    *self.split(Span(steps[:cut_steps], start, cut, is_exact)),
+                    *self.split(Span(steps[cut_steps:], cut, stop, is_exact and adds_up)),
+                ]
+        return [span]
+
+
+def _with_headings(steps: Sequence[Step]) -> Iterator[Step]:
+    """`head` and `tail` of several files print a title for each, as a loop would."""
+    for step in steps:
+        if step.command.program in ("head", "tail") and not step.path:
+            yield from steps_of("while :; do echo '==> $name <=='; done")
+            yield step._replace(command=step.command._replace(in_loop=True))
+        else:
+            yield step
+
+
+def _title(step: Step) -> tuple[str, ...]:
+    """A pattern for each line that an `echo` prints, unless it could be any line."""
+    if step.kind != "echo":
+        return ()
+    words = [word for word in step.command.words[1:] if word not in ("-e", "-n", "--")]
+    text = words[0].removesuffix("\\n") if words and step.command.program == "printf" else None
+    if text == "%s":
+        text = "\n".join(words[1:])
+    lines = re.split(r"\n|\\n", " ".join(words) if text is None else text)
+    literals = [re.split(_EXPANSION, line, maxsplit=2) for line in lines]
+    if not any(part.strip() for parts in literals for part in parts):
+        return ()
+    return tuple(
+        ".*".join(map(re.escape, parts[:2])) + ".*" * (len(parts) > 2) for parts in literals
+    )
+
+
+def _has_shape(step: Step) -> bool:
+    words = step.command.words
+    if step.kind == "search":  # Without line numbers, one file's matches are just lines.
+        return step.command.program == "rg" or any(re.match(r"-[a-zA-Z]*[nrRH]", w) for w in words)
+    return step.kind in _SHAPES
+
+
+def _starts_another(step: Step, following: Step, previous: str, line: str) -> bool:
+    """Whether one search ends and the next begins, as their line numbers show."""
+    if not step.kind == following.kind == "search" or "--" in (previous, line):
+        return False
+    old, new = (re.match(r"\d{1,12}(?=[:-])", text) for text in (previous, line))
+    return int(new[0]) <= int(old[0]) if old and new else bool(old or new)

@@ -1,0 +1,48 @@
+"""Tables of any program."""
+
+import pytest
+
+from tests.support import format_output
+
+ODD = {37: "Pending", 60: "CrashLoopBackOff", 81: "Evicted"}
+
+
+@pytest.mark.parametrize(
+    ("command", "row"),
+    [
+        ("kubectl get pods", "{:<16}{:<20}{:<10}{}"),
+        ("cat pods.csv", "{},{},{},{}"),
+        ("./report", "{}\t{}\t{}\t{}"),
+        ("psql -c 'table pods'", " {} | {} | {} | {}"),
+    ],
+)
+def test_the_header_the_odd_and_extreme_rows_and_a_count_of_the_usual(engine, command, row):
+    lines = [row.format("NAME", "STATUS", "MEMORY", "AGE")]
+    for n in range(120):
+        memory = "2Gi" if n == 50 else f"{100 + n * 7 % 90}Mi"
+        lines.append(row.format(f"web-{n}", ODD.get(n, "Running"), memory, "3d"))
+    text = format_output(engine, "\n".join(lines) + "\n", command).llm_content
+    assert text.startswith("A table of 120 rows\nSTATUS: 117 Running, 1 Pending, ")
+    assert all(f"\n{lines[at]}\n" in text for at in (0, 38, 51, 61, 82))
+
+
+def test_counts_a_little_over_budget_are_nearly_all_shown(engine):
+    output = "".join(f"{n * 37 % 900:7} src/package/errors_{n}.py\n" for n in range(66))
+    result = format_output(engine, output, "wc -l src/package/*")
+    assert result.message.content == "A table of 66 rows"
+    assert result.llm_content.count(".py\n") > 55
+
+
+def test_a_profile_keeps_its_totals_and_its_top(engine):
+    rows = [f"{n % 9 + 1:9}{(300 - n) / 1000:9.3f} mod{n}.py:1(error)\n" for n in range(300)]
+    output = "  900 function calls\n\n   ncalls  cumtime filename:lineno(function)\n" + "".join(
+        rows
+    )
+    text = format_output(engine, output, "python -m cProfile x.py").llm_content
+    assert text.startswith("A table of 300 rows\n  900 function calls\n")
+    assert "".join(rows[:15]) in text
+
+
+def test_prose_with_commas_is_no_table(engine):
+    output = "First we build, then we test\n" * 200
+    assert format_output(engine, output, "./tell").metadata.summarizer != "table"
