@@ -24,7 +24,8 @@ _SAMPLED_LINES = 200
 _MIN_RECORDS = 10
 _MAX_WARNINGS, _MAX_RARE, _MAX_INTENDED = 5, 3, 6
 _RARE_USES = 3
-_MAX_ERRORS = 200
+_FEW_RECORDS = 40
+_MAX_ERRORS = _MAX_EVENTS = 200
 
 
 _VARYING = re.compile(
@@ -70,7 +71,7 @@ def summarize(subject: Subject) -> Summary | None:
         list(_evidence(subject, events, errors)),
         findings=[_finding(output, event) for event in errors[:_MAX_ERRORS]],
         data={"levels": dict(levels), "distinctErrors": len(errors)} if output.complete else {},
-        marks_gaps=True,
+        noise=_noise(output, events),
         name="log",
     )
 
@@ -100,7 +101,6 @@ def _headline(
 
 
 def _evidence(subject: Subject, events: list[Event], errors: list[Event]) -> Iterator[Evidence]:
-    """Sections are twice a line's index, so that a trace can follow its record."""
     output = subject.output
     for turn, event in enumerate(_rare_and_common(errors)[:_MAX_ERRORS]):
         score = 2 + (event.first.level == "fatal") - turn / _MAX_ERRORS
@@ -108,7 +108,7 @@ def _evidence(subject: Subject, events: list[Event], errors: list[Event]) -> Ite
         numbered = [(text.strip(), at and output.numbers[at]) for at, text in event.trace]
         rows = [Row("  " + text, at) for text, at in numbered if text not in event.first.text]
         if rows:
-            yield Evidence(rows, score - 0.02, line.section + 1, line)
+            yield Evidence([*line.rows, *rows], score - 0.02, needs=line)
     warnings = [event for event in events if event.first.level == "warning"]
     for turn, event in enumerate(_rare_and_common(warnings)[:_MAX_WARNINGS]):
         yield _event_evidence(output, event, 0.9 - turn / 20)
@@ -122,11 +122,28 @@ def _evidence(subject: Subject, events: list[Event], errors: list[Event]) -> Ite
             yield _event_evidence(output, event, 0.6)
     scores = interest(subject.intent, output.lines)
     for index in sorted(scores, key=lambda index: -scores[index])[:_MAX_INTENDED]:
-        yield Evidence([quote(output, index)], 1.99, 2 * index)
+        yield Evidence([quote(output, index)], 1.99)
     last = max(index for index, line in enumerate(output.lines) if line.strip())
     record = read_record(last, output.lines[last]) if output.lines[last][0] == "{" else None
-    row = Row(f"last line: {record.text if record else output.lines[last]}", output.numbers[last])
-    yield Evidence([row], 1.9, 2 * len(output.lines))
+    yield Evidence([Row(record.text if record else output.lines[last], output.numbers[last])], 1.9)
+    for turn, event in enumerate([*warnings, *_rare_and_common(calm)][:_MAX_EVENTS]):
+        yield _event_evidence(output, event, 0.5 - turn / 1000)
+
+
+def _noise(output: Excerpt, events: Sequence[Event]) -> set[int]:
+    """What recurs is counted at its first record; a trace's frames in libraries say nothing."""
+    noise = set[int]()
+    for event in events:
+        traced = (line for record in event.records for line in record.more or ())
+        if len(event.records) > _FEW_RECORDS or event.first.level != "info":
+            noise.update(record.index for record in event.records[1:])
+        first = {
+            at
+            for at, text in event.first.more or ()
+            if not text[0].isspace() or (find_place(text[:500]) and not in_library(text))
+        }
+        noise.update(at for at, _ in traced if at is not None and at not in first)
+    return {output.numbers[index] for index in noise}
 
 
 def _rare_and_common(events: Sequence[Event]) -> list[Event]:
@@ -141,7 +158,7 @@ def _event_evidence(output: Excerpt, event: Event, score: float) -> Evidence:
     text = " ".join(first.text.split())
     if count > 1:
         text += f" [×{count}" + f", last {_since(first.time, last)}" * bool(last) + "]"
-    return Evidence([Row(text, output.numbers[first.index])], score, 2 * first.index)
+    return Evidence([Row(text, output.numbers[first.index])], score)
 
 
 def _since(first: str, last: str) -> str:

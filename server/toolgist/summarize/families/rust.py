@@ -15,6 +15,7 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
+from toolgist.summarize.lines.kinds import counts_failures
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -107,7 +108,8 @@ def read_nextest(transcript: Transcript, part: range) -> Report | None:
     problems = [_failure(transcript, span, name) for name, span in reports.items()]
     counts = add_counts((match["counts"] for _, match in totals), _NEXTEST_NAMES)
     run = range(statuses[0][0] if statuses else part.start, limits[-2] + 1)
-    report = test_report("nextest", counts, problems, run, [index for index, _ in totals[-2:]])
+    failing = [index for index, match in totals if counts_failures(match.string)]
+    report = test_report("nextest", counts, problems, run, failing[-2:])
     return evolve(report, stopped_early=any(match["stopped"] for _, match in totals))
 
 

@@ -93,6 +93,7 @@ class Kind(Enum):
     """A rule, a row of carets, or advice that is the same for every failure."""
     PROGRESS = auto()
     """Work that went well: a passing test, a download, a compiler's command line."""
+    DEBUG = auto()
     LIBRARY = auto()
     """A stack frame in code that is not the user's."""
     FRAME = auto()
@@ -141,7 +142,7 @@ _VALUE = re.compile(
     r"|to (?:equal|be|contain))(?:[ -]\w+){0,3} *[:=]|[-+](?![-+]{2}|-\w|$)|Expected\b)"
 )
 _WRAPPED_CELL = re.compile(r" +\| {5,9}\| \S| {16,}\| [\w\[<]")
-_LEVELS = {"debug": Kind.PROGRESS, "quiet": Kind.TEXT, "warning": Kind.WARNING, "fatal": Kind.ERROR}
+_LEVELS = {"debug": Kind.DEBUG, "quiet": Kind.TEXT, "warning": Kind.WARNING, "fatal": Kind.ERROR}
 _PLAIN_MARKS = {"x ": Kind.ERROR, "! ": Kind.WARNING}
 _SEVERITIES = {"warning": Kind.WARNING, "note": Kind.TEXT}
 

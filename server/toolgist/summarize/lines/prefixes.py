@@ -25,6 +25,8 @@ _MARGINS = {
         r"\d+\.\d{1,3}(?: |$)"
     ),  # BuildKit repeats the step's end.
     "\n# executed command: ": re.compile(r"# \|(?: |$)"),
+    # A progress bar leaves its line unfinished, so the next message starts on it.
+    "%|": re.compile(r".{0,120}\d%\|[^|]*\|[^\[]{0,40}\[[^\]]*\] ?(?=[A-Z\[/])"),
     "╷\n│": re.compile(r"│ ?"),
     "+ Exception Group Traceback": re.compile(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
 }

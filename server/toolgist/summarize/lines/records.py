@@ -38,6 +38,8 @@ _START = re.compile(
     rf"{_SOURCE}(?:(?P<letter>[IWEF])\d{{4}} |\W{{0,2}}(?:{_BEFORE_TIME})?)"
     rf"(?P<time>{_TIME})(?:[.,]\d+)?(?:Z|[+-][\d:]{{4,5}})?"
     rf"|{_SOURCE}(?:\[|level=)?(?P<alone>{_WORDS}|(?<==)(?i:{_WORDS}))\b"
+    # Any other stamp, if a level follows it.
+    rf"|{_SOURCE}\W{{0,5}}(?P<stamp>\d(?: ?[\d.:/_T-]){{5,30}}+)(?=.{{0,60}}?\b(?:{_WORDS})\b)"
 )
 _ACCESS = re.compile(
     _SOURCE
@@ -107,7 +109,7 @@ def read_record(index: int, line: str) -> Record | None:
 
 
 def _from_text(index: int, line: str, start: re.Match[str]) -> Record | None:
-    time, rest = start["time"] or "", line[start.end() :]
+    time, rest = start["time"] or start["stamp"] or "", line[start.end() :]
     word = start["letter"] or start["first"] or start["alone"]
     if not word and (found := _LEVEL.search(rest, 0, _LEVEL_CHARS)):
         word = found[found.lastindex or 0]

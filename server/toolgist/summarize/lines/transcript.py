@@ -113,6 +113,7 @@ class Transcript:
 
     def row(self, index: int, *, labelled: bool = True) -> Row:
         label = self.label(index) if labelled or index in self.annotated else ""
+        label = "" if "%|" in label else label
         text = label.lstrip() + self.lines[index]
         text = text.removeprefix("##[group]") if self._may_be_source(index) else tidy(text)
         alarm = find_alarm(text) if len(text) > _ALIGNED_CHARS else None

@@ -31,7 +31,7 @@ UNFINISHED = (" but was", " but got", " evaluated to")
 ASSERTION = re.compile(r"(?i)assert|\bexpect|comparison|should|\bwant\b|not equal")
 
 LOG_START = re.compile(
-    r"\W{0,2}(?:\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d|time=|ts=|level="
+    r"(?:\W{0,2}|\[ +)(?:(?:[A-Z][a-z]{2},? +){0,2}\d(?: ?[\d.:/_-]){5}|time=|ts=|level="
     r"|[\w-]+\] [A-Z]{4}|[IWEF]\d{4} "
     r"|(?:INFO|DEBUG|TRACE)\b(?!\])|(?:ERROR|WARNING)(?::[\w.]+:| {2,}[\w.]+:))"
 )

@@ -14,7 +14,7 @@ _MAX_BLANK_LINES = 2
 _LOOSE_LINES = 6
 """Lines of prose that a block takes in although they are not indented under it."""
 _PARTS = (Kind.FRAME, Kind.LIBRARY, Kind.SOURCE, Kind.VALUE, Kind.NOISE)
-_ENDS = (Kind.PROGRESS, Kind.TOTAL, Kind.ECHO)
+_ENDS = (Kind.PROGRESS, Kind.DEBUG, Kind.TOTAL, Kind.ECHO)
 _LOGS = (Kind.LOGGED, Kind.TROUBLE, Kind.WARNING)
 _EXCEPTION = re.compile(r"\s*+[\w.:$]*(?:Error|Exception|Failure)\b")
 _OPENING_PLACE = re.compile(r"\S+:\d+:$")

@@ -28,6 +28,7 @@ _SUPPORT_AMONG_MANY = 3
 _NAMED_CAUSES = 10
 _LONG_LIST_CHARS, _SHORT_LIST_CHARS = 110, 50
 _PRINTED_LINES = 30
+_NOT_PRINTS = (Kind.PROGRESS, Kind.SOURCE, Kind.FRAME, Kind.LIBRARY)
 _MIN_TALLIED = 12
 _LONG_VALUE_CHARS = 200
 _LABEL = re.compile(r"^(?:E )?\s*+(?:[-+]|[A-Za-z ]{1,20}: )?\s*+")
@@ -145,14 +146,14 @@ def _printed(
     transcript: Transcript, problem: Problem, core: Evidence, shown: set[str]
 ) -> Iterator[Evidence]:
     """What a failed test printed, last first, and what else in its report is alarming."""
-    hinted = transcript.hinted(problem.span)
-    alarming = [
-        index
-        for index in (*hinted[:_PRINTED_LINES], *hinted[-_PRINTED_LINES:])
-        if transcript.kind(index) in (Kind.ERROR, Kind.LOGGED, Kind.FRAME)
-    ]
-    printed = list(transcript.meaningful(problem.printed[: -_PRINTED_LINES - 1 : -1]))
-    for indexes, share in ((printed, W.DETAIL), (alarming, W.PRINTED)):
+    hinted, kind = transcript.hinted(problem.span), transcript.kind
+    ends = [*hinted[:_PRINTED_LINES], *hinted[-_PRINTED_LINES:]]
+    last = transcript.meaningful(problem.printed[: -_PRINTED_LINES - 1 : -1])
+    for indexes, share in (
+        ([index for index in ends if kind(index) in (Kind.ERROR, Kind.LOGGED)], W.DETAIL),
+        ([index for index in last if kind(index) not in _NOT_PRINTS], W.PRINTED),
+        ([index for index in ends if kind(index) is Kind.FRAME], W.SPARE),
+    ):
         uses: Counter[object] = Counter()
         for index in indexes:
             row, shape = transcript.row(index, labelled=False), transcript.shape(index)

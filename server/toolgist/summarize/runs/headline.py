@@ -20,7 +20,7 @@ __all__ = ["headline_for", "inline_lines"]
 
 _PART_CHARS = 120
 _MESSAGE_CHARS = 100
-_STEP_CHARS = 80
+_STEP_CHARS = 100
 _MAX_REPORTS = 3
 _CLOSING_LINES = 12
 _ALARMS = (Kind.ERROR, Kind.LOGGED, Kind.TITLE, Kind.ECHO)
@@ -111,7 +111,8 @@ def _run_time(transcript: Transcript, tests: Sequence[Report]) -> str:
 
 
 def _failed_step(job: Job) -> str:
-    titles = [step.title for step in job.failed if step.title]
+    titles = [": ".join(filter(None, (step.name, step.title))) for step in job.failed]
+    titles = [title for title in titles if title]
     named = "; ".join(clip(title, _STEP_CHARS) for title in dict.fromkeys(titles[:1] + titles[-1:]))
     more = f" (and {len(titles) - 2} more)" if len(titles) > 2 else ""
     return f"Failed step{'s' * (len(titles) > 1)}: {named}{more}" if titles else ""

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import in_library
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import LOG_START
 from toolgist.summarize.problems.extract import quotes_source
 from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.reading import Reading
@@ -17,6 +16,7 @@ _REASONS = {
     Kind.BLANK: "blank",
     Kind.NOISE: "decoration, or stock advice",
     Kind.PROGRESS: "progress, or a passing test",
+    Kind.DEBUG: "one of many debugging lines",
     Kind.LIBRARY: "a library's frame",
 }
 _VERDICTS = (Kind.TITLE, Kind.TOTAL, Kind.ECHO)
@@ -67,7 +67,7 @@ class Noise:
         kind = transcript.kind(index - quotes_source(transcript, index))
         points = is_quoted and "^" in text and transcript.kind(index - 1) is Kind.SOURCE
         # A lone debugging line was put there to be read.
-        if kind in _REASONS and not points and (is_common or not LOG_START.match(text)):
+        if kind in _REASONS and not points and (is_common or kind is not Kind.DEBUG):
             return _REASONS[kind]
         if self._has_cause and in_library(text) and not reading.job:
             return "about a library's code"

@@ -1,7 +1,7 @@
 """The rows that belong to no problem: totals, what the caller looks for, and unusual lines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from attrs import evolve
@@ -14,7 +14,7 @@ from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import Reading
 
-__all__ = ["intended_lines", "other_lines", "tool_reports"]
+__all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
 
 _COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
@@ -55,7 +55,9 @@ def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Ite
         yield from (Evidence([transcript.row(index)], W.END) for index, _ in totals[-1:])
     for requested in (lines for report in reading.reports for lines in report.requested):
         for nth, index in enumerate(requested[:_REQUESTED_LINES]):
-            yield Evidence([transcript.row(index)], W.REQUESTED / (1 + nth / 20))
+            yield Evidence(
+                [transcript.row(index)], (W.SPARE if reading.job else W.REQUESTED) / (1 + nth / 20)
+            )
 
 
 def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
@@ -68,9 +70,7 @@ def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
         yield Evidence([evolve(row, focus=focus)], score - nth / 100)
 
 
-def other_lines(
-    transcript: Transcript, reading: Reading, noise: Noise, said: Sequence[Evidence]
-) -> Iterator[Evidence]:
+def other_lines(transcript: Transcript, reading: Reading, noise: Noise) -> Iterator[Evidence]:
     """Lines that stand out, last first. The less the problems explain, the higher they score."""
     job, lines = reading.job, transcript.lines
     is_vague = reading.failed and not (reading.has_strong_problem or reading.is_lint)
@@ -78,11 +78,6 @@ def other_lines(
     if not reading.failed and not reading.reports and not _is_mostly_routine(transcript):
         return  # The output is itself the answer, and reads best in whole passages.
     start = W.UNEXPLAINED_END if needed else W.END if job or not reading.explained else W.SPARE
-    best = {
-        row.text.strip(): piece.score
-        for piece in sorted(said, key=lambda piece: piece.score)
-        for row in piece.rows
-    }
     read = {index for p in (*reading.known, *reading.guesses)[-200:] for index in p.span}
     for part in reading.parts[-3:]:
         # Routine lines at the very end still say where the command had got to.
@@ -96,17 +91,30 @@ def other_lines(
         unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
         chosen = {lines[index]: index for index in [*last, *islice(unusual, _OTHER_LINES)][::-1]}
         for nth, index in enumerate(sorted(chosen.values(), reverse=True)):
-            row, score = transcript.row(index), W.SPARE * W.SPARE_LINE**nth
+            score = W.SPARE * W.SPARE_LINE**nth
             is_known = lines[index].strip() in reading.known_texts
             if not is_known and (needed or job or index not in read):
                 score = max(score, start * W.EARLIER_LINE**nth)
-            if len(row.text) < _MIN_REPEAT_CHARS or best.get(row.text.strip(), 0) < score:
-                yield Evidence([row], score)
+            yield Evidence([transcript.row(index)], score)
     if job:
         if not lines[job.verdict].endswith("exit code 1."):
             yield Evidence([transcript.row(job.verdict)], W.STOPPED if job.stopped else W.PRINTED)
         for index in islice(transcript.meaningful(job.failed[0].script[1:]), 5):
             yield Evidence([transcript.row(index)], W.SCRIPT)
+
+
+def without_repeats(said: Sequence[Evidence], lone_rows: Iterable[Evidence]) -> Iterator[Evidence]:
+    """Those of `lone_rows` whose text is short, or is not in better evidence from another line."""
+    best = {
+        row.text.strip(): (piece.score, row.line)
+        for piece in sorted(said, key=lambda piece: piece.score)
+        for row in piece.rows
+    }
+    for piece in lone_rows:
+        row = piece.rows[0]
+        score, line = best.setdefault(row.text.strip(), (piece.score, row.line))
+        if len(row.text) < _MIN_REPEAT_CHARS or line == row.line or score < W.SUPPORT * piece.score:
+            yield piece
 
 
 def _is_mostly_routine(transcript: Transcript) -> bool:

@@ -41,10 +41,13 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     evidence = [
         *problem_evidence(transcript, reading, shown, new),
         *asides(transcript, reading, [cause for cause in ranked if cause not in shown]),
-        *rest.tool_reports(transcript, reading, headline),
         *rest.intended_lines(transcript, subject.intent),
     ]
-    evidence += rest.other_lines(transcript, reading, noise, [*evidence])
+    lone_rows = [
+        *rest.tool_reports(transcript, reading, headline),
+        *rest.other_lines(transcript, reading, noise),
+    ]
+    evidence += rest.without_repeats([*evidence], lone_rows)
 
     leading = reading.leading_report
     summary = Summary(

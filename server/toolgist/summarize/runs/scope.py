@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from itertools import pairwise
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from toolgist.summarize.lines.transcript import Transcript
 
@@ -36,6 +36,7 @@ _AFTER_SCRIPT = re.compile(
     r"|Cleaning up pro|ERROR: Job)|after_script"
 )
 _JENKINS_SKIP = "skipped due to earlier failure(s)"
+_NAMED = re.compile(r"[^\t]+\t(?!UNKNOWN STEP)([^\t]+)\t")
 _MAX_HEADER_LINES = 400
 
 
@@ -46,6 +47,8 @@ class Step:
     script: range
     """The commands, where the log repeats them."""
     body: range
+    name: str = ""
+    """What the workflow calls it, where the log says."""
 
 
 @frozen
@@ -79,6 +82,11 @@ def _actions_job(transcript: Transcript) -> Job | None:
             failed.append(_step(lines, start, own[-1] + 1 if _EXIT.match(lines[own[-1]]) else stop))
         elif lines[start].startswith(_STEP_STARTS):
             others.append(_step(lines, start, stop))
+    # `gh run view --log` puts the job's name and the step's before each line.
+    for nth, step in enumerate(failed):
+        named = _NAMED.match(transcript.output.lines[max(step.start, step.body.stop - 1)])
+        if named and not step.title.startswith(named[1]):
+            failed[nth] = evolve(step, name=named[1])
     return Job(failed, others, errors[-1], any(_STOPPED.search(lines[i]) for i in errors[-2:]))
 
 
