@@ -2,14 +2,16 @@
 
 import functools
 import itertools
+import string
 import threading
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from toolgist.store.output import Output
 from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
 
-__all__ = ["find_distinct"]
+__all__ = ["by_oddness", "find_distinct"]
 
 _CHUNK_BYTES = 1 << 20
 _OVERLAP_BYTES = 1 << 10
@@ -22,6 +24,10 @@ _MAX_SHAPES = 20_000
 _SHAPE_BYTES = 120
 _VARYING_BYTES = b"0123456789abcdefABCDEF"
 """Lines that differ only in these (counters, times, hashes, ids) have one shape."""
+_WORD_BYTES = (string.ascii_letters + string.digits + "_./\\-").encode()
+_END_BYTES = 12
+_COUNTED_LINES = 2000
+"""A sample of this size shows what is common."""
 
 _holding_the_gil = threading.Lock()
 
@@ -42,10 +48,18 @@ def find_distinct(output: Output, pattern: str, limit: int) -> list[int]:
                     if shape in first or len(first) < _MAX_SHAPES:
                         first.setdefault(shape, offset)
                         counts[shape] += 1
-    # Where every line has a shape of its own, an unusual beginning still stands out.
-    beginnings = Counter(_beginning(shape) for shape in first)
-    rarest = sorted(first, key=lambda shape: (beginnings[_beginning(shape)], counts[shape]))
-    return [first[shape] for shape in rarest[:limit]]
+    shapes = sorted(first, key=counts.__getitem__)
+    return [first[shapes[index]] for index in by_oddness(shapes)[:limit]]
+
+
+def by_oddness(lines: Sequence[bytes]) -> list[int]:
+    """The indexes of the lines, first those whose start, end and punctuation few others share."""
+    punctuation = b"\n".join(lines).translate(None, _WORD_BYTES).split(b"\n")[: len(lines)]
+    traits = [punctuation, [line[:16] for line in lines], [line[-_END_BYTES:] for line in lines]]
+    step = len(lines) // _COUNTED_LINES + 1
+    peers = [map(Counter(trait[::step]).get, trait, itertools.repeat(0)) for trait in traits]
+    shared = list(map(sum, zip(*peers, strict=True)))
+    return sorted(range(len(lines)), key=shared.__getitem__)
 
 
 def _scan(output: Output, pattern: Pattern, offset: int) -> list[Hit]:
@@ -62,17 +76,14 @@ def _scan(output: Output, pattern: Pattern, offset: int) -> list[Hit]:
 def _scan_dense(data: bytes, pattern: Pattern, offset: int) -> list[Hit]:
     """Too many matches to visit in Python, so one line of each shape is picked out first."""
     examples = _examples(data)
-    if len(examples) > 8 * _HITS_PER_CHUNK:
-        kinds = Counter(map(_beginning, examples))
-        by_kind = dict(zip(map(_beginning, examples), examples.values(), strict=True))
-        lines = [by_kind[kind] for kind in sorted(kinds, key=kinds.__getitem__)]
-    else:
-        lines = list(examples.values())
+    lines = list(examples.values())
+    if len(lines) > 8 * _HITS_PER_CHUNK:
+        lines = [lines[index] for index in by_oddness(list(examples))]
     text = b"\n".join(lines)
     found = itertools.islice(matching_lines(pattern, text), 8 * _HITS_PER_CHUNK)
     hits = {_shape(text, start, at, end): (start, at, end) for start, at, end in found}
-    kinds = Counter(map(_beginning, hits))
-    rarest = sorted(hits, key=lambda shape: kinds[_beginning(shape)])[:_HITS_PER_CHUNK]
+    shapes = list(hits)
+    rarest = [shapes[index] for index in by_oddness(shapes)[:_HITS_PER_CHUNK]]
     return [
         (shape, offset + data.find(text[start:end]) + at - start)
         for shape in rarest
@@ -96,7 +107,3 @@ def _examples(data: bytes) -> dict[bytes, bytes]:
 def _shape(data: bytes, start: int, at: int, end: int) -> bytes:
     around = data[max(start, at - _SHAPE_BYTES) : min(end, at + _SHAPE_BYTES)]
     return around.translate(None, _VARYING_BYTES)
-
-
-def _beginning(shape: bytes) -> bytes:
-    return shape[:16]

@@ -39,7 +39,8 @@ def load_excerpt(reader: Reader, intent: str = "") -> Excerpt:
     else:
         sampled = _sample(reader, pattern)
         numbers, lines = list(sampled), list(sampled.values())
-    long = [index for index, line in enumerate(lines) if len(line) > MAX_LINE_CHARS]
+    has_long = max(map(len, lines), default=0) > MAX_LINE_CHARS
+    long = [i for i, line in enumerate(lines if has_long else ()) if len(line) > MAX_LINE_CHARS]
     for index in long:
         lines[index] = shorten(lines[index], MAX_LINE_CHARS, _focus(lines[index], pattern))
     return Excerpt(

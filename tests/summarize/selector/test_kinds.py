@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.summarize.lines.kinds import Kind, kind_of
+from toolgist.summarize.lines.kinds import ALARMS, Kind, kind_of
 from toolgist.summarize.lines.words import hinted_lines
 
 LINES = {
@@ -44,7 +44,6 @@ LINES = {
         "wrote src/error-handler.js",
     ],
 }
-ALARMS = (Kind.ECHO, Kind.TITLE, Kind.ERROR, Kind.LOGGED, Kind.REMARK, Kind.TROUBLE, Kind.WARNING)
 
 
 @pytest.mark.parametrize(("kind", "text"), [(k, text) for k in LINES for text in LINES[k]])
@@ -52,7 +51,6 @@ def test_a_line_is_known_for_what_it_is(kind, text):
     assert kind_of(text) is kind
 
 
-@pytest.mark.parametrize("copies", [1, 50], ids=["by re", "by RE2"])
-def test_the_cheap_test_lets_every_alarm_through(copies):
-    lines = [line for kind in ALARMS for text in LINES[kind] for line in (text, "é calm")] * copies
-    assert hinted_lines(lines) == list(range(0, len(lines), 2))
+def test_the_cheap_test_lets_every_alarm_through():
+    lines = [line for kind in ALARMS for text in LINES[kind] for line in (text, "é calm")]
+    assert hinted_lines("\n".join(lines).encode()) == list(range(0, len(lines), 2))

@@ -50,8 +50,8 @@ def _in_own_code(transcript: Transcript, problem: Problem, part: range) -> Probl
     """An error inside a library's template is mended at the line that instantiated it."""
     lines, head = transcript.lines, problem.span.start
     end = next((index for index in problem.span[1:] if in_library(lines[index])), part.stop)
-    support, detail = ([i for i in rank if i < end] for rank in (problem.support, problem.detail))
-    problem = evolve(problem, support=support, detail=detail)
+    problem.support = [index for index in problem.support if index < end]
+    problem.detail = [index for index in problem.detail if index < end]
     if not in_library(lines[head]):
         return problem
     above = range(head - 1, max(part.start, head - _REACH_LINES) - 1, -1)
@@ -64,7 +64,7 @@ def _in_own_code(transcript: Transcript, problem: Problem, part: range) -> Probl
 
 def _link_errors(transcript: Transcript, part: range) -> Iterator[Problem]:
     lines = transcript.lines
-    for index in part:
+    for index in transcript.hinted(part):
         if match := _LINKER.search(lines[index]):
             below = [i for i in part[index + 1 - part.start :][:2] if lines[i].startswith(">>>")]
             yield Problem(

@@ -1,8 +1,12 @@
 """Which families to try on an output. Each is a function in a module here."""
 
+import functools
 import importlib
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
+
+from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
 
 if TYPE_CHECKING:  # `may_have_a_family` is asked before the selector is imported.
     from toolgist.summarize.families.report import Report
@@ -14,13 +18,8 @@ __all__ = ["may_have_a_family", "read_reports"]
 # since what a test prints may look like a compiler's diagnostic.
 _MARKS = {
     "pytest.read_pytest": (
-        "test session starts",
-        " passed",
-        " failed",
-        "no tests ran",
-        " error",
-        "%]",
-        " collected",
+        *("test session starts", " passed", " failed", "no tests ran", "%]", " collected"),
+        *(" error in ", " errors in ", "= ERRORS =", "= FAILURES ="),
     ),
     "xunit.read_unittest": ("\nRan ",),
     "jest.read_jest": ("Test Suites: ",),
@@ -55,6 +54,16 @@ _MARKS = {
 }
 
 
+_SIFTED_CHARS = 300_000
+_MAX_MARKED_LINES = 2000
+
+
+@functools.cache
+def _any_mark() -> Pattern:
+    marks = (mark.lstrip("\n") for marks in _MARKS.values() for mark in marks)
+    return compile_pattern("|".join(rf"\Q{mark}\E" for mark in marks))
+
+
 def may_have_a_family(text: str) -> bool:
     text = "\n" + text
     return any(mark in text for marks in _MARKS.values() for mark in marks)
@@ -62,6 +71,11 @@ def may_have_a_family(text: str) -> bool:
 
 def read_reports(transcript: "Transcript", part: range) -> Iterator["Report"]:
     text = "\n" + "\n".join(transcript.lines[part.start : part.stop])
+    if len(text) > _SIFTED_CHARS:  # One pass finds the few lines that hold any mark.
+        data = text.encode(errors="replace")
+        found = list(islice(matching_lines(_any_mark(), data), _MAX_MARKED_LINES))
+        if len(found) < _MAX_MARKED_LINES:
+            text = "".join(f"\n{data[start:end].decode()}" for start, _, end in found)
     for family, marks in _MARKS.items():
         if any(mark in text for mark in marks):
             module, _, function = family.partition(".")

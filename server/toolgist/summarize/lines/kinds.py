@@ -7,7 +7,7 @@ from toolgist.summarize.lines import wording
 from toolgist.summarize.lines.places import find_place, in_library, is_listed_row, leading_place
 from toolgist.summarize.lines.words import may_matter
 
-__all__ = ["Kind", "counts_failures", "kind_above_a_snippet", "kind_of"]
+__all__ = ["ALARMS", "Kind", "counts_failures", "kind_above_a_snippet", "kind_of"]
 
 
 _PASSED = re.compile(
@@ -117,6 +117,9 @@ class Kind(Enum):
     TEXT = auto()
 
 
+ALARMS = frozenset(
+    {Kind.ECHO, Kind.TITLE, Kind.ERROR, Kind.LOGGED, Kind.REMARK, Kind.TROUBLE, Kind.WARNING}
+)
 _FRAME = re.compile(
     r"\s*+(?:(?:# +)?at:? \S|File \"|from \S+:\d+|# \S+:\d+|#\d+ +\S|[❯›] .*:\d+:\d+$"
     r"|--> |::: |╭─|┌─|,-\["

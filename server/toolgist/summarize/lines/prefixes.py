@@ -18,6 +18,7 @@ _LABEL = re.compile(
     r"|[\w@/.-]{1,60} (?:build|test|lint|typecheck)[\w:-]{0,30}:(?: |$)"  # pnpm
     r"|==\d+==(?: |$)"  # Valgrind
 )
+_LABEL_SIGNS = ("#", "[", "|", "==", "build", "test", "lint", "check", "type", "e2e")
 # Margins that are only that in an output which holds the sign of the tool that draws them.
 _MARGINS = {
     "Constructing a list of tests": re.compile(r"\d+:(?: |$)"),
@@ -30,27 +31,34 @@ _MARGINS = {
     "╷\n│": re.compile(r"│ ?"),
     "+ Exception Group Traceback": re.compile(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
 }
-_ANNOTATION = re.compile(r"##\[(?:error|warning)\]")
+_ANNOTATIONS = ("##[error]", "##[warning]")
 _MIN_LABELLED_LINES = 4
 
 
 def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
     """Each line as its tool wrote it, and by index the labels that said which tool that was."""
-    texts = [unstamped(line).rstrip() for line in lines]
-    labels = {index: match[0] for index, text in enumerate(texts) if (match := _LABEL.match(text))}
+    whole = "\n".join(lines)
+    # Most outputs have no prefix of a given sort, which a search of the whole shows fastest.
+    may_be_stamped = any(sign in whole for sign in ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd"))
+    texts = list(map(str.rstrip, map(unstamped, lines) if may_be_stamped else lines))
+    whole = "\n".join(texts) if may_be_stamped else whole
+    labels = {}
+    if any(sign in whole for sign in _LABEL_SIGNS):
+        labels = {i: match[0] for i, text in enumerate(texts) if (match := _LABEL.match(text))}
     # A line that is nothing but a word in brackets is no proof of a wrapper.
     uses = Counter(label[:2] for index, label in labels.items() if label != texts[index])
     labels = {i: label for i, label in labels.items() if uses[label[:2]] >= _MIN_LABELLED_LINES}
-    whole = "\n".join(texts)
     for sign, margin in _MARGINS.items():
         if sign in whole:
             labels |= {i: match[0] for i, text in enumerate(texts) if (match := margin.match(text))}
-    for index, text in enumerate(texts):
-        if text.startswith("##[") and (annotation := _ANNOTATION.match(text)):
-            labels[index] = annotation[0]
+    for index, text in enumerate(texts if "#" in whole else ()):
+        if text.startswith(_ANNOTATIONS):
+            labels[index] = text[: text.index("]") + 1]
     for index, label in labels.items():
         texts[index] = texts[index][len(label) :]
-    return [_unwrapped(text) if text.startswith('{"') else text for text in texts], labels
+    if "{" in whole:
+        texts = [_unwrapped(text) if text.startswith('{"') else text for text in texts]
+    return texts, labels
 
 
 def _unwrapped(text: str) -> str:

@@ -18,7 +18,7 @@ __all__ = ["Transcript", "tidy"]
 # No judgement of a line depends on its digits, but for whether they are zero.
 _SAME_DIGITS = bytes.maketrans(b"23456789", b"11111111")
 _WORD_BYTES = (string.ascii_letters + string.digits + " \t_./\\-").encode()
-_FIRST_WORD = re.compile(r"[A-Za-z]+")
+_FIRST_WORD = re.compile(rb"[^A-Za-z\n]*+([A-Za-z]*+).*+\n")
 _MARKED_STATEMENT = re.compile(r"> {2,11}[^\s\d]")
 """Its indent is the source's own."""
 _CARETS = re.compile(r"[ |│~-]*+(?:\^|(?<=~~))")
@@ -75,7 +75,7 @@ class Transcript:
         numbers = self.output.numbers
         return index > 0 and numbers[index] == numbers[index - 1] + 1
 
-    def shape(self, index: int) -> tuple[str, bytes]:
+    def shape(self, index: int) -> bytes:
         """What lines from one print statement share: their first word and their punctuation."""
         return self._shapes[index]
 
@@ -91,8 +91,7 @@ class Transcript:
     def copies(self, index: int, *, exact: bool) -> tuple[int, int]:
         """How many lines say the same, give or take figures unless `exact`, and the last one."""
         if exact not in self._copies:
-            text = "\n".join(self.lines).encode(errors="replace")
-            keys = text.translate(None, b"" if exact else b"0123456789").split(b"\n")
+            keys = self.data.translate(None, b"" if exact else b"0123456789").split(b"\n")
             self._copies[exact] = (
                 keys,
                 Counter(keys),
@@ -100,6 +99,11 @@ class Transcript:
             )
         keys, counts, last = self._copies[exact]
         return counts[keys[index]], last[keys[index]]
+
+    def rare(self, part: range, uses: int) -> Iterator[int]:
+        """Those whose shape is used at most so often."""
+        shapes, counts = self._shapes, self._shape_uses
+        return (index for index in part if counts[shapes[index]] <= uses)
 
     def meaningful(self, indexes: Iterable[int]) -> Iterator[int]:
         """Those that are neither blank nor noise."""
@@ -131,21 +135,22 @@ class Transcript:
         return len(text) <= _ALIGNED_CHARS and any(map(_CARETS.match, pair))
 
     @cached_property
+    def data(self) -> bytes:
+        """All the lines, for work that is faster in one pass."""
+        return "\n".join(self.lines).encode(errors="replace")
+
+    @cached_property
     def _hinted(self) -> list[int]:
-        return sorted({*hinted_lines(self.lines), *self.annotated})
+        return sorted({*hinted_lines(self.data), *self.annotated})
 
     @cached_property
-    def _shapes(self) -> list[tuple[str, bytes]]:
-        return [
-            (
-                word[0] if (word := _FIRST_WORD.search(line)) else "",
-                line.encode(errors="replace").translate(None, _WORD_BYTES)[:6],
-            )
-            for line in self.lines
-        ]
+    def _shapes(self) -> list[bytes]:
+        punctuation = self.data.translate(None, _WORD_BYTES).split(b"\n")
+        words = _FIRST_WORD.findall(self.data + b"\n")
+        return [word + marks[:6] for word, marks in zip(words, punctuation, strict=True)]
 
     @cached_property
-    def _shape_uses(self) -> Counter[tuple[str, bytes]]:
+    def _shape_uses(self) -> Counter[bytes]:
         return Counter(self._shapes)
 
 

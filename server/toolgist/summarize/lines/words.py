@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections.abc import Sequence
 
 from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
 
@@ -28,7 +27,7 @@ _MILD = (
     r"|out of (?:date|range|bounds|sync)|overflow|leak|incompatible|vulnerab|rejected|differ"
     r"|would reformat|no matching|no \w+ (?:found|named)|already (?:exists|in use)|unreachable"
     r"|too (?:many|long|large|few)|uninitiali[sz]ed|definitely lost|please run|not met|outdated"
-    r"|unpars|incorrect|wrong"
+    r"|unpars|incorrect|wrong|multiple definition|duplicate symbol"
 )
 _MARKS = (
     r"exception|traceback|assert|critical|segmentation|core dumped|oom.kill|sanitizer|data race"
@@ -48,8 +47,6 @@ _HINT = (
     r"|^\s*(?:\d+[:)]|l: +\d|[ewf](?::|\d{4})? |x |> \[|\*\* |!|diff |--- )"
 )
 _ALARM = rf"(?:(?<![\w/.-])(?:{ALARM_WORDS})[a-z]{{0,4}}|error|exception)(?![\w/-]|\.\w|=0)"
-_RE2_LINES = 300
-"""From this many lines on, RE2 repays the time that it takes to import."""
 
 
 def find_alarm(text: str) -> int | None:
@@ -59,16 +56,13 @@ def find_alarm(text: str) -> int | None:
 
 
 def may_matter(text: str) -> bool:
-    return re.search(_HINT, text.lower()) is not None
+    return _compiled().search(text.encode(errors="replace").lower()) is not None
 
 
-def hinted_lines(lines: Sequence[str]) -> list[int]:
-    """The indexes of the lines that may matter."""
-    if len(lines) < _RE2_LINES:
-        return [index for index, line in enumerate(lines) if may_matter(line)]
-    data = "\n".join(lines).lower().encode(errors="replace")
+def hinted_lines(data: bytes) -> list[int]:
+    """The indexes of the lines of `data` that may matter."""
     indexes, index, position = [], 0, 0
-    for start, _, _ in matching_lines(_compiled(), data):
+    for start, _, _ in matching_lines(_compiled(), data.lower()):
         index += data.count(b"\n", position, start)
         indexes.append(index)
         position = start
@@ -77,4 +71,5 @@ def hinted_lines(lines: Sequence[str]) -> list[int]:
 
 @functools.cache
 def _compiled() -> Pattern:
+    """RE2 is imported and compiles this in less time than `re` compiles it."""
     return compile_pattern(_HINT)

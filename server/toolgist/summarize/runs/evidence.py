@@ -66,7 +66,7 @@ def problem_evidence(
         yield from _other_values(transcript, cause, core)
         if problem.name and nth < _FEW_CAUSES:
             yield from _printed(transcript, cause.problem, core, shown)
-    if reading.failed:
+    if reading.failed and transcript.output.complete:
         yield from _tally(reading)
 
 

@@ -1,6 +1,5 @@
 """The lines that are understood to say nothing new. All others are shown while there is room."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from toolgist.summarize.lines.kinds import Kind
@@ -46,14 +45,15 @@ class Noise:
         repeats += [problem for problem in reading.dismissed if problem.verbatim]
         self._repeats = {index for problem in repeats for index in (*problem.span, *problem.core)}
         self._names = {problem.name for problem in reading.known[:_NAMES] if problem.name}
+        # A CI job's lines come behind stamps, so `other_lines` offers them all, without.
+        indexes = range(0 if reading.job else len(transcript.lines))
+        self._near_an_end: dict[object, int] = {
+            transcript.output.numbers[index]: index
+            for index in (*indexes[:_END_LINES], *indexes[-_END_LINES:])
+        }
 
     def __contains__(self, number: object) -> bool:
-        numbers = self._transcript.output.numbers
-        index = bisect_left(numbers, number) if isinstance(number, int) else 0
-        # A CI job's lines come behind stamps, so `other_lines` has offered them without.
-        if self._reading.job or _END_LINES < index < len(numbers) - _END_LINES:
-            return True
-        return bool(self.reason(index))
+        return number not in self._near_an_end or bool(self.reason(self._near_an_end[number]))
 
     def reason(self, index: int) -> str:
         """Why the line is noise; empty if it is not."""
@@ -84,6 +84,8 @@ class Noise:
                 return "the title of passing tests"
         # Figures tell lines apart only where they may be the answer.
         understood = self._has_cause or bool(self._runs)
+        if transcript.uses(index) == 1:
+            return ""
         copies, last = transcript.copies(index, exact=not understood)
         is_repeat = index != last and (understood or len(text) > _SHORT_CHARS)
         return "a repeated line" if is_repeat or (copies > 3 and reading.explained) else ""

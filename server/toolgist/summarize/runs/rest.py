@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from attrs import evolve
 
@@ -82,11 +82,9 @@ def other_lines(transcript: Transcript, reading: Reading, noise: Noise) -> Itera
     for part in reading.parts[-3:]:
         # Routine lines at the very end still say where the command had got to.
         last = [*islice(transcript.meaningful(part[::-1]), _LAST_LINES if needed else 0)]
-        unusual = (
-            index
-            for index in part[::-1]
-            if transcript.uses(index) <= _RARE_USES
-            or (part.stop - index < _END_LINES and not transcript.is_routine(index))
+        ending = (i for i in part[: -_END_LINES - 1 : -1] if not transcript.is_routine(i))
+        unusual: Iterable[int] = chain(
+            ending, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
         )
         unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
         chosen = {lines[index]: index for index in [*last, *islice(unusual, _OTHER_LINES)][::-1]}

@@ -12,6 +12,7 @@ from toolgist.summarize.runs.headline import headline_for, inline_lines
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import read_output
 from toolgist.summarize.runs.rerun import compare, sink_usual_guesses
+from toolgist.summarize.runs.scope import thinned
 from toolgist.summarize.runs.score import rank, worth_showing
 from toolgist.text.clip import clip
 from toolgist_protocol import Finding
@@ -25,7 +26,7 @@ _MAX_FILES = 50
 
 def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     """`shows_file` is for `cat` and the like, whose text is not their own run."""
-    transcript = Transcript(subject.output)
+    transcript = Transcript(thinned(subject.output))
     reading = read_output(subject, transcript, shows_file=shows_file)
     sink_usual_guesses(subject, transcript, reading)
     reported = reading.reported
@@ -49,12 +50,13 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     ]
     evidence += rest.without_repeats([*evidence], lone_rows)
 
+    is_flood = reading.failed and transcript.output is not subject.output
     leading = reading.leading_report
     summary = Summary(
         f"{headline}; since the last run: {progress}" if progress else headline,
         evidence,
         telling=inline_lines(transcript, reading, shown),
-        noise=() if shows_file and not shown else noise,
+        noise=() if shows_file and not shown else None if is_flood else noise,
         findings=findings,
         files=[*dict.fromkeys(finding.path for finding in findings if finding.path)][:_MAX_FILES],
         data=leading.data if leading else {},

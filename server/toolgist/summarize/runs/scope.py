@@ -1,14 +1,18 @@
-"""The steps of a CI job's log, of which only those that failed are worth reading."""
+"""Which lines are read: the failed steps of a CI job, and a sample of a flood of alarms."""
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from attrs import evolve, frozen
 
+from toolgist.core.subject import Excerpt
+from toolgist.summarize.lines.kinds import ALARMS, kind_of
 from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.words import may_matter
+from toolgist.text.stamps import unstamped
 
-__all__ = ["Job", "Step", "read_job"]
+__all__ = ["Job", "Step", "read_job", "thinned"]
 
 _RUN = "##[group]Run "
 _STEP_STARTS = (_RUN, "##[section]Starting: ")
@@ -38,6 +42,11 @@ _AFTER_SCRIPT = re.compile(
 _JENKINS_SKIP = "skipped due to earlier failure(s)"
 _NAMED = re.compile(r"[^\t]+\t(?!UNKNOWN STEP)([^\t]+)\t")
 _MAX_HEADER_LINES = 400
+_FLOOD_LINES = 3000
+_SAMPLED_LINES = 101
+_START_LINES, _END_LINES = 100, 300
+_ODD_LINES, _ODD_CANDIDATES = 40, 2000
+_LINES_ABOVE, _LINES_BELOW = 3, 8
 
 
 @frozen
@@ -59,6 +68,33 @@ class Job:
     """The line in which the service gives it."""
     stopped: bool
     """It was cancelled, killed or timed out."""
+
+
+def thinned(output: Excerpt) -> Excerpt:
+    """Of thousands of alarms close together: the ends, the odd ones and a CI service's marks."""
+    lines, count = output.lines, len(output.lines)
+    if count <= _FLOOD_LINES:
+        return output
+    # Steps of the golden ratio fall in with no period that the lines may have.
+    sample = (lines[int(nth * 0.618034 % 1 * count)] for nth in range(_SAMPLED_LINES))
+    share = sum(kind_of(unstamped(line)) in ALARMS for line in sample) / _SAMPLED_LINES
+    if share * count < _FLOOD_LINES * (1 if share > 0.2 else 3):
+        return output
+    from toolgist.store.scan import by_oddness
+
+    shapes = "\n".join(lines).encode(errors="replace").translate(None, b"0123456789").split(b"\n")
+    examples = dict(zip(shapes, range(count), strict=True))
+    indexes = list(examples.values())
+    odd = (indexes[nth] for nth in by_oddness(list(examples))[:_ODD_CANDIDATES])
+    kept = {*range(_START_LINES), *range(count - _END_LINES, count)}
+    for index in islice((index for index in odd if may_matter(lines[index])), _ODD_LINES):
+        kept.update(range(count)[max(0, index - _LINES_ABOVE) : index + _LINES_BELOW])
+    marks = [index for index, line in enumerate(lines) if "##[" in line]
+    exits = [index for index in marks if "##[error]Process" in lines[index]][:3]
+    kept.update(marks[-_END_LINES:], *(range(index)[-_END_LINES:] for index in exits))
+    order = sorted(kept)
+    numbers = [output.numbers[index] for index in order]
+    return evolve(output, lines=[lines[index] for index in order], numbers=numbers, text=None)
 
 
 def read_job(transcript: Transcript) -> Job | None:
