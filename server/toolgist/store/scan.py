@@ -1,11 +1,10 @@
 """Finds the distinct alarming lines of a large output, at nearly the speed of reading it."""
 
-import functools
 import itertools
 import string
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from toolgist.store.output import Output
@@ -34,10 +33,14 @@ _holding_the_gil = threading.Lock()
 Hit = tuple[bytes, int]  # A line's shape, and the offset of its match.
 
 
-def find_distinct(output: Output, pattern: str, limit: int) -> list[int]:
+def find_distinct(output: Output, pattern: str, limit: int, check: Callable[[], None]) -> list[int]:
     """The offsets of at most `limit` matches: one for each shape of line, rare shapes first."""
     compiled = compile_pattern(pattern, ignore_case=True, latin1=True)
-    scan = functools.partial(_scan, output, compiled)
+
+    def scan(offset: int) -> list[Hit]:
+        check()
+        return _scan(output, compiled, offset)
+
     first: dict[bytes, int] = {}
     counts: Counter[bytes] = Counter()
     starts = range(0, output.size, _CHUNK_BYTES)

@@ -2,8 +2,9 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import MAX_LINE_CHARS, Excerpt
 from toolgist.store.reader import Reader
 from toolgist.summarize.lines.words import ALARM_WORDS, FAILURE_WORDS
@@ -26,9 +27,11 @@ _EDGE_CHARS = 300
 """Dropped where a long line was cut before masking, since half a secret looks like none."""
 
 Span = tuple[int, int]
+Check = Callable[[], None]
 
 
-def load_excerpt(reader: Reader, intent: str = "") -> Excerpt:
+def load_excerpt(reader: Reader, intent: str = "", check: Check = lambda: None) -> Excerpt:
+    """Once `check` raises `CancelledError`, only the ends of a large output are loaded."""
     output = reader.output
     pattern = "|".join([ALARM_WORDS, *re.findall(r"[A-Za-z0-9_]{4,}", intent)[:8]])
     text = None
@@ -37,7 +40,7 @@ def load_excerpt(reader: Reader, intent: str = "") -> Excerpt:
         lines = split_lines(text)
         numbers: range | list[int] = range(1, len(lines) + 1)
     else:
-        sampled = _sample(reader, pattern)
+        sampled = _sample(reader, pattern, check)
         numbers, lines = list(sampled), list(sampled.values())
     has_long = max(map(len, lines), default=0) > MAX_LINE_CHARS
     long = [i for i, line in enumerate(lines if has_long else ()) if len(line) > MAX_LINE_CHARS]
@@ -53,10 +56,10 @@ def load_excerpt(reader: Reader, intent: str = "") -> Excerpt:
     )
 
 
-def _sample(reader: Reader, pattern: str) -> dict[int, str]:
+def _sample(reader: Reader, pattern: str, check: Check) -> dict[int, str]:
     lines: dict[int, str] = {}
     previous_end = 0
-    for start, end in _merged(_spans(reader, pattern)):
+    for start, end in _merged(_spans(reader, pattern, check)):
         for number, line in _lines_in(reader, start, end):
             if number in lines:  # A further part of a long line.
                 line = lines[number] + chars_gap(start - previous_end + 2 * _EDGE_CHARS) + line
@@ -65,12 +68,15 @@ def _sample(reader: Reader, pattern: str) -> dict[int, str]:
     return lines
 
 
-def _spans(reader: Reader, pattern: str) -> Iterator[Span]:
+def _spans(reader: Reader, pattern: str, check: Check) -> Iterator[Span]:
     from toolgist.store.scan import find_distinct  # Brings in threads that most runs never need.
 
     output = reader.output
     yield 0, min(_START_BYTES, output.offset_of(_START_LINES + 1))
-    found = find_distinct(output, f"{pattern}|{FAILURE_WORDS}", _CANDIDATES)
+    try:
+        found = find_distinct(output, f"{pattern}|{FAILURE_WORDS}", _CANDIDATES, check)
+    except CancelledError:
+        found = []
     # Mild words such as "unknown" get only the places that alarming ones leave.
     found.sort(key=lambda at: not _compiled(pattern).search(output.read(at, 200).split(b"\n")[0]))
     for offset in found[:_MAX_ALARMS]:

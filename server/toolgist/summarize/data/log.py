@@ -60,8 +60,9 @@ def summarize(subject: Subject) -> Summary | None:
         return None
     # A JSON record cannot be read once it is shortened.
     whole = split_lines(output.text) if output.shortened and output.text else output.lines
+    pairs = zip(whole, output.lines, strict=True)
     records = read_records(
-        [full if full[:1] == "{" else line for full, line in zip(whole, output.lines, strict=True)]
+        [full if full[:1] == "{" else line for full, line in pairs], subject.check
     )
     events = group_events(records)
     errors = [event for event in events if event.first.level in ("fatal", "error")]

@@ -132,6 +132,7 @@ def read_diagnostics(transcript: Transcript, part: range, head: re.Pattern[str])
 
 
 def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> Problem:
+    transcript.check()
     lines, said = transcript.lines, head.groupdict()
     core, place = [span.start], None
     if said.get("path") and said.get("line"):

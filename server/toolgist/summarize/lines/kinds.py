@@ -37,7 +37,7 @@ _DECORATION = re.compile(
     r"[\s|]*+(?:[^\w{}\[\]()]*+$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
     r"|(?:\[\w+\]|npm (?:ERR!|error))\W*$|stack backtrace:|goroutine \d+ .*\]:$|index [\da-f]+\.\."
     r"|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
-    r"|\[toolgist: \d+ bytes "
+    r"|\[(?:quoted )?toolgist: \d+ bytes "
     r"|[^\s:]+: In (?:member |lambda )?function"
     r"|Shadow byte|(?:Partially a|A)ddressable: +0|[A-Z]\w+ [a-z ]{5,20}:   +[a-f][\da-f]$"  # ASan
     r"|\d\d:\d\d:\d\d$|std(?:out|err) ───$|\+[-+]+ \d+ -+$"

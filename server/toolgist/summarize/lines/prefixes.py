@@ -18,6 +18,8 @@ _LABEL = re.compile(
     r"|[\w@/.-]{1,60} (?:build|test|lint|typecheck)[\w:-]{0,30}:(?: |$)"  # pnpm
     r"|==\d+==(?: |$)"  # Valgrind
 )
+_SAMPLED_LINES = 5000
+_STAMP_SIGNS = ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd")
 _LABEL_SIGNS = ("#", "[", "|", "==", "build", "test", "lint", "check", "type", "e2e")
 # Margins that are only that in an output which holds the sign of the tool that draws them.
 _MARGINS = {
@@ -37,13 +39,12 @@ _MIN_LABELLED_LINES = 4
 
 def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
     """Each line as its tool wrote it, and by index the labels that said which tool that was."""
-    whole = "\n".join(lines)
-    # Most outputs have no prefix of a given sort, which a search of the whole shows fastest.
-    may_be_stamped = any(sign in whole for sign in ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd"))
+    # Most outputs have no prefixes, which a search of a sample shows at little cost.
+    sample = "\n".join([*lines[:: len(lines) // _SAMPLED_LINES + 1], *lines[-_SAMPLED_LINES:], ""])
+    may_be_stamped = any(sign in sample for sign in _STAMP_SIGNS)
     texts = list(map(str.rstrip, map(unstamped, lines) if may_be_stamped else lines))
-    whole = "\n".join(texts) if may_be_stamped else whole
-    labels = {}
-    if any(sign in whole for sign in _LABEL_SIGNS):
+    whole, labels = "\n".join(texts), {}
+    if any(sign in sample for sign in _LABEL_SIGNS):
         labels = {i: match[0] for i, text in enumerate(texts) if (match := _LABEL.match(text))}
     # A line that is nothing but a word in brackets is no proof of a wrapper.
     uses = Counter(label[:2] for index, label in labels.items() if label != texts[index])

@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import define
@@ -74,9 +74,10 @@ class Record:
     """The lines that continue it, such as a stack trace, each with its index if it has one."""
 
 
-def read_records(lines: Sequence[str]) -> list[Record]:
+def read_records(lines: Sequence[str], check: Callable[[], None]) -> list[Record]:
     records: list[Record] = []
     for index, line in enumerate(lines):
+        check()
         record = read_record(index, line)
         if record is None:
             bare = line.partition(" | ")[2] if re.match(r"[\w.-]+ +\| ", line) else line

@@ -4,7 +4,7 @@ import re
 import string
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from toolgist.core.subject import Excerpt
@@ -32,17 +32,18 @@ _SILENT = (Kind.BLANK, Kind.NOISE)
 class Transcript:
     """Lines are named by their index in `lines`; only `row` knows their numbers."""
 
-    def __init__(self, output: Excerpt) -> None:
-        self.output = output
+    def __init__(self, output: Excerpt, check: Callable[[], None] = lambda: None) -> None:
+        """`check` is called often, and raises once the work is no longer wanted."""
+        self.output, self.check = output, check
         self.lines, self._labels = peel(output.lines)
         self.annotated = {i for i, label in self._labels.items() if label == "##[error]"}
         """The lines that a CI service marks as errors."""
         self._kinds: dict[int, Kind] = {}
         self._kinds_by_text: dict[bytes, Kind] = {}
-        self._copies: dict[bool, tuple[list[bytes], Counter[bytes], dict[bytes, int]]] = {}
 
     def kind(self, index: int) -> Kind:
         if (kind := self._kinds.get(index)) is None:
+            self.check()
             key = self.wording(index)
             if (kind := self._kinds_by_text.get(key)) is None:
                 kind = self._kinds_by_text[key] = kind_of(self.lines[index])
@@ -88,18 +89,6 @@ class Transcript:
     def uses(self, index: int) -> int:
         return self._shape_uses[self._shapes[index]]
 
-    def copies(self, index: int, *, exact: bool) -> tuple[int, int]:
-        """How many lines say the same, give or take figures unless `exact`, and the last one."""
-        if exact not in self._copies:
-            keys = self.data.translate(None, b"" if exact else b"0123456789").split(b"\n")
-            self._copies[exact] = (
-                keys,
-                Counter(keys),
-                dict(zip(keys, range(len(keys)), strict=True)),
-            )
-        keys, counts, last = self._copies[exact]
-        return counts[keys[index]], last[keys[index]]
-
     def rare(self, part: range, uses: int) -> Iterator[int]:
         """Those whose shape is used at most so often."""
         shapes, counts = self._shapes, self._shape_uses
@@ -112,6 +101,7 @@ class Transcript:
     def matches(
         self, pattern: re.Pattern[str], indexes: Iterable[int]
     ) -> list[tuple[int, re.Match[str]]]:
+        self.check()
         lines, match = self.lines, pattern.match
         return [(index, found) for index in indexes if (found := match(lines[index]))]
 

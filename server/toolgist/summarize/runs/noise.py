@@ -1,6 +1,7 @@
 """The lines that are understood to say nothing new. All others are shown while there is room."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import in_library
@@ -45,11 +46,12 @@ class Noise:
         repeats += [problem for problem in reading.dismissed if problem.verbatim]
         self._repeats = {index for problem in repeats for index in (*problem.span, *problem.core)}
         self._names = {problem.name for problem in reading.known[:_NAMES] if problem.name}
+        self._is_understood = self._has_cause or bool(self._runs)
+        indexes = range(len(transcript.lines))
+        self._ends = [*indexes[:_END_LINES], *indexes[_END_LINES:][-_END_LINES:]]
         # A CI job's lines come behind stamps, so `other_lines` offers them all, without.
-        indexes = range(0 if reading.job else len(transcript.lines))
         self._near_an_end: dict[object, int] = {
-            transcript.output.numbers[index]: index
-            for index in (*indexes[:_END_LINES], *indexes[-_END_LINES:])
+            transcript.output.numbers[index]: index for index in self._ends if not reading.job
         }
 
     def __contains__(self, number: object) -> bool:
@@ -82,13 +84,21 @@ class Noise:
                 return "a verdict that the headline counts"
             if self._heads_passing_tests(index):
                 return "the title of passing tests"
-        # Figures tell lines apart only where they may be the answer.
-        understood = self._has_cause or bool(self._runs)
-        if transcript.uses(index) == 1:
-            return ""
-        copies, last = transcript.copies(index, exact=not understood)
-        is_repeat = index != last and (understood or len(text) > _SHORT_CHARS)
-        return "a repeated line" if is_repeat or (copies > 3 and reading.explained) else ""
+        copies = self._copies.get(self._key(index), [index])
+        is_repeat = index != copies[-1] and (self._is_understood or len(text) > _SHORT_CHARS)
+        return "a repeated line" if is_repeat or (len(copies) > 3 and reading.explained) else ""
+
+    def _key(self, index: int) -> bytes:
+        """Figures tell lines apart only where they may be the answer."""
+        figures = b"0123456789" if self._is_understood else b""
+        return self._transcript.lines[index].encode(errors="replace").translate(None, figures)
+
+    @cached_property
+    def _copies(self) -> dict[bytes, list[int]]:
+        copies: dict[bytes, list[int]] = {}
+        for index in self._ends:
+            copies.setdefault(self._key(index), []).append(index)
+        return copies
 
     def _heads_passing_tests(self, index: int) -> bool:
         transcript = self._transcript

@@ -26,7 +26,7 @@ _MAX_FILES = 50
 
 def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     """`shows_file` is for `cat` and the like, whose text is not their own run."""
-    transcript = Transcript(thinned(subject.output))
+    transcript = Transcript(thinned(subject.output), subject.check)
     reading = read_output(subject, transcript, shows_file=shows_file)
     sink_usual_guesses(subject, transcript, reading)
     reported = reading.reported
