@@ -1,9 +1,17 @@
-"""Very large outputs: time, memory, paging, and what they cost the calls beside them."""
+"""Large outputs: time, memory, paging, and what they cost the calls beside them."""
 
+import compileall
+import functools
+import os
 import random
 import statistics
+import string
+import sys
 import threading
+from pathlib import Path
 
+import toolgist
+import toolgist_protocol
 from tests.benchmarks.harness import (
     RTK,
     fresh_daemon,
@@ -29,10 +37,54 @@ SHAPES = {
 
 
 def measure():
+    yield from measure_everyday_sizes()
     for name, (line, megabytes) in SHAPES.items():
         with scratch() as root:
             write_log(root / "log", line, megabytes)
             yield from measure_log(name, root, rounds=5 if megabytes < 1000 else 1)
+
+
+def measure_everyday_sizes():
+    dice = random.Random(1)
+    words = ["".join(dice.choices(string.ascii_lowercase, k=6)) for _ in range(5000)]
+
+    def lines(template, count):
+        return [template.format(*dice.choices(words, k=4), n=n, row=n % 900) for n in range(count)]
+
+    quiet = lines("{} {} {}/{}.o step {n} in {row} ms\n", 60_000)
+    errors = lines("src/{}.c:{row}:5: error: '{}_{n}' undeclared\n", 56_000)
+    for name, text, needle, target in [
+        ("3 MB, quiet lines", [*quiet[:30_000], NEEDLE + "\n", *quiet[30_000:]], NEEDLE, "12"),
+        ("3 MB, distinct errors", errors, "undeclared", "24"),
+    ]:
+        with scratch() as root, fresh_daemon(root) as daemon:
+            (root / "log").write_text("".join(text))
+            baseline = functools.partial(run, "bash", "-c", BASELINE, cwd=root)
+            execute = functools.partial(daemon.tool, "bash", command=COMMAND)
+            assert needle in execute()["llmContent"]
+            yield f"{name}: time / copy and grep", ratio(execute, baseline, 9), target
+            if RTK:
+                peer = ratio(functools.partial(run_rtk, COMMAND, root), baseline, 9)
+                yield f"{name}: rtk err / copy and grep", peer, ""
+
+    for package in (toolgist, toolgist_protocol):  # As an install does.
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
+    with scratch() as root:
+        build = lines("gcc -O2 -Wall -Iinclude -DNDEBUG -c src/{0}.c -o build/{0}.o\n", 1500)
+        build[::25] = lines("src/{}.c:{row}:9: warning: unused '{}' [-Wunused-variable]\n", 60)
+        (root / "log").write_text("".join([*build, "src/a.c:3:5: error: 'b' undeclared\n"]))
+        command = [Path(sys.executable).with_name("toolgist"), "format", "--exit-code", "2", "log"]
+        environment = {**os.environ, "TOOLGIST_STATE_DIR": str(root / "state")}
+        cold = functools.partial(run, *command, cwd=root, env=environment, check=True)
+        python = functools.partial(run, sys.executable, "-c", "pass")
+        yield (
+            "100 kB build log: cold toolgist format / python -c pass",
+            ratio(cold, python, 21),
+            "7",
+        )
+        if RTK:
+            peer = ratio(functools.partial(run_rtk, COMMAND, root), python, 21)
+            yield "100 kB build log: rtk err / python -c pass", peer, ""
 
 
 def write_log(path, line, megabytes):

@@ -78,6 +78,8 @@ class Subject:
     facts: object = None
     """What the tool knows beyond its output, as a type that one summarizer declares."""
     earlier: EarlierRuns | None = None
+    check: Callable[[], None] = lambda: None
+    """Raises once the call is cancelled. Call it now and then during long work."""
 
     @property
     def failed(self) -> bool:

@@ -21,7 +21,8 @@ def present_run(
     def summarize(excerpt: Excerpt) -> Summary | None:
         from toolgist.summarize import choose  # A silent command needs no summarizer.
 
-        is_running = outcome.status == "running"
+        # A finished run that is shown again would be compared with itself.
+        is_new = outcome.status != "running" and not origin.record.result_json
         subject = Subject(
             tool=request.tool,
             output=excerpt,
@@ -31,7 +32,7 @@ def present_run(
             exit_code=outcome.ending.exit_code,
             intent=request.intent,
             facts=outcome.facts,
-            earlier=None if is_running else _earlier_runs(workspace, origin.record),
+            earlier=_earlier_runs(workspace, origin.record) if is_new else None,
         )
         return choose.summarize(subject)
 

@@ -12,6 +12,7 @@ import attrs
 import orjson
 from attrs import field, frozen
 
+from toolgist.text.shell import without_edits
 from toolgist_protocol import Json
 
 __all__ = ["RECORD_COLUMNS", "Details", "Record", "dump", "dump_marks", "load_marks"]
@@ -71,8 +72,8 @@ class Record:
 
     @property
     def run_key(self) -> str | None:
-        """The same for each run of one command in one folder."""
-        return f"{self.command.strip()}\n{self.details.cwd!a}" if self.command else None
+        """The same for each run of one command in one folder, whatever was edited beside it."""
+        return f"{without_edits(self.command)}\n{self.details.cwd!a}" if self.command else None
 
     @property
     def is_cut_short(self) -> bool:

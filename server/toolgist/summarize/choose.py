@@ -7,6 +7,7 @@ from attrs import evolve
 
 from toolgist import extensions
 from toolgist.catalog import entry_for
+from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
 
@@ -18,7 +19,7 @@ ENTRY_POINT_GROUP = "toolgist.summarizers"
 
 
 def summarize(subject: Subject) -> Summary | None:
-    """Returns `None` if the summarizer that was picked raised."""
+    """Returns `None` if the summarizer that was picked raised, or was cancelled."""
     if offered := _from_another_package(subject):
         return offered
     own = entry_for(subject.tool).summarizer
@@ -28,6 +29,8 @@ def summarize(subject: Subject) -> Summary | None:
             summary: Summary | None = importlib.import_module(f"{__package__}.{module}").summarize(
                 subject
             )
+        except CancelledError:
+            break
         except Exception:
             logger.warning("the %s summarizer failed", name, exc_info=True)
             break
@@ -41,6 +44,8 @@ def _from_another_package(subject: Subject) -> Summary | None:
         try:
             if (summary := summarizer(subject)) is not None:
                 return _checked(summary, name)
+        except CancelledError:
+            break
         except Exception:
             logger.warning("the %s summarizer failed", name, exc_info=True)
     return None

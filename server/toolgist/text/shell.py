@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-__all__ = ["Command", "Pipeline", "commands_of", "parse"]
+__all__ = ["Command", "Pipeline", "commands_of", "parse", "without_edits"]
 
 _MAX_CHARS = 1 << 16
 _PLAIN_WORDS = re.compile(r"[\w./-]+(?: [\w ./:,+=@%-]*)?")
@@ -34,6 +34,10 @@ _SHELLS = ("bash", "dash", "sh", "zsh")
 _STDOUT = re.compile(rb"(?:1|&)?>[>|&]?")
 _DESCRIPTOR = re.compile(rb"\d*[<>]&\s*[\d-]")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+["'\\]?([\w.-]++)["']?(.*\n)""")
+_EDIT = re.compile(
+    r"(?:cat|echo|printf|tee|sed|cp|mv|rm|mkdir|touch|chmod|patch|apply_patch|git apply)(?: |$)"
+    r"|perl -\w*i|python[\d.]*(?: -)?$"
+)
 _MAX_HERE_DOCUMENTS = 100
 
 
@@ -76,6 +80,17 @@ def parse(line: str) -> tuple[Pipeline, ...]:
         return tuple(_pipelines(tree.root_node))
     except RecursionError:
         return ()
+
+
+def without_edits(line: str) -> str:
+    """The line in a standard spelling, less the commands that only prepare files for the last."""
+    *earlier, last = parse(line) or [()]
+    kept = [pipeline for pipeline in earlier if not all(_EDIT.match(c.text) for c in pipeline)]
+    spelled = (
+        " | ".join(" ".join([*one.words, *one.inputs]) for one in pipeline)
+        for pipeline in (*kept, last)
+    )
+    return "; ".join(spelled) or line.strip()
 
 
 def commands_of(line: str) -> list[Command]:

@@ -49,7 +49,9 @@ def test_distinct_errors_with_counts_and_times(engine, form):
     events = {n: ("error", f"pool exhausted after {n}ms for req-{n:x}") for n in range(60, 360, 3)}
     result = summary(engine, log(form, {**events, 400: ("error", "disk full")}))
     assert result.metadata.data == {"levels": {"info": 499, "error": 101}, "distinctErrors": 2}
-    headline, common, rare, last, _ = result.llm_content.split("\n")
+    rows = [row for row in result.llm_content.split("\n") if not row.startswith("[…")]
+    headline, usual, common, rare, last, _ = rows
+    assert usual.endswith("[×499, last 10:09:59]")
     assert headline.endswith("to 10:09:59: 101 error, 499 info; 2 distinct errors")
     assert "10:01:00" in common
     assert common.endswith("[×100, last 10:05:57]")

@@ -51,6 +51,7 @@ _WEIGHTS = {
     Kind.WARNING: W.WARNING,
 }
 _LEAD_LINES = 3
+_UNRELATED = (Kind.BLANK, Kind.PROGRESS)
 _QUOTED = (Kind.FRAME, Kind.SOURCE, Kind.VALUE)
 
 
@@ -163,7 +164,7 @@ def _with_surroundings(transcript: Transcript, problem: Problem, floor: int) -> 
     if is_bare(text):
         # `FAILED` is about the line above it, and `1) Failure:` about the line below.
         beside = head + 1 if text.endswith(":") and not TRACEBACK.match(text) else head - 1
-        if floor <= beside < problem.span.stop and lines[beside]:
+        if floor <= beside < problem.span.stop and transcript.kind(beside) not in _UNRELATED:
             core.add(beside)
             if problem.message == text.strip():
                 problem = evolve(problem, message=f"{lines[beside].strip()} {problem.message}")

@@ -46,7 +46,6 @@ class Noise:
         repeats += [problem for problem in reading.dismissed if problem.verbatim]
         self._repeats = {index for problem in repeats for index in (*problem.span, *problem.core)}
         self._names = {problem.name for problem in reading.known[:_NAMES] if problem.name}
-        self._is_understood = self._has_cause or bool(self._runs)
         indexes = range(len(transcript.lines))
         self._ends = [*indexes[:_END_LINES], *indexes[_END_LINES:][-_END_LINES:]]
         # A CI job's lines come behind stamps, so `other_lines` offers them all, without.
@@ -85,12 +84,12 @@ class Noise:
             if self._heads_passing_tests(index):
                 return "the title of passing tests"
         copies = self._copies.get(self._key(index), [index])
-        is_repeat = index != copies[-1] and (self._is_understood or len(text) > _SHORT_CHARS)
+        is_repeat = index != copies[-1] and (self._has_cause or len(text) > _SHORT_CHARS)
         return "a repeated line" if is_repeat or (len(copies) > 3 and reading.explained) else ""
 
     def _key(self, index: int) -> bytes:
         """Figures tell lines apart only where they may be the answer."""
-        figures = b"0123456789" if self._is_understood else b""
+        figures = b"0123456789" if self._has_cause else b""
         return self._transcript.lines[index].encode(errors="replace").translate(None, figures)
 
     @cached_property

@@ -18,7 +18,7 @@ __all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
 
 _COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
-_FRAGMENTS = (Kind.LIBRARY, Kind.SOURCE)
+_NO_NEWS = (Kind.LIBRARY, Kind.SOURCE, Kind.PROGRESS)
 _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
 _LAST_LINES, _END_LINES = 3, 150
 _OTHER_LINES, _JUDGED_LINES = 150, 1500
@@ -46,8 +46,9 @@ def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Ite
         read = (
             [p.span for p in reading.known] if reading.failed else [r.run for r in reading.reports]
         )
-        is_fragment = reading.has_strong_problem and transcript.kind(last) in _FRAGMENTS
-        if not (is_fragment or any(last in span for span in read)):
+        has_cause = reading.failed and reading.has_strong_problem
+        says_nothing = has_cause and transcript.kind(last) in _NO_NEWS
+        if not (says_nothing or any(last in span for span in read)):
             score = W.LAST_LINE_OF_STEP if reading.job else W.LAST_LINE
             yield Evidence([transcript.row(last)], score)
     if any(report.run for report in reading.reports) and not reading.explained:
