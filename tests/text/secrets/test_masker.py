@@ -51,6 +51,7 @@ SECRETS = [
     ('["A=1","APP_SECRET={}","B=2"]', "plain"),
     ('"A=1\\nAPP_SECRET={}\\nB=2"', "plain"),
     ("aws_secret_access_key = {}", RANDOM),
+    ("aws_secret_access_key = {}", "kQmzrBWtpDAXE/R4NHPLO/cTzWdeMADEUPVALUES"),
     ("//registry.test/:_authToken={}", RANDOM),
     ("      POSTGRES_PASSWORD: {}", "hunter2"),
     ("Server=db;Password={};Port=1", "hunter2"),

@@ -48,7 +48,8 @@ def is_random(value: str, min_chars: int = 16) -> bool:
     if re.fullmatch(_CAMEL_CASE, value):
         return False
     runs = re.findall(f"{_UUID}|[A-Za-z0-9]{{12,}}", value)
-    if len(value) >= 16 and any(map(has_letter_and_digit, runs)):
+    has_long_run = not all(run.isalpha() and run.islower() for run in runs)
+    if len(value) >= 16 and has_long_run and has_letter_and_digit(value):
         return True
     switches, symbols = len(re.findall(_SWITCH, value)), len(re.findall("[!@#$%^&*+=()]", value))
     is_code = re.search(r"[\\,;{\[]", value)
