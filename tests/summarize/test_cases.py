@@ -49,7 +49,8 @@ PINNED = [
 def test_the_summary_keeps_the_facts_within_its_length(engine, case):
     result = case.result(engine)
     assert set(case.faults(result.llm_content)) <= set(case.spec.get("knownLost", []))
-    passed = result.success and result.metadata.data.get("passed")
+    wants_more = "coverage" in case.name or case.spec["family"] == "ci-log"
+    passed = result.success and result.metadata.data.get("passed") and not wants_more
     assert len(result.llm_content) <= (PASSING_RUN_CHARS if passed else BUDGET)
 
 

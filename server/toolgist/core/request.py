@@ -7,9 +7,10 @@ import shlex
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from toolgist.catalog import CATALOG, main_name
+from toolgist.core.cancellation import Cancellation
 from toolgist.core.errors import ToolError
 from toolgist.settings import Settings
 from toolgist.text.clip import clip
@@ -44,6 +45,7 @@ class Request:
     """Words the way to read more, from `read_output`'s arguments, for a model that lacks it."""
     result_id: str | None = None
     """For a result whose id the model already has."""
+    cancellation: Cancellation = field(factory=Cancellation)
 
     @classmethod
     def of(cls, params: ExecuteToolParams | FormatResultParams, settings: Settings) -> "Request":

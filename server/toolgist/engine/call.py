@@ -41,7 +41,7 @@ class Call:
         params: ExecuteToolParams,
         cancellation: Cancellation,
     ) -> None:
-        self.request = Request.of(params, workspace.settings)
+        self.request = evolve(Request.of(params, workspace.settings), cancellation=cancellation)
         self.cancellation = cancellation
         self.reply_by = math.inf
         """For a host that gives up on slow calls: a command goes to the background then."""

@@ -1,5 +1,7 @@
 """Joins the summarizers to the views, neither of which knows the other or the store."""
 
+from collections.abc import Callable
+
 from toolgist.core.outcome import Outcome
 from toolgist.core.request import Request
 from toolgist.core.subject import EarlierRuns, Excerpt, Subject
@@ -14,10 +16,16 @@ from toolgist_protocol import Finding
 
 __all__ = ["present_run"]
 
+_INTERRUPTIBLE_BYTES = 100_000
+
 
 def present_run(
     workspace: Workspace, request: Request, outcome: Outcome, reader: Reader, origin: Origin
 ) -> Presented:
+    # A command that was cancelled still gets its summary, and so does a short output.
+    is_long = outcome.status != "cancelled" and reader.output.size > _INTERRUPTIBLE_BYTES
+    check = request.cancellation.check if is_long else lambda: None
+
     def summarize(excerpt: Excerpt) -> Summary | None:
         from toolgist.summarize import choose  # A silent command needs no summarizer.
 
@@ -33,18 +41,19 @@ def present_run(
             intent=request.intent,
             facts=outcome.facts,
             earlier=_earlier_runs(workspace, origin.record) if is_new else None,
+            check=check,
         )
         return choose.summarize(subject)
 
     return present(
-        request, outcome, reader, origin, lambda: _load(reader, request.intent), summarize
+        request, outcome, reader, origin, lambda: _load(reader, request.intent, check), summarize
     )
 
 
-def _load(reader: Reader, intent: str = "") -> Excerpt:
+def _load(reader: Reader, intent: str = "", check: Callable[[], None] = lambda: None) -> Excerpt:
     from toolgist.summarize.excerpt import load_excerpt
 
-    return load_excerpt(reader, intent)
+    return load_excerpt(reader, intent, check)
 
 
 def _earlier_runs(workspace: Workspace, record: Record) -> EarlierRuns | None:

@@ -4,6 +4,9 @@ import pytest
 
 from tests.summarize.runs import FILLER, buried, text_of
 from tests.support import format_output
+from toolgist.core.cancellation import Cancellation
+from toolgist.summarize.runs import run
+from toolgist_protocol import ExecuteToolParams
 
 PASSES = "".join(f"t.py::test_ok[{n}] PASSED{' ' * 50}[ 50%]\n" for n in range(60))
 SESSION = f"=== test session starts ===\ncollected 62 items\n\n{PASSES}\n"
@@ -141,3 +144,18 @@ def test_a_run_is_compared_with_the_latest_one_whatever_was_edited_beside_it(eng
     assert headline(edit, "test_a", "test_b").endswith("1 fixed, 2 still failing")
     assert headline("pytest", "test_a").endswith("1 fixed, 1 still failing")
     assert "since" not in headline("cd other && pytest", "test_a")
+
+
+def test_a_cancel_ends_a_summary_and_the_verdict_stands(engine, root, monkeypatch, caplog):
+    (root / "log").write_text(FILLER * 10 + "error: it broke\n")
+    cancellation, read_output = Cancellation(), run.read_output
+
+    def cancel_then_read(*arguments, **options):
+        cancellation.cancel()
+        return read_output(*arguments, **options)
+
+    monkeypatch.setattr(run, "read_output", cancel_then_read)
+    params = ExecuteToolParams(tool="bash", arguments={"command": "sh -c 'tr a a < log; exit 3'"})
+    result = engine.execute(params, cancellation)
+    assert (result.status, result.metadata.summarizer) == ("failed", "ends")
+    assert "error: it broke" in result.llm_content and not caplog.records

@@ -43,6 +43,7 @@ class W:
     HAS_PLACE = Weight(1.1)
     HAS_VALUES = Weight(1.15)
     PLACED_TROUBLE = Weight(1.5)
+    REMARK_ON_FAILURE = Weight(1.2)
     ROUTINE_TROUBLE = Weight(0.5)
     MARKED_BY_CI = Weight(1.1)
 

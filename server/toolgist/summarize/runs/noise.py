@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import filterfalse, islice
 
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import in_library
@@ -9,6 +10,7 @@ from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import quotes_source
 from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.reading import Reading
+from toolgist.text.stamps import unstamped
 
 __all__ = ["Noise"]
 
@@ -22,8 +24,10 @@ _REASONS = {
 _VERDICTS = (Kind.TITLE, Kind.TOTAL, Kind.ECHO)
 _END_LINES = 2000
 """No budget has room for more lines from one end."""
-_MANY_USES = 12
+_MANY_USES = 8
 _NESTED_SUITES = 5
+_SUITE_TESTS = 20
+_FEW_PRINTS = 15
 _NAMES = 100
 _SHORT_CHARS = 20
 
@@ -39,7 +43,9 @@ class Noise:
         main: Sequence[Cause],
     ) -> None:
         self._transcript, self._reading = transcript, reading
-        self._has_cause = reading.failed and reading.has_strong_problem
+        # A few tests may be run for what they print, but a whole suite is run for its verdict.
+        passed = sum(report.data.get("passed", 0) for report in reading.reports)
+        self._has_answer = reading.has_strong_problem if reading.failed else passed >= _SUITE_TESTS
         self._runs = [report.run for report in reading.reports if report.accounted]
         self._quoted = {index for cause in main for index in cause.problem.span}
         repeats = [p for cause in causes for p in (*cause.problems[1:], *cause.unshown)]
@@ -49,8 +55,10 @@ class Noise:
         indexes = range(len(transcript.lines))
         self._ends = [*indexes[:_END_LINES], *indexes[_END_LINES:][-_END_LINES:]]
         # A CI job's lines come behind stamps, so `other_lines` offers them all, without.
+        last = transcript.output.lines[-1] if reading.reports else ""
+        is_stamped = reading.job or unstamped(last) != last
         self._near_an_end: dict[object, int] = {
-            transcript.output.numbers[index]: index for index in self._ends if not reading.job
+            transcript.output.numbers[index]: index for index in self._ends if not is_stamped
         }
 
     def __contains__(self, number: object) -> bool:
@@ -58,23 +66,37 @@ class Noise:
 
     def reason(self, index: int) -> str:
         """Why the line is noise; empty if it is not."""
+        if any(index in run for run in self._chatty_runs) and index not in self._quoted:
+            return self._reason(index) or "among the many lines that a passing suite printed"
+        return self._reason(index)
+
+    @cached_property
+    def _chatty_runs(self) -> list[range]:
+        def is_chatty(run: range) -> bool:
+            printed = filterfalse(self._reason, run[-_END_LINES:])
+            return next(islice(printed, _FEW_PRINTS, None), None) is not None
+
+        suites = self._runs if self._has_answer and not self._reading.failed else ()
+        return list(filter(is_chatty, suites))
+
+    def _reason(self, index: int) -> str:
         transcript, reading, text = self._transcript, self._reading, self._transcript.lines[index]
         is_quoted, is_common = index in self._quoted, transcript.uses(index) >= _MANY_USES
         if index in self._repeats and not is_quoted:
             return "a repeat of a problem that is counted"
         is_routine = is_common and (not reading.job or transcript.is_routine(index))
-        if self._has_cause and is_routine and not is_quoted:
-            return "one of many like lines, where the cause is elsewhere"
+        if self._has_answer and is_routine and not is_quoted:
+            return "one of many like lines, where the answer is elsewhere"
         kind = transcript.kind(index - quotes_source(transcript, index))
         points = is_quoted and "^" in text and transcript.kind(index - 1) is Kind.SOURCE
         # A lone debugging line was put there to be read.
         if kind in _REASONS and not points and (is_common or kind is not Kind.DEBUG):
             return _REASONS[kind]
-        if self._has_cause and in_library(text) and not reading.job:
+        if self._has_answer and in_library(text) and not reading.job:
             return "about a library's code"
         if is_quoted or (reading.job and reading.explained):
             return ""
-        if self._has_cause and kind in (Kind.SOURCE, Kind.FRAME):
+        if self._has_answer and kind in (Kind.SOURCE, Kind.FRAME):
             return "the code or the trace of a lesser problem"
         if text.strip() in reading.known_texts or any(name in text for name in self._names):
             return "a second mention of a failure"
@@ -84,12 +106,16 @@ class Noise:
             if self._heads_passing_tests(index):
                 return "the title of passing tests"
         copies = self._copies.get(self._key(index), [index])
-        is_repeat = index != copies[-1] and (self._has_cause or len(text) > _SHORT_CHARS)
-        return "a repeated line" if is_repeat or (len(copies) > 3 and reading.explained) else ""
+        is_repeat = index != copies[-1] and (self._has_answer or len(text) > _SHORT_CHARS)
+        return (
+            "a repeated line"
+            if is_repeat or (len(copies) > 3 and self._has_answer and not reading.job)
+            else ""
+        )
 
     def _key(self, index: int) -> bytes:
         """Figures tell lines apart only where they may be the answer."""
-        figures = b"0123456789" if self._has_cause else b""
+        figures = b"0123456789" if self._has_answer else b""
         return self._transcript.lines[index].encode(errors="replace").translate(None, figures)
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from attrs import evolve
 
@@ -51,13 +51,17 @@ def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Ite
         if not (says_nothing or any(last in span for span in read)):
             score = W.LAST_LINE_OF_STEP if reading.job else W.LAST_LINE
             yield Evidence([transcript.row(last)], score)
+    tables = [lines for report in reading.reports for lines in report.requested]
     if any(report.run for report in reading.reports) and not reading.explained:
         totals = transcript.matches(_COVERAGE, reading.parts[-1][-_COVERAGE_REACH_LINES:])
-        yield from (Evidence([transcript.row(index)], W.END) for index, _ in totals[-1:])
-    for requested in (lines for report in reading.reports for lines in report.requested):
+        for total, _ in totals[-1:]:
+            below = range(total, len(transcript.lines))
+            tables.append([total, *takewhile(lambda i: " | " in transcript.lines[i], below[1:])])
+    for requested in tables:
         for nth, index in enumerate(requested[:_REQUESTED_LINES]):
             yield Evidence(
-                [transcript.row(index)], (W.SPARE if reading.job else W.REQUESTED) / (1 + nth / 20)
+                [transcript.row(index)],
+                (W.SPARE if reading.job and reading.explained else W.REQUESTED) / (1 + nth / 20),
             )
 
 
@@ -76,7 +80,7 @@ def other_lines(transcript: Transcript, reading: Reading, noise: Noise) -> Itera
     job, lines = reading.job, transcript.lines
     is_vague = reading.failed and not (reading.has_strong_problem or reading.is_lint)
     needed = is_vague or reading.unfinished
-    if not reading.failed and not reading.reports and not _is_mostly_routine(transcript):
+    if not (reading.failed or reading.reports or _is_mostly_routine(transcript)):
         return  # The output is itself the answer, and reads best in whole passages.
     start = W.UNEXPLAINED_END if needed else W.END if job or not reading.explained else W.SPARE
     read = {index for p in (*reading.known, *reading.guesses)[-200:] for index in p.span}
