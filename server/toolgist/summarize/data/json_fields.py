@@ -135,21 +135,21 @@ def _odd_values(
     counts, kinds = field.counts(), Counter(map(type, field.values))
     kinds[int] = kinds[float] = kinds[int] + kinds[float]
     common = sum(count for count in counts.values() if count > 2 * few)
-    has_habits = common >= len(field.values) * 0.85 and len(counts) <= 3 * _MAX_CHOICES
-    is_choice = has_habits and len(counts) <= _FEW_CHOICES
+    has_usual_values = common >= len(field.values) * 0.85 and len(counts) <= 3 * _MAX_CHOICES
+    is_choice = has_usual_values and len(counts) <= _FEW_CHOICES
     low, high = _usual_range(field.numbers())
     alarms = {v for kind, v in counts if kind is str and ALARMING.search(v, 0, 200)}
     alarms = alarms if sum(counts[str, value] for value in alarms) * 2 < records else set()
     named_alarm = bool(ALARMING.search(path)) and sum(map(bool, field.values)) * 2 < records
     for owner, value in zip(field.owners, field.values, strict=True):
         kind = type(value)
-        peers = min(len(holders), kinds[kind], counts[kind, value] if has_habits else records)
+        peers = min(len(holders), kinds[kind], counts[kind, value] if has_usual_values else records)
         is_minority = is_choice and few and kind is str and peers <= records * _MINORITY_SHARE
         score = 1 / peers if peers <= few or is_minority else 0.0
         if kind in (int, float) and not low <= value <= high:
             score = max(score, 0.6)
         if value in alarms or (named_alarm and value):
-            score += 1 if score or has_habits or len(holders) < records else 0.3
+            score += 1 if score or has_usual_values or len(holders) < records else 0.3
         if score:
             yield owner, score, value
     if 0 < records - len(holders) <= few and "[]" not in path:

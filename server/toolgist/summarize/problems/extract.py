@@ -120,13 +120,13 @@ def _present(indexes: Iterable[int | None]) -> list[int]:
 def _likeliest_cause(transcript: Transcript, said: Sequence[int]) -> int | None:
     """For a report in which no line is plainly an error."""
     prose = [index for index in said if transcript.kind(index) in (*_PROSE, Kind.VALUE)]
-    telling = (
+    likely = (
         index
         for index in prose
         if transcript.kind(index) in (Kind.TROUBLE, Kind.REMARK)
         or ASSERTION.search(transcript.lines[index])
     )
-    return next(telling, prose[0] if prose else None)
+    return next(likely, prose[0] if prose else None)
 
 
 def _compared_values(transcript: Transcript, said: Sequence[int]) -> list[int]:

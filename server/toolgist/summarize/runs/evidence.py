@@ -72,7 +72,7 @@ def problem_evidence(
 
 def asides(transcript: Transcript, reading: Reading, causes: Sequence[Cause]) -> Iterator[Evidence]:
     """Only the core of each. In a plain success, a lone guess is no more than any other line."""
-    for cause in causes:
+    for cause in causes if reading.failed else causes[:1]:
         problem = evolve(with_its_file(transcript, cause.problem), support=(), detail=())
         if reading.failed or reading.reports or len(cause.problems) > 1 or cause.unshown:
             yield (core := next(_quoted(transcript, problem, 0, set())))
