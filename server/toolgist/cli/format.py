@@ -1,5 +1,6 @@
 """`toolgist format`."""
 
+import gc
 import itertools
 import re
 import sys
@@ -39,6 +40,8 @@ def main(options: Namespace) -> int:
         # A short read has met the end, and a terminal would wait for a second one.
         first = source.read(_READ_BYTES)
         rest = iter(lambda: source.read(_READ_BYTES), b"") if len(first) == _READ_BYTES else ()
+        if len(first) < _READ_BYTES:
+            gc.disable()  # The process ends before its garbage could matter.
         chunks: Iterator[bytes] = itertools.chain([first], rest)
         if _has_cr_line_ends(first):
             chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)

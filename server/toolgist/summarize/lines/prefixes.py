@@ -2,15 +2,15 @@
 
 import contextlib
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+from toolgist.summarize.lines.lazy import lazy
 from toolgist.text.stamps import unstamped
 
 __all__ = ["peel"]
 
-_LABEL = re.compile(
+_LABEL = lazy(
     r"#\d+ \d+\.\d+(?: |$)"  # BuildKit
     r"| *\[(?!(?i:error|warn|info|fail|fatal|debug|gw\d))[a-z][\w:@/.-]{1,30}\](?: |$)"  # Ant
     r"|[a-z][\w.-]{0,40}[-_]\d+ +\|(?: |$)"  # Compose
@@ -23,15 +23,13 @@ _STAMP_SIGNS = ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd")
 _LABEL_SIGNS = ("#", "[", "|", "==", "build", "test", "lint", "check", "type", "e2e")
 # Margins that are only that in an output which holds the sign of the tool that draws them.
 _MARGINS = {
-    "Constructing a list of tests": re.compile(r"\d+:(?: |$)"),
-    "ERROR: failed to solve": re.compile(
-        r"\d+\.\d{1,3}(?: |$)"
-    ),  # BuildKit repeats the step's end.
-    "\n# executed command: ": re.compile(r"# \|(?: |$)"),
+    "Constructing a list of tests": lazy(r"\d+:(?: |$)"),
+    "ERROR: failed to solve": lazy(r"\d+\.\d{1,3}(?: |$)"),  # BuildKit repeats the step's end.
+    "\n# executed command: ": lazy(r"# \|(?: |$)"),
     # A progress bar leaves its line unfinished, so the next message starts on it.
-    "%|": re.compile(r".{0,120}\d%\|[^|]*\|[^\[]{0,40}\[[^\]]*\] ?(?=[A-Z\[/])"),
-    "╷\n│": re.compile(r"│ ?"),
-    "+ Exception Group Traceback": re.compile(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
+    "%|": lazy(r".{0,120}\d%\|[^|]*\|[^\[]{0,40}\[[^\]]*\] ?(?=[A-Z\[/])"),
+    "╷\n│": lazy(r"│ ?"),
+    "+ Exception Group Traceback": lazy(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
 }
 _ANNOTATIONS = ("##[error]", "##[warning]")
 _MIN_LABELLED_LINES = 4

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import define
 
+from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.words import find_alarm
 
 __all__ = ["Record", "read_record", "read_records"]
@@ -26,7 +27,7 @@ _LEVELS = {
 }
 _LEVEL_OF = {word: level for level, words in _LEVELS.items() for word in words}
 _WORDS = "|".join(word for word in _LEVEL_OF if len(word) > 1)
-_LEVEL = re.compile(
+_LEVEL = lazy(
     rf"\b({_WORDS})\b|(?<!\S)({_WORDS.lower()}):"
     rf"|(?:\[(?:\w+:)?|\b(?:level|lvl|severity)=\"?|<|\t)((?i:{_WORDS}))(?:[\]\">\t ]|$)"
 )
@@ -34,19 +35,19 @@ _BEFORE_TIME = (
     r"(?:time|ts|t|timestamp)=\"?|\d+:[A-Z] |[A-Z][a-z]{2} (?=[A-Z])|[A-Z], \["
     rf"|(?:level=)?(?P<first>(?i:{_WORDS}))\W+(?:ts=|time=\"?)?"
 )
-_START = re.compile(
+_START = lazy(
     rf"{_SOURCE}(?:(?P<letter>[IWEF])\d{{4}} |\W{{0,2}}(?:{_BEFORE_TIME})?)"
     rf"(?P<time>{_TIME})(?:[.,]\d+)?(?:Z|[+-][\d:]{{4,5}})?"
     rf"|{_SOURCE}(?:\[|level=)?(?P<alone>{_WORDS}|(?<==)(?i:{_WORDS}))\b"
     # Any other stamp, if a level follows it.
     rf"|{_SOURCE}\W{{0,5}}(?P<stamp>\d(?: ?[\d.:/_T-]){{5,30}}+)(?=.{{0,60}}?\b(?:{_WORDS})\b)"
 )
-_ACCESS = re.compile(
+_ACCESS = lazy(
     _SOURCE
     + r'\S+ \S+ \S+ \[(?P<time>[^\] ]+)[^\]]*\] "(?P<request>\S+ \S+)[^"]*" (?P<status>\d{3})'
 )
-_POSTGRES_DETAIL = re.compile(r"\b(?:DETAIL|STATEMENT|HINT|CONTEXT):  ")
-_CRASH = re.compile(
+_POSTGRES_DETAIL = lazy(r"\b(?:DETAIL|STATEMENT|HINT|CONTEXT):  ")
+_CRASH = lazy(
     r"panic: |fatal error: |Traceback \(most|Exception in thread |thread '.*' panicked"
     r"|(?:Uncaught )?[\w.]*(?:Error|Exception): |Segmentation fault|Killed$"
 )

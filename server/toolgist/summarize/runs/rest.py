@@ -1,6 +1,5 @@
 """The rows that belong to no problem: totals, what the caller looks for, and unusual lines."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
@@ -9,6 +8,7 @@ from attrs import evolve
 from toolgist.core.summary import Evidence
 from toolgist.summarize.lines.intent import intent_words, interest
 from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.noise import Noise
@@ -16,7 +16,7 @@ from toolgist.summarize.runs.reading import Reading
 
 __all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
 
-_COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
+_COVERAGE = lazy(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
 _NO_NEWS = (Kind.LIBRARY, Kind.SOURCE, Kind.PROGRESS)
 _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4

@@ -1,13 +1,14 @@
 """Which lines are read: the failed steps of a CI job, and a sample of a flood of alarms."""
 
-import re
 from bisect import bisect_left
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
 from toolgist.core.subject import Excerpt
 from toolgist.summarize.lines.kinds import ALARMS, kind_of
+from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import may_matter
 from toolgist.text.stamps import unstamped
@@ -17,13 +18,13 @@ __all__ = ["Job", "Step", "read_job", "thinned"]
 _RUN = "##[group]Run "
 _STEP_STARTS = (_RUN, "##[section]Starting: ")
 _CLEAN_UP = ("Post job cleanup.", "Cleaning up orphan processes", "Cleaning up project directory")
-_EXIT = re.compile(r"Process completed with|\w+ exited with|The operation was cancel")
-_STOPPED = re.compile(
+_EXIT = lazy(r"Process completed with|\w+ exited with|The operation was cancel")
+_STOPPED = lazy(
     r"(?i)was cancel|timed out|exceeded the maximum|shutdown signal|"
     r"(?:code|status) 1(?:24|37|43)|took longer"
 )
 _SCRIPT_END = ("shell: ", "with:", "env:")
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy(
     r"set [-+]|#|$|\w+=\w*$"
     r"|(?:(?:ulimit|export|source|cd|echo|ls|which) |\S+ --?version|pwd|env$)[^&;|]*$"
 )
@@ -35,12 +36,12 @@ _GITLAB_MARKS = (
     "Cleaning up",
     "ERROR: Job",
 )
-_AFTER_SCRIPT = re.compile(
+_AFTER_SCRIPT = lazy(
     r"^(?:section_end:\d+:step_script|Running after|Uploading art"
     r"|Cleaning up pro|ERROR: Job)|after_script"
 )
 _JENKINS_SKIP = "skipped due to earlier failure(s)"
-_NAMED = re.compile(r"[^\t]+\t(?!UNKNOWN STEP)([^\t]+)\t")
+_NAMED = lazy(r"[^\t]+\t(?!UNKNOWN STEP)([^\t]+)\t")
 _MAX_HEADER_LINES = 400
 _FLOOD_LINES = 3000
 _SAMPLED_LINES = 101
@@ -60,8 +61,7 @@ class Step:
     """What the workflow calls it, where the log says."""
 
 
-@frozen
-class Job:
+class Job(NamedTuple):
     failed: list[Step]
     others: list[Step]
     verdict: int
