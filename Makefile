@@ -28,7 +28,7 @@ schema: $(TYPESCRIPT)/node_modules | .venv/.dev  ## Write the protocol's JSON Sc
 bench: .venv/.dev  ## Measure speed and memory, as ratios; needs 10 GB of free disk
 	$(BIN)/python -m tests.benchmarks
 
-soak: .venv/.dev  ## 200 kills, and 20,000 calls
+soak: .venv/.dev  ## 200 kills, and 21,000 calls
 	TOOLGIST_KILLS=200 $(BIN)/pytest tests/store/test_crashes.py
 	$(BIN)/python -m tests.benchmarks.soak
 
