@@ -16,12 +16,12 @@ from toolgist_protocol import (
     ExecuteToolParams,
     FormatResultParams,
     Json,
-    ToolDescription,
     ToolResult,
 )
 
 if TYPE_CHECKING:
     from toolgist.engine.hosted import Host
+    from toolgist_protocol import ToolDescription
 
 __all__ = ["Engine"]
 
@@ -50,7 +50,9 @@ class Engine(Workspace):
 
         return format_hosted(self, params, stream, host)
 
-    def tools(self) -> list[ToolDescription]:
+    def tools(self) -> list["ToolDescription"]:
+        from toolgist_protocol import ToolDescription  # Slow to define, and seldom needed.
+
         return [
             ToolDescription(
                 name=tool.name,

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from toolgist.catalog import CATALOG, entry_for
+from toolgist.core.cancellation import Cancellation
 from toolgist.core.outcome import STILL_RUNNING, Ending, Listed, Outcome, exited, tool_stopped
 from toolgist.core.request import Request
 from toolgist.core.tool import HostOutput
@@ -21,10 +22,11 @@ __all__ = ["Host", "format_hosted"]
 
 @frozen(kw_only=True)
 class Host:
-    """What a caller knows beyond the parameters. See `Request` for the first two."""
+    """What a caller knows beyond the parameters. See `Request` for the first three."""
 
     recall: Callable[..., str] | None = None
-    result_id: str | None
+    result_id: str | None = None
+    cancellation: Cancellation = field(factory=Cancellation)
     final_params: Callable[[], FormatResultParams] | None = None
     """Called at the stream's end, for the ending and the budget of a command that was running."""
 
@@ -34,7 +36,9 @@ def format_hosted(
 ) -> ToolResult:
     request, encoding = Request.of(params, workspace.settings), workspace.settings.fallback_encoding
     if host:
-        request = evolve(request, recall=host.recall, result_id=host.result_id)
+        request = evolve(
+            request, recall=host.recall, result_id=host.result_id, cancellation=host.cancellation
+        )
     given = HostResult(params.output or "")
     if params.result_json:
         given = read_result_json(params.result_json)

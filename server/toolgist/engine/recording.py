@@ -23,6 +23,7 @@ from toolgist.store.reader import Reader
 from toolgist.store.record import Details, Record, dump
 from toolgist.store.spool import Spool
 from toolgist.store.store import new_id
+from toolgist.text.shell import without_here_documents
 from toolgist_protocol import ToolProgress, ToolResult, to_wire
 
 __all__ = ["Recording"]
@@ -61,12 +62,15 @@ class Recording:
             cwd=str(cwd or workspace.folders[0]),
             secrets=secrets,
         )
+        command = request.command
+        if len(command) > _MAX_COMMAND_CHARS:  # What runs after a long here-document must be kept.
+            command = without_here_documents(command)
         self.record = Record(
             id=request.result_id or new_id(),
             tool=request.tool,
             status="running",
             started_at=time.time(),
-            command=request.command[:_MAX_COMMAND_CHARS] or None,
+            command=command[:_MAX_COMMAND_CHARS] or None,
             details=self._with_call(details),
         )
         max_bytes = workspace.settings.max_output_bytes

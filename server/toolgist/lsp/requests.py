@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from toolgist.core.cancellation import Cancellation
 from toolgist.engine import Engine, stored
+from toolgist.engine.hosted import Host
 from toolgist.lsp.large_output import LargeOutput
 from toolgist.lsp.server import Server
 from toolgist_protocol import FormatResultParams, ToolResult, methods, to_wire
@@ -19,7 +20,7 @@ _QUICK = (methods.READ_OUTPUT, methods.LIST_RESULTS, methods.LIST_TOOLS)
 
 def register(server: Server) -> None:
     engine = server.engine
-    answer(server, methods.FORMAT_RESULT, lambda params, _: _format(engine, params))
+    answer(server, methods.FORMAT_RESULT, lambda *request: _format(engine, *request))
     answer(server, methods.READ_OUTPUT, lambda *request: stored.read_output(engine, *request))
     answer(server, methods.SEARCH_OUTPUT, lambda *request: stored.search_output(engine, *request))
     answer(server, methods.GET_RESULT, lambda params, _: stored.get_result(engine, params))
@@ -39,6 +40,6 @@ def answer(
         return await server.offload(lambda: to_wire(work(params, cancellation)), is_quick=is_quick)
 
 
-def _format(engine: Engine, params: FormatResultParams) -> ToolResult:
+def _format(engine: Engine, params: FormatResultParams, cancellation: Cancellation) -> ToolResult:
     chunks = params.output.chunks if isinstance(params.output, LargeOutput) else ()
-    return engine.format(params, chunks)
+    return engine.format(params, chunks, Host(cancellation=cancellation))

@@ -1,6 +1,7 @@
 """Verbatim pages, each of which names the call for the next."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Recalled
@@ -10,7 +11,9 @@ from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.notices import NO_OUTPUT, notice
 from toolgist.text.window import Window
-from toolgist_protocol import OutputMatch
+
+if TYPE_CHECKING:
+    from toolgist_protocol import OutputMatch
 
 __all__ = ["pack_page", "pack_recalled"]
 
@@ -106,7 +109,7 @@ def pack_recalled(
 
 
 def _pack_matches(
-    frame: Frame, matches: Sequence[OutputMatch], total: int, total_lines: int, pattern: str
+    frame: Frame, matches: Sequence["OutputMatch"], total: int, total_lines: int, pattern: str
 ) -> Packed:
     """Numbered lines, each with a window round its match where it is long."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-__all__ = ["Command", "Pipeline", "commands_of", "parse", "without_edits"]
+__all__ = ["Command", "Pipeline", "commands_of", "parse", "without_edits", "without_here_documents"]
 
 _MAX_CHARS = 1 << 16
 _PLAIN_WORDS = re.compile(r"[\w./-]+(?: [\w ./:,+=@%-]*)?")
@@ -67,7 +67,7 @@ Pipeline = tuple[Command, ...]
 @functools.lru_cache(maxsize=16)
 def parse(line: str) -> tuple[Pipeline, ...]:
     """In the order written, with those in loops, conditions, subshells and `bash -c`."""
-    line = _without_here_documents(line)[:_MAX_CHARS].strip()
+    line = without_here_documents(line)[:_MAX_CHARS].strip()
     if not line:
         return ()
     if _PLAIN_WORDS.fullmatch(line):
@@ -97,7 +97,7 @@ def commands_of(line: str) -> list[Command]:
     return [command for pipeline in parse(line) for command in pipeline]
 
 
-def _without_here_documents(line: str) -> str:
+def without_here_documents(line: str) -> str:
     """The grammar misreads what follows a here-document's opening on the same line."""
     start = 0
     for _ in range(_MAX_HERE_DOCUMENTS):

@@ -140,7 +140,7 @@ def test_a_run_is_compared_with_the_latest_one_whatever_was_edited_beside_it(eng
         return format_output(engine, output, command, exit_code=1).message.content
 
     headline("pytest", "test_a", "test_b", "test_c")
-    edit = "cat > t.py <<E\nx = 1\nE\nsed -i s/a/b/ u.py && pytest"
+    edit = "cat > t.py <<E\n" + "x = 1\n" * 500 + "E\nsed -i s/a/b/ u.py && pytest"
     assert headline(edit, "test_a", "test_b").endswith("1 fixed, 2 still failing")
     assert headline("pytest", "test_a").endswith("1 fixed, 1 still failing")
     assert "since" not in headline("cd other && pytest", "test_a")
