@@ -167,6 +167,6 @@ def test_a_log_with_stats_names_the_files(summary, git, root):
     for n in range(40):
         write(root, dict.fromkeys(MODULES[3 * n : 3 * n + 3], f"{n}\n"))
         git("commit", "-am", f"Step {n} of a long and winding migration")
-    assert "files: pkg/module_117.py, pkg/module_118.py, pkg/module_119.py" in (
+    assert "files in pkg/: module_117.py, module_118.py, module_119.py" in (
         summary("log", "--stat").llm_content
     )

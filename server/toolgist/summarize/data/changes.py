@@ -107,7 +107,7 @@ class Changes:
         def order(group: list[_Piece]) -> tuple[float, bool, bool, int, int]:
             first, is_repeated = group[0], len(group) >= _MANY
             turns[first.file] += 1
-            is_secondary = bool(SECONDARY_PATH.search(first.file.path))
+            is_secondary = bool(SECONDARY_PATH.search(first.file.path)) or plainness(group)[0]
             return (
                 -max(self._intended.get(index, 0) for index in first.indexes),
                 not any(_LEFT_BEHIND.search(lines[index]) for index in first.edit.added),

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 from attrs import Factory, define
 
-from toolgist.core.subject import Subject
+from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.changes import Changes
+from toolgist.summarize.data.folders import shared_folder
 from toolgist.summarize.data.patch import FilePatch, read_patch
-from toolgist.summarize.data.strays import stray_rows
+from toolgist.summarize.data.strays import quote, stray_rows
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import ROW_CHARS, at_most, lazily, size_of, wrapped
 from toolgist.text.clip import clip
@@ -45,6 +46,8 @@ class _Commit:
     author: str = ""
     date: str = ""
     message: list[str] = Factory(list)
+    body: list[int] = Factory(list)
+    """The indexes of the message's lines, but for the first."""
     files: dict[str, None] = Factory(dict)
 
 
@@ -91,6 +94,7 @@ def _read_full(lines: Sequence[str]) -> list[_Commit]:
         elif text.startswith(("Date:", "AuthorDate:")) and (date := _DATE.search(text)):
             commits[-1].date = f"{date[1]} {date[2]}" if date[1] else date[0]
         elif not in_patch and line.removesuffix(text).endswith("    "):
+            commits[-1].body += [index] * bool(commits[-1].message)
             commits[-1].message.append(text)
     return commits
 
@@ -129,11 +133,13 @@ def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -
     has_one_author = len({commit.author for commit in commits}) == 1
     detailed = {*range(_NEWEST), len(commits) - 1, *notable[:_MAX_NOTABLE], *scores}
 
+    output = subject.output
+    starts = [*(commit.index for commit in commits), len(output.lines)]
+
     @functools.cache
     def patch_of(at: int) -> tuple[list[FilePatch], Changes]:
-        stop = commits[at + 1].index if at + 1 < len(commits) else None
-        files = read_patch(subject.output.lines, commits[at].index, stop).files
-        return files, Changes(files, subject.output, {})
+        files = read_patch(output.lines, starts[at], starts[at + 1]).files
+        return files, Changes(files, output, {})
 
     def render(size: int) -> list[Row]:
         is_roomy = size > len(commits) * ROW_CHARS
@@ -144,7 +150,7 @@ def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -
             for at in (at for at in order if at not in shown):
                 commit, is_detailed = commits[at], is_roomy or at in detailed
                 about = [commit.author * (not has_one_author), commit.date] * is_detailed
-                row = Row(_described(commit, about), subject.output.numbers[commit.index])
+                row = Row(_described(commit, about), output.numbers[commit.index])
                 if size_of([row]) > room:
                     break
                 shown[at] = [row]
@@ -155,12 +161,15 @@ def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -
         reserved = int(max(0, size - _MIN_DETAIL_CHARS * 2) * _FILES_SHARE) * bool(changed)
         size = describe(size - size_of(end) - reserved) + reserved
         turns = [*shown][:_MAX_DETAILED] if changed or len(shown) == len(commits) else []
+        if size >= _MIN_DETAIL_CHARS * len(turns):  # What short ones leave goes to the long ones.
+            turns.sort(key=lambda at: starts[at + 1] - starts[at])
         for done, at in enumerate(turns):
             share = min(size, max(_MIN_DETAIL_CHARS, size // (len(turns) - done)))
-            rows = _details(commits[at], *patch_of(at), share * 9 // 10)
-            if size_of(rows) <= size:
-                size -= size_of(rows)
-                shown[at] += rows
+            tries = (
+                _details(commits[at], output, *patch_of(at), share * n // 10) for n in (9, 7, 5)
+            )
+            shown[at] += next((rows for rows in tries if size_of(rows) <= share), [])
+            size -= size_of(shown[at][1:])
         describe(size)
         rows, previous = [], -1
         for at in [*sorted(shown), len(commits)]:
@@ -184,17 +193,22 @@ def _described(commit: _Commit, about: Sequence[str]) -> str:
     return text + f" ({told})" * bool(told) + f": {clip(warning, _SUBJECT_CHARS)}" * bool(warning)
 
 
-def _details(commit: _Commit, files: list[FilePatch], changes: Changes, size: int) -> list[Row]:
+def _details(
+    commit: _Commit, output: Excerpt, files: list[FilePatch], changes: Changes, size: int
+) -> list[Row]:
     """The files that it changed, its message's body and its patch, in about `size` characters."""
     fates = {file.path: f" ({file.kind})" for file in files if file.kind}
-    paths = [
-        path + fates.get(path, "") for path in sorted(commit.files, key=lambda p: p not in fates)
-    ]
+    folder = shared_folder([*commit.files]) if len(commit.files) > 2 else ""
+    paths = sorted(commit.files, key=lambda path: path not in fates)
+    paths = [path.removeprefix(folder) + fates.get(path, "") for path in paths]
+    lead = f"  files in {folder}: " if folder else "  files: "
     costs = list(itertools.accumulate(len(path) + 2 for path in paths))
     count = bisect.bisect(costs, size // (2 if changes.files else 1))
-    rows = wrapped("  files: ", at_most(paths, count)) if count and (paths[2:] or fates) else []
-    if body := " ".join(commit.message[1:]):
-        rows[:0] = wrapped("  ", clip(body, max(ROW_CHARS, size // 2)).split(), separator="")
+    rows = wrapped(lead, at_most(paths, count)) if count and (paths[2:] or fates) else []
+    costs = list(itertools.accumulate(len(output.lines[index]) + 1 for index in commit.body))
+    count = bisect.bisect(costs, (size - size_of(rows)) // (2 if changes.files else 1))
+    body = [quote(output, index) for index in commit.body[:count]]
+    rows[:0] = body + [Row("[…]")] * (0 < count < len(commit.body))
     for file, its_rows in changes.rows(files, size - size_of(rows)).items():
         rows += [Row(f"  {file.path}"), *its_rows] if its_rows else []
     return rows
