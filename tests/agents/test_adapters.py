@@ -1,0 +1,205 @@
+"""The installed adapters, started as their agents start them, but without the agents."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+
+import pytest
+
+from tests.agents.scratch import CAUSE, SOURCE
+from tests.support import wait_until
+from toolgist.agents.agent import load_agent
+
+PREFIX = ".claude/toolgist/shell-prefix"
+
+
+def start_claude(scratch, command, **env):
+    """Its output goes to a file, which it reads when the command ends."""
+    line = f"true && eval {shlex.quote(command)} < /dev/null && pwd -P >| {scratch.temporary}/cwd"
+    output = scratch.temporary / f"{os.urandom(4).hex()}.output"
+    with output.open("ab") as file:
+        words = scratch.command(scratch.home / PREFIX, line, env=env)
+        options = {"stdout": file, "stderr": file, "start_new_session": True}
+        return subprocess.Popen(words, cwd=scratch.workspace, **options), output
+
+
+def claude(scratch, command, **env):
+    process, output = start_claude(scratch, command, **env)
+    return process.wait(), output.read_bytes().decode(errors="surrogateescape")
+
+
+def codex(scratch, command, parent="codex"):
+    if not (program := scratch.temporary / parent).exists():
+        program.symlink_to("/bin/sh")
+    script = scratch.home / ".codex/toolgist/bash-env"
+    done = scratch.run(program, "-c", 'bash -c "$0"; exit $?', command, env={"BASH_ENV": script})
+    return done.returncode, done.stdout + done.stderr
+
+
+def hook(scratch, name, event):
+    done = scratch.run("sh", "-c", load_agent(name).hook_line(), input=json.dumps(event))
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout) if done.stdout else None
+
+
+def finished(scratch, count=1):
+    def ended():
+        records = [record for record in scratch.records() if record.result]
+        return len(records) == count and records
+
+    return wait_until(ended)
+
+
+@pytest.fixture(params=[claude, codex])
+def shell(request, scratch):
+    scratch.toolgist("install", request.param.__name__)
+    return lambda command: request.param(scratch, command)
+
+
+def test_a_wrapped_command_keeps_its_exit_code_and_gets_no_descriptor_of_ours(shell):
+    assert shell("printf 'a\\tb  \\033[1mé'; exit 7") == (7, "a\tb  \x1b[1mé")
+    assert shell("ls /proc/self/fd; env | grep -i 'toolgist_\\|BASH_ENV'") == (1, "0\n1\n2\n3\n")
+    assert shell("kill -9 $$") == (137, "")
+    code, summary = shell("./noisy.sh 3")
+    assert (code, CAUSE in summary, len(summary) < 2000) == (3, True, True)
+
+
+def test_a_view_passes_unless_the_agent_would_cut_it(shell, scratch):
+    assert shell("cd sub && cat ../source.py") == (0, SOURCE)
+    scratch.write(scratch.workspace / "long.py", SOURCE * 5)
+    assert "read_output(id=" in shell("cat long.py")[1]
+    scratch.toolgist("stats")
+    whole = next(one for one in finished(scratch, 2) if "source.py" in one.command)
+    assert whole.result["llmContent"] == SOURCE
+
+
+def test_the_budget_is_in_characters_and_follows_the_users_settings(shell, scratch):
+    command = "printf 'é%.0s' $(seq 8000)"
+    assert shell(command) == (0, "é" * 8000)
+    scratch.write(".config/toolgist/config.toml", "limits.bash = 500")
+    summary = shell(command)[1]
+    assert ("[toolgist" in summary, len(summary) <= 501) == (True, True)
+
+
+def test_a_process_that_is_left_running_lives_on_and_is_not_waited_for(shell, scratch):
+    server = "until [ -e go ]; do sleep 0.1; done; echo late; touch alive"
+    assert shell(f"({server}) & echo started") == (0, "started\n")
+    (scratch.workspace / "go").touch()
+    wait_until((scratch.workspace / "alive").exists)
+
+
+@pytest.mark.parametrize("fault", ["os.abort()", "time.sleep(60)", None])
+@pytest.mark.parametrize("run", [claude, codex])
+def test_a_broken_adapter_leaves_the_ordinary_result(scratch, run, fault):
+    scratch.toolgist("install", run.__name__)
+    file = PREFIX if run is claude else ".codex/toolgist/bash-env"
+    stand_in = scratch.replace_adapter(file, f"import os, time; {fault}", timeout=1)
+    if not fault:
+        stand_in.unlink()
+    assert run(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+
+
+def test_without_a_store_the_result_is_the_ordinary_one(scratch):
+    scratch.toolgist("install", "claude")
+    scratch.write(".local/state/toolgist", "a file")
+    assert claude(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+
+
+def test_a_workspaces_modules_are_not_imported(scratch):
+    scratch.toolgist("install", "claude")
+    for module in ("shlex", "json", "attrs"):
+        scratch.write(scratch.workspace / f"{module}.py", "raise SystemExit")
+    assert len(claude(scratch, "./noisy.sh", PYTHONPATH=".")[1]) < 2000
+
+
+def test_hooks_and_servers_pass_through_claudes_prefix(scratch):
+    scratch.toolgist("install", "claude")
+    done = scratch.run(scratch.home / PREFIX, "cat; exit 2", input=SOURCE * 5)
+    assert (done.returncode, done.stdout) == (2, SOURCE * 5)
+
+
+def test_only_the_shell_that_codex_started_is_wrapped(scratch):
+    scratch.toolgist("install", "codex")
+    assert codex(scratch, "./noisy.sh 3", "other") == (3, scratch.run("./noisy.sh").stdout)
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_a_long_command_is_in_the_store_while_it_runs(scratch, is_stopped):
+    scratch.toolgist("install", "claude")
+    command = "echo early; until [ -e go ]; do sleep 0.1; done; ./noisy.sh 3"
+    process, output = start_claude(scratch, command)
+    (running,) = wait_until(scratch.records)
+    stored = scratch.state / "outputs" / running.id
+    wait_until(lambda: stored.exists() and stored.read_text() == "early\n")
+    assert (running.status, output.read_text()) == ("running", "early\n")
+    os.killpg(process.pid, signal.SIGKILL) if is_stopped else (scratch.workspace / "go").touch()
+    process.wait()
+    (ended,) = finished(scratch)
+    assert (ended.id, ended.status) == (running.id, "cancelled" if is_stopped else "failed")
+    assert is_stopped or (CAUSE in output.read_text() and running.id in output.read_text())
+
+
+def test_without_the_server_a_notice_names_the_file_or_says_that_there_is_no_way(scratch):
+    scratch.toolgist("install", "claude")
+    (scratch.home / ".claude.json").unlink()
+    file = claude(scratch, "./noisy.sh")[1].rpartition("all of it is in ")[2].rstrip("]\n")
+    assert scratch.run("cat", file).stdout == scratch.run("./noisy.sh").stdout
+    assert "cannot be read back" in claude(scratch, "./noisy.sh", SANDBOX_RUNTIME="1")[1]
+
+
+def test_the_outbox_leads_to_no_other_file(scratch):
+    scratch.toolgist("install", "codex")
+    codex(scratch, "echo mine")
+    (good,) = scratch.temporary.glob("toolgist-outbox-*/*")
+    header = json.loads(good.read_text().partition("\n")[0])
+    private = scratch.write("private", json.dumps(header) + "\nprivate")
+    good.with_name("0-soft.result").symlink_to(private)
+    good.with_name("0-hard.result").hardlink_to(private)
+    good.with_name("0-path.result").write_text(json.dumps({**header, "id": "../escape"}) + "\na")
+    good.with_name("0-junk.result").write_text("[")
+    good.with_name("0-folder.result").mkdir()
+    os.mkfifo(good.with_name("0-pipe.result"))
+    scratch.toolgist("stats")
+    assert [record.result["llmContent"] for record in scratch.records()] == ["mine\n"]
+
+
+def copilot_event(scratch, text):
+    result = {"textResultForLlm": f"{text}\n<shellId: 1 completed with exit code 2>"}
+    return {"cwd": str(scratch.workspace), "toolArgs": {"command": "make"}, "toolResult": result}
+
+
+@pytest.mark.parametrize("kind", ["copilot's", "elsewhere", "link", "other preview"])
+def test_a_path_in_the_output_is_read_only_if_copilot_saved_it(scratch, kind):
+    noise, name = scratch.run("./noisy.sh").stdout, "17-copilot-tool-output-5-ab-cd.txt"
+    file = (scratch.home if kind == "elsewhere" else scratch.temporary) / name
+    file.symlink_to(scratch.write("private", noise)) if kind == "link" else file.write_text(noise)
+    preview = "other" if kind == "other preview" else noise[:500]
+    text = f"Output too large to read at once (104.6 KB). Saved to: {file}\nPreview:\n{preview}"
+    reply = hook(scratch, "copilot", copilot_event(scratch, text))
+    assert (CAUSE in json.dumps(reply)) == (kind == "copilot's")
+    assert (CAUSE in finished(scratch)[0].result["llmContent"]) == (kind == "copilot's")
+
+
+def test_an_outputs_own_last_line_is_not_geminis_exit_code(scratch):
+    text = "<untrusted_context>\nOutput: a\nExit Code: 9\nProcess Group PGID: 5\n</untrusted_context>"
+    response = {"llmContent": text, "returnDisplay": "a\nExit Code: 9"}
+    event = {"cwd": str(scratch.workspace), "tool_input": {"command": "a"}}
+    assert hook(scratch, "gemini", {**event, "tool_response": response}) is None
+    assert finished(scratch)[0].status == "ok"
+
+
+def test_a_file_that_opencode_left_unfinished_is_not_summarized(scratch):
+    noise = scratch.run("./noisy.sh").stdout
+    file = scratch.write("saved", noise[: len(noise) // 2])
+    metadata = {"exit": 1, "truncated": True, "outputPath": str(file), "output": noise[-30000:]}
+    event = {"directory": str(scratch.workspace), "args": {"command": "a"}, "output": "cut"}
+    assert hook(scratch, "opencode", {**event, "metadata": metadata}) is None
+    file.write_text(noise)
+    assert CAUSE in hook(scratch, "opencode", {**event, "metadata": metadata})
+
+
+@pytest.mark.parametrize("name", ["gemini", "copilot", "opencode", "pi"])
+def test_an_event_of_an_unknown_shape_changes_nothing(scratch, name):
+    assert hook(scratch, name, {"new": "shape"}) is None
