@@ -2,14 +2,15 @@
 
 ;;; Commentary:
 
-;; One daemon serves each project.  It starts on first use, and on the next
-;; use after it has died.
+;; One daemon serves each project.  It starts with the project's first file
+;; or command, and with the next one after it has died.
 
 ;;; Code:
 
 (require 'cl-lib)
 (require 'jsonrpc)
 (require 'project)
+(require 'seq)
 (require 'subr-x)
 (require 'url-util)
 
@@ -31,12 +32,16 @@ Only the global value counts, so that a project cannot set them."
 (defconst toolgist-daemon--start-seconds 60)
 
 (defvar toolgist-daemon-message-functions nil
-  "Called with the method and the params of each message from a daemon.")
+  "Called with the method and the params of each message from a daemon.
+`default-directory' is then that daemon's project.  When a daemon has
+ended, the method is `exit'.")
 
 (defvar toolgist-daemon--by-root (make-hash-table :test #'equal))
 
 (defclass toolgist-daemon (jsonrpc-process-connection)
-  ((legend :accessor toolgist-daemon-legend)
+  ((root :initarg :root :reader toolgist-daemon--root)
+   (legend :initform nil :accessor toolgist-daemon-legend
+           :documentation "Nil until the daemon has initialized.")
    (last-id :accessor toolgist-daemon--last-id)))
 
 ;; Cancelling needs a request's id, which `jsonrpc-async-request' keeps to itself.
@@ -66,14 +71,20 @@ Only the global value counts, so that a project cannot set them."
   "Call FUNCTION with ARGUMENTS outside jsonrpc's filter, which is not reentrant."
   (apply #'run-at-time 0 nil function arguments))
 
-(defun toolgist-daemon--receive (_daemon method params)
-  "Answer the request or take the notification METHOD, with its PARAMS."
+(defun toolgist-daemon--announce (root method params)
+  "Pass on METHOD and PARAMS, from ROOT's daemon."
+  (with-temp-buffer
+    (setq default-directory root)
+    (run-hook-with-args 'toolgist-daemon-message-functions method params)))
+
+(defun toolgist-daemon--receive (daemon method params)
+  "Answer DAEMON's request or take the notification METHOD, with its PARAMS."
   (pcase method
     ('window/showMessage (ignore (message "%s" (plist-get params :message))))
     ('window/showMessageRequest
      (and (yes-or-no-p (concat (plist-get params :message) " ")) '(:title "Allow")))
     (_ (ignore (toolgist-daemon--later
-                #'run-hook-with-args 'toolgist-daemon-message-functions method params)))))
+                #'toolgist-daemon--announce (toolgist-daemon--root daemon) method params)))))
 
 (defun toolgist-daemon--connect (root)
   "Start a daemon's process in ROOT."
@@ -81,9 +92,13 @@ Only the global value counts, so that a project cannot set them."
         (name (concat "toolgist " root))
         (default-directory root))
     (unless (executable-find (car command))
-      (user-error "Cannot find `%s': install toolgist, or set `toolgist-command'" (car command)))
+      (user-error "Cannot find `%s': run `pipx install .' in a clone of toolgist, or set `%s'"
+                  (car command) 'toolgist-command))
     (apply #'make-instance 'toolgist-daemon
            :name name
+           :root root
+           :on-shutdown (lambda (_)
+                          (toolgist-daemon--later #'toolgist-daemon--announce root 'exit nil))
            :process (lambda ()
                       (make-process :name name :command command :noquery t
                                     :connection-type 'pipe :coding 'utf-8-emacs-unix
@@ -96,33 +111,46 @@ Only the global value counts, so that a project cannot set them."
              '(:events-buffer-scrollback-size 0)))))
 
 (defun toolgist-daemon--start (root)
-  "Return a new daemon for ROOT, ready for requests."
-  (let ((daemon (toolgist-daemon--connect root)) reply)
-    (unwind-protect
-        (condition-case nil
-            (setq reply (jsonrpc-request
-                         daemon :initialize
-                         (list :processId (emacs-pid)
-                               :rootUri (toolgist-daemon--uri root)
-                               :initializationOptions (default-value 'toolgist-settings)
-                               :capabilities '(:general (:positionEncodings ["utf-32"])))
-                         :timeout toolgist-daemon--start-seconds))
-          (error (user-error "The toolgist daemon did not start: %s"
-                             (with-current-buffer (jsonrpc-stderr-buffer daemon)
-                               (car (last (split-string (buffer-string) "\n" t)))))))
-      (unless reply (jsonrpc-shutdown daemon)))
-    (setf (toolgist-daemon-legend daemon)
-          (thread-first reply
-            (plist-get :capabilities) (plist-get :semanticTokensProvider) (plist-get :legend)))
-    (jsonrpc-notify daemon :initialized (make-hash-table))
+  "Return a new daemon for ROOT, which is not yet ready for requests."
+  (let ((daemon (toolgist-daemon--connect root)))
+    (jsonrpc-async-request
+     daemon :initialize
+     (list :processId (emacs-pid)
+           :rootUri (toolgist-daemon--uri root)
+           :initializationOptions (default-value 'toolgist-settings)
+           :capabilities '(:general (:positionEncodings ["utf-32"])))
+     :timeout nil
+     :error-fn #'ignore
+     :success-fn (lambda (reply)
+                   (jsonrpc-notify daemon :initialized (make-hash-table))
+                   (setf (toolgist-daemon-legend daemon)
+                         (thread-first reply (plist-get :capabilities)
+                                       (plist-get :semanticTokensProvider) (plist-get :legend)))))
     daemon))
 
-(defun toolgist-daemon-for (root)
-  "Return the running daemon for ROOT, starting one if need be."
+(defun toolgist-daemon-begin (root)
+  "Return ROOT's daemon, starting one if need be, without waiting for it."
   (let ((daemon (gethash root toolgist-daemon--by-root)))
     (if (and daemon (jsonrpc-running-p daemon))
         daemon
       (puthash root (toolgist-daemon--start root) toolgist-daemon--by-root))))
+
+(defun toolgist-daemon-for (root)
+  "Return ROOT's daemon, once it is ready for requests."
+  (let ((daemon (toolgist-daemon-begin root))
+        (deadline (+ (float-time) toolgist-daemon--start-seconds)))
+    (while (and (not (toolgist-daemon-legend daemon))
+                (jsonrpc-running-p daemon)
+                (< (float-time) deadline))
+      (accept-process-output nil 0.02))
+    (unless (toolgist-daemon-legend daemon)
+      (accept-process-output nil 0.05)  ; Its last words may still be on their way.
+      (when (jsonrpc-running-p daemon) (jsonrpc-shutdown daemon))
+      (user-error "The toolgist daemon did not start: %s"
+                  (with-current-buffer (jsonrpc-stderr-buffer daemon)
+                    (car (last (seq-remove (lambda (line) (string-prefix-p "Process toolgist" line))
+                                           (split-string (buffer-string) "\n" t)))))))
+    daemon))
 
 (defun toolgist-daemon-send (root method params on-result &optional on-problem)
   "Send METHOD with PARAMS to ROOT's daemon.  Return a function that cancels it.

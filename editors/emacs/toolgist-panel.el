@@ -23,6 +23,10 @@
 (defvar-local toolgist-panel--load nil "Stands for the latest request for the text.")
 (defvar-local toolgist-panel--stops nil "Where the failures start, or else the links.")
 (defvar-local toolgist-panel--visited nil "Whether `next-error' has visited any of them.")
+(defvar-local toolgist-panel--on-load nil "Places point once the text and its folds are there.")
+(defvar-local toolgist-panel-layout nil "The daemon's `getDocumentLines' for the text.")
+
+(defvar toolgist-panel-layout-hook nil "Run in the panel when `toolgist-panel-layout' is set.")
 
 (defvar toolgist-panel-mode-map
   (let ((map (make-sparse-keymap)))
@@ -55,6 +59,23 @@
      (lambda (result)
        (when (and (buffer-live-p buffer) (eq load (buffer-local-value 'toolgist-panel--load buffer)))
          (with-current-buffer buffer (funcall on-result result)))))))
+
+(defun toolgist-panel--ask-in-turn (requests)
+  "Send each of REQUESTS, a method, params and a function, after the last reply."
+  (when requests
+    (pcase-let ((`(,method ,params ,on-result) (car requests)))
+      (toolgist-panel--ask method params (lambda (result)
+                                           (funcall on-result result)
+                                           (toolgist-panel--ask-in-turn (cdr requests)))))))
+
+(defun toolgist-panel--set-layout (layout)
+  "Note LAYOUT, which says which lines of the output the rows are."
+  (setq toolgist-panel-layout layout)
+  (run-hooks 'toolgist-panel-layout-hook))
+
+(defun toolgist-panel--set-links (links)
+  "Underline LINKS, and let `next-error' visit them."
+  (setq toolgist-panel--stops (toolgist-decorate-links links)))
 
 (defun toolgist-panel--move (position)
   "Put point at POSITION, in the panel's windows too."
@@ -89,11 +110,13 @@
     (setq-local imenu-create-index-function (lambda () (reverse index)))
     (setq-local imenu--index-alist nil)
     (when failures
-      (setq toolgist-panel--stops (delete-dups (nreverse failures)))
-      (when (or (bobp) (eobp))
-        (toolgist-panel--reveal (car toolgist-panel--stops))))))
+      (setq toolgist-panel--stops (delete-dups (nreverse failures))))
+    (cond (toolgist-panel--on-load
+           (funcall (prog1 toolgist-panel--on-load (setq toolgist-panel--on-load nil))))
+          ((and failures (or (bobp) (eobp)))
+           (toolgist-panel-reveal (car toolgist-panel--stops))))))
 
-(defun toolgist-panel--reveal (position)
+(defun toolgist-panel-reveal (position)
   "Go to POSITION, and open the fold that hides it."
   (toolgist-panel--move position)
   (dolist (fold (toolgist-panel--folds-here))
@@ -107,28 +130,40 @@
      :workspace/textDocumentContent (list :uri toolgist-panel--uri)
      (lambda (content)
        (toolgist-panel--set-text (plist-get content :text) follow)
-       (toolgist-panel--ask :textDocument/foldingRange document #'toolgist-decorate-folds)
        (toolgist-panel--ask
         :textDocument/semanticTokens/full document
         (lambda (tokens)
           (toolgist-decorate-colours
            (toolgist-daemon-legend (toolgist-daemon-for default-directory))
            (plist-get tokens :data))))
-       (toolgist-panel--ask
-        :textDocument/documentLink document
-        (lambda (links)
-          (setq toolgist-panel--stops (toolgist-decorate-links links))
-          (toolgist-panel--ask
-           :textDocument/documentSymbol document #'toolgist-panel--set-symbols)))))))
+       (toolgist-panel--ask-in-turn
+        `((:getDocumentLines (:uri ,toolgist-panel--uri) toolgist-panel--set-layout)
+          (:textDocument/foldingRange ,document toolgist-decorate-folds)
+          (:textDocument/documentLink ,document toolgist-panel--set-links)
+          (:textDocument/documentSymbol ,document toolgist-panel--set-symbols)))))))
 
-(defun toolgist-panel--switch (uri)
-  "Show URI in place of the panel's text."
+(defun toolgist-panel-id ()
+  "Return the id of the panel's result."
+  (nth 3 (split-string toolgist-panel--uri "/")))
+
+(defun toolgist-panel--switch (uri &optional on-load)
+  "Show URI in place of the panel's text, and then call ON-LOAD."
   (setq toolgist-panel--uri uri
+        toolgist-panel--on-load on-load
         toolgist-panel--stops nil
         toolgist-panel--visited nil
-        mode-line-process (concat ":" (file-name-nondirectory uri)))
+        mode-line-process (format ":%s %s" (file-name-nondirectory uri) (toolgist-panel-id)))
+  (toolgist-panel--set-layout nil)
   (toolgist-panel--set-text "" nil)
   (toolgist-panel--fetch))
+
+(defun toolgist-panel-open-range (first last on-load)
+  "Show the lines FIRST to LAST of the panel's result, and then call ON-LOAD."
+  (push toolgist-panel--uri toolgist-panel--earlier)
+  (toolgist-panel--switch
+   (replace-regexp-in-string "\\(\\.[a-z]+-[0-9]+-[0-9]+\\)?\\(\\.[a-z]+\\)\\'"
+                             (format ".lines-%d-%d\\2" first last) toolgist-panel--uri t)
+   on-load))
 
 (defun toolgist-panel-load (uri root)
   "Return the panel, showing the result at URI from the project ROOT."
@@ -211,7 +246,7 @@
                     (reverse (seq-filter (lambda (stop) (< stop from)) toolgist-panel--stops))
                   (seq-filter (lambda (stop) (> stop from)) toolgist-panel--stops))))
     (unless (zerop count)
-      (toolgist-panel--reveal (or (nth (1- (abs count)) ahead) (user-error "No more failures"))))
+      (toolgist-panel-reveal (or (nth (1- (abs count)) ahead) (user-error "No more failures"))))
     (setq toolgist-panel--visited t)
     (toolgist-panel--go)))
 

@@ -2,6 +2,7 @@
 local plugin, wanted = unpack(arg)
 vim.opt.runtimepath:prepend(plugin)
 vim.cmd.runtime("plugin/toolgist.lua")
+vim.cmd.doautocmd("VimEnter")
 vim.o.statusline = "%t %{v:lua.require'toolgist'.status()}"
 
 local PATIENCE_MS = 60000
@@ -76,9 +77,8 @@ local scenarios = {}
 function scenarios.a_failing_suite_leads_from_its_summary_through_the_panel_to_the_source()
   vim.cmd.edit("notes.txt")
   vim.cmd("Toolgist run pytest -v --color=yes")
-  see('│ → bash: command="pytest -v --color=yes"')
-  see("│ ← bash: [error] Command failed with exit code 1")
-  see("│ 1 failed, 60 passed")
+  see("│ ✗ pytest -v --color=yes — 1 failed, 60 passed")
+  assert(not screen():find("Command failed"), screen())
   see("tokens saved")
   local entry = vim.fn.getqflist()[1]
   same(
@@ -114,10 +114,10 @@ function scenarios.a_failing_suite_leads_from_its_summary_through_the_panel_to_t
     )[1]
     return mark and mark[2] == 9 and #vim.diagnostic.get(0) == 1
   end)
-  see("│ 1 failed, 60 passed")
+  see("— 1 failed, 60 passed")
 
-  vim.cmd("10s/5/4/ | silent write | Toolgist rerun")
-  see("← bash: 61 passed")
+  vim.cmd("10s/5/4/ | Toolgist rerun") -- It saves first.
+  see("│ ✓ pytest -v --color=yes — 61 passed")
   wait_for(function()
     return #vim.diagnostic.get(0) == 0
   end)
@@ -128,7 +128,7 @@ end
 
 function scenarios.a_running_command_is_followed_and_can_be_cancelled()
   vim.cmd("Toolgist run " .. GATED)
-  see("│ one")
+  see("│   one")
   see("toolgist: 1 running, 1 line")
   vim.cmd("Toolgist open")
   wait_for(function()
@@ -140,7 +140,13 @@ function scenarios.a_running_command_is_followed_and_can_be_cancelled()
   end)
   same(vim.fn.line("."), 2)
   vim.cmd("Toolgist cancel")
-  see("← bash: [error] Command was cancelled")
+  wait_for(function()
+    return require("toolgist").status():find("running") == nil
+  end)
+  vim.cmd("close | Toolgist run sleep 60")
+  see("1 running")
+  vim.cmd("Toolgist cancel")
+  see("│ ✗ sleep 60 — cancelled")
 end
 
 function scenarios.a_large_output_opens_further_ranges()
@@ -156,6 +162,92 @@ function scenarios.a_large_output_opens_further_ranges()
   end)
 end
 
+function scenarios.lines_and_searches_reach_all_of_a_large_output()
+  local result = execute("bash", { command = "seq 1000000 | sed 's/^\\([37]\\)00001$/& Mark(é/'" })
+  vim.cmd.edit("notes.txt")
+  vim.cmd("Toolgist open " .. result.id)
+  see("      1 1")
+  local panel = vim.fn.win_getid()
+  for _, step in ipairs({
+    { "500000G", "500000" },
+    { ":600000<CR>", "600000" },
+    { "/mark(é<CR>", "700001 Mark(é" },
+    { "n", "300001 Mark(é" },
+    { "N", "700001 Mark(é" },
+    { "G", "1000000" },
+  }) do
+    vim.api.nvim_feedkeys(vim.keycode(step[1]), "mtx", false)
+    wait_for(function()
+      return vim.fn.getline(".") == step[2] and vim.fn.foldclosed(".") == -1
+    end)
+    see(step[2]:match("%d+") .. " " .. step[2])
+    same({ vim.fn.win_getid(), #vim.api.nvim_list_wins() }, { panel, 2 })
+  end
+  press("/zebra<CR>")
+  wait_for(function()
+    return messages[1] == "toolgist: the output does not have `zebra`"
+  end)
+end
+
+function scenarios.an_agents_run_shows_at_its_failing_line_until_any_run_passes()
+  vim.cmd.edit("test_shop.py")
+  wait_for(function() -- No command of the editor's starts the daemon.
+    return #vim.lsp.get_clients({ bufnr = 0 }) == 1
+  end)
+  local function agent(command)
+    return vim.system({ "toolgist", "run", "--", command })
+  end
+  agent("echo one; until [ -e gate ]; do sleep .02; done; pytest")
+  see("│   one")
+  see("toolgist: 1 running, 1 line")
+  vim.cmd("Toolgist cancel")
+  assert(messages[1]:find("stop it where it was started"), messages[1])
+  vim.fn.writefile({}, "gate")
+  see("… — 1 failed, 60 passed [run]")
+  see("test_total: AssertionError")
+  same({ vim.fn.expand("%"), vim.fn.line("."), #vim.api.nvim_list_wins() }, { "test_shop.py", 1, 1 })
+  same(vim.fn.getqflist(), {})
+
+  local function failing_rows()
+    return vim.tbl_map(function(diagnostic)
+      return diagnostic.lnum
+    end, vim.diagnostic.get(0))
+  end
+  local function await_rows(rows)
+    wait_for(function()
+      return vim.deep_equal(failing_rows(), rows)
+    end)
+  end
+  local first_daemon = vim.lsp.get_clients()[1].id
+  vim.cmd("Toolgist restart")
+  wait_for(function()
+    return not vim.lsp.get_client_by_id(first_daemon)
+  end)
+  await_rows({ 9 })
+  vim.api.nvim_buf_set_lines(0, 0, 0, false, { "# moved" })
+  await_rows({ 10 })
+  agent("pytest -q -k counts")
+  see("│ ✓ pytest -q -k counts — 60 passed")
+  same(failing_rows(), { 10 })
+  vim.cmd("11s/5/4/ | silent write")
+  agent("pytest -q")
+  see("│ ✓ pytest -q — 61 passed")
+  see("[run]")
+  await_rows({})
+
+  agent("echo 'test_shop.py:2:1: error: no'; exit 1")
+  await_rows({ 1 })
+  vim.cmd("Toolgist clear")
+  await_rows({})
+  vim.cmd("Toolgist open")
+  wait_for(function()
+    return vim.deep_equal(lines(), { "test_shop.py:2:1: error: no" })
+  end)
+  agent("echo later")
+  see("│ ✓ echo later")
+  same(lines(), { "test_shop.py:2:1: error: no" })
+end
+
 function scenarios.output_is_only_ever_text()
   vim.o.modeline = true
   vim.fn.writefile({ "vim: set tabstop=3:", "%{execute('let g:ran=1')}" }, "odd.txt")
@@ -165,7 +257,7 @@ function scenarios.output_is_only_ever_text()
     return #lines() == 2
   end)
   vim.cmd("doautocmd BufRead")
-  see("│ %{execute(")
+  see("│   %{execute(")
   same({ vim.bo.tabstop, vim.bo.modifiable, vim.g.ran }, { 8, false })
 end
 
@@ -192,11 +284,17 @@ end
 function scenarios.a_search_and_a_selection_have_results_too()
   vim.cmd.edit("notes.txt")
   vim.cmd("2Toolgist summarize")
-  see("← bash: second")
+  see("│   second")
   vim.cmd("Toolgist run wc -l %:t")
-  see("← bash: 2 notes.txt")
+  see("│   2 notes.txt")
+  vim.cmd("Toolgist run echo 'absent.c:1:1: error: in no file'; exit 1")
+  see("— 1 error")
+  vim.cmd("Toolgist grep len(")
+  see("│ ✓ grep len( — Found 1 match")
+  vim.cmd("Toolgist grep zebra")
+  see("│ ✓ grep zebra — ")
   vim.cmd("Toolgist grep def test_")
-  see("← grep:")
+  see("│ ✓ grep def test_")
   vim.cmd("Toolgist quickfix")
   wait_for(function()
     return vim.bo.buftype == "quickfix"
@@ -215,20 +313,20 @@ function scenarios.a_search_and_a_selection_have_results_too()
     return vim.deep_equal(lines(), { "second" })
   end)
   vim.cmd("cclose | Toolgist run echo from the panel")
-  see("← bash: from the panel")
+  see("│   from the panel")
   same(vim.fn.getcompletion("Toolgist mode b", "cmdline"), { "brief" })
 end
 
 function scenarios.a_daemon_that_dies_is_started_again()
   vim.cmd.edit("notes.txt")
   vim.cmd("Toolgist run kill -9 $PPID")
-  see("← the daemon stopped")
+  see("— the daemon stopped")
   wait_for(function()
     local client = vim.lsp.get_clients({ bufnr = 0 })[1]
     return client and client.id > 1
   end)
   vim.cmd("Toolgist run echo back")
-  see("← bash: back")
+  see("│   back")
   vim.cmd("checkhealth toolgist")
   see("is serving")
 end
@@ -239,7 +337,7 @@ function scenarios.a_missing_or_broken_daemon_is_explained()
   same(messages, { "toolgist: cannot find `./no-toolgist`; see :help toolgist-install" })
   require("toolgist").setup({ cmd = { "false" } })
   vim.cmd("Toolgist run true")
-  see("← the daemon did not start")
+  see("— the daemon did not start")
 end
 
 function scenarios.the_help_file_has_every_command()

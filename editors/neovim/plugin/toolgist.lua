@@ -22,6 +22,20 @@ vim.api.nvim_create_autocmd("BufReadCmd", {
   end,
 })
 
+-- Scheduled, so that it follows any call of setup() and does not hold up the first screen.
+local watch = vim.schedule_wrap(function()
+  require("toolgist.outside").watch()
+end)
+vim.api.nvim_create_autocmd({ "VimEnter", "DirChanged" }, {
+  group = "toolgist",
+  callback = function()
+    watch()
+  end,
+})
+if vim.v.vim_did_enter == 1 then
+  watch()
+end
+
 for group, target in pairs({
   ToolgistCall = "Comment",
   ToolgistOk = "DiagnosticVirtualLinesOk",

@@ -1,4 +1,4 @@
---- Tool calls, from their start to their result.
+--- The editor's own tool calls, from their start to their result.
 local config = require("toolgist.config")
 local daemons = require("toolgist.daemon")
 local inline = require("toolgist.inline")
@@ -10,31 +10,45 @@ local M = {}
 --- The latest call, or the result picked from the list.
 --- @type { root: string, id?: string, uri?: string }?
 M.current = nil
+--- The entry of the other process's command that is on show.
+M.outside = nil
 local last_execution
 local running = {} -- By toolCallId.
 local saved_tokens
 
-local function show_savings(daemon)
+function M.count_savings(daemon)
   daemon:request("getStats", vim.empty_dict(), function(stats)
     if stats then
-      saved_tokens =
-        math.max(0, stats.total.uiTokens - stats.total.llmTokens - stats.total.recallTokens)
+      saved_tokens = stats.total.uiTokens - stats.total.llmTokens - stats.total.recallTokens
       vim.cmd("redrawstatus!")
     end
   end)
 end
 
+local function show(call, fields)
+  local entry = { title = call.title, headline = "", inline = "", tail = "" }
+  call.view:show(vim.tbl_extend("force", entry, fields))
+end
+
+local function title_of(params)
+  local arguments = params.arguments or {}
+  local subject = arguments.pattern or arguments.path
+  local title = arguments.command or (subject and params.tool .. " " .. tostring(subject))
+  return (tostring(title or params.output and "summarize" or params.tool):gsub("%s*\n%s*", " "))
+end
+
 local function finish(call, result)
   running[result.toolCallId] = nil
   vim.cmd("silent! checktime")
-  call.view:show_result(result)
+  show(call, { status = result.status, headline = result.message.content, inline = result.inline })
+  call.view:show_findings(result.metadata.findings)
   if config.options.quickfix then
     quickfix.set_findings(result)
   end
   if call == M.current then
     panel.follow(result.uri, call.root)
   end
-  show_savings(call.daemon)
+  M.count_savings(call.daemon)
   vim.api.nvim_exec_autocmds(
     "User",
     { pattern = "ToolgistResult", data = result, modeline = false }
@@ -42,13 +56,14 @@ local function finish(call, result)
 end
 
 local function abandon(call_id, problem)
-  running[call_id].view:show_problem(problem)
+  show(running[call_id], { status = "failed", headline = problem })
   running[call_id] = nil
   vim.cmd("redrawstatus!")
 end
 
 -- A background command has had its reply, so nothing else would end it.
 function daemons.on_exit(daemon)
+  M.outside = nil
   for call_id, call in pairs(running) do
     if call.daemon == daemon then
       abandon(call_id, "the daemon stopped")
@@ -63,14 +78,14 @@ daemons.handlers.toolProgress = function(_, progress)
       panel.follow(progress.uri, call.root)
     end
     call.id, call.uri, call.lines = progress.id, progress.uri, progress.lines
-    call.view:show_progress(progress)
+    show(call, { status = "running", tail = progress.tail })
     vim.cmd("redrawstatus!")
   end
 end
 
 daemons.handlers.toolFinished = function(_, result)
   if running[result.toolCallId] then
-    finish(running[result.toolCallId], result)
+    finish(running[result.toolCallId], daemons.without_nulls(result))
   end
 end
 
@@ -81,7 +96,9 @@ function M.start(method, params, on_result, root)
     return
   end
   local call_id = ("nvim_%x"):format(vim.uv.hrtime())
-  local call = { daemon = daemon, root = daemon.root, lines = 0, view = inline.new(params.tool) }
+  local call = { daemon = daemon, root = daemon.root, lines = 0, title = title_of(params) }
+  call.view = inline.new()
+  show(call, { status = "running" })
   running[call_id], M.current = call, call
   if method == "executeTool" then
     last_execution = { params = params, root = daemon.root }
@@ -105,16 +122,37 @@ function M.start(method, params, on_result, root)
   vim.cmd("redrawstatus!")
 end
 
+--- Commands read the disk, and their failures would otherwise be marked on the wrong lines.
+function M.save_project(root)
+  for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1, bufloaded = 1 })) do
+    local is_file = vim.bo[info.bufnr].buftype == "" and info.name ~= ""
+    if config.options.save and is_file and vim.fs.relpath(root, info.name) then
+      vim.api.nvim_buf_call(info.bufnr, function()
+        if not pcall(vim.cmd, "silent update") then
+          daemons.warn(("could not save %s first"):format(vim.fn.expand("%:.")))
+        end
+      end)
+    end
+  end
+end
+
 function M.rerun()
   if not last_execution then
     return daemons.warn("nothing has been run yet")
+  end
+  if last_execution.params.tool == "bash" then
+    M.save_project(last_execution.root)
   end
   M.start("executeTool", last_execution.params, nil, last_execution.root)
 end
 
 function M.cancel()
   if not next(running) then
-    return daemons.warn("nothing is running")
+    local entry = M.outside and M.outside.status == "running" and M.outside
+    return daemons.warn(
+      entry and ("another process runs `%s`; stop it where it was started"):format(entry.title)
+        or "nothing is running"
+    )
   end
   for _, call in pairs(running) do
     if call.is_background then
@@ -135,9 +173,12 @@ function M.status()
   for _, call in pairs(running) do
     count, lines = count + 1, lines + call.lines
   end
+  if M.outside and M.outside.status == "running" then
+    count, lines = count + 1, lines + M.outside.lines
+  end
   if count > 0 then
     return ("toolgist: %d running, %d line%s"):format(count, lines, lines == 1 and "" or "s")
-  elseif not saved_tokens then
+  elseif not saved_tokens or saved_tokens <= 0 then
     return ""
   end
   local figure = saved_tokens < 1e3 and tostring(saved_tokens)

@@ -2,6 +2,7 @@
 local calls = require("toolgist.calls")
 local config = require("toolgist.config")
 local daemons = require("toolgist.daemon")
+local inline = require("toolgist.inline")
 local panel = require("toolgist.panel")
 
 local M = {}
@@ -49,6 +50,7 @@ function commands.run(command)
     return daemons.warn("usage: :Toolgist run {command}")
   end
   local cwd = vim.fn.getcwd()
+  calls.save_project(daemons.current_root())
   calls.start("executeTool", {
     tool = "bash",
     arguments = {
@@ -59,12 +61,17 @@ function commands.run(command)
   })
 end
 
+local function grep(pattern, literal)
+  local arguments = { pattern = pattern, literal = literal }
+  calls.start("executeTool", { tool = "grep", arguments = arguments }, function(result)
+    if not literal and result and (result.error or ""):find("invalid pattern", 1, true) then
+      grep(pattern, true) -- Such as `shipping(`, which was meant as text.
+    end
+  end)
+end
+
 function commands.grep(pattern)
-  local arguments = {
-    pattern = pattern ~= "" and pattern or vim.fn.expand("<cword>"),
-    literal = pattern == "" or nil,
-  }
-  calls.start("executeTool", { tool = "grep", arguments = arguments })
+  grep(pattern ~= "" and pattern or vim.fn.expand("<cword>"), pattern == "" or nil)
 end
 
 function commands.summarize(_, invocation)
@@ -109,7 +116,7 @@ function commands.results(_, invocation)
     vim.ui.select(listed.results, {
       prompt = "Results",
       format_item = function(entry)
-        return ("%-9s %s"):format(entry.status, entry.call)
+        return ("%s (%.1f s)"):format(inline.heading(entry, vim.o.columns), entry.durationMs / 1000)
       end,
     }, function(entry)
       return entry and open(entry, invocation)
@@ -118,10 +125,8 @@ function commands.results(_, invocation)
 end
 
 function commands.clear()
-  require("toolgist.inline").clear()
-  for _, daemon in pairs(daemons.by_root) do
-    vim.diagnostic.reset(vim.lsp.diagnostic.get_namespace(daemon.id))
-  end
+  inline.clear()
+  daemons.ask("clearProblems", vim.empty_dict(), function() end)
 end
 
 function commands.mode(mode)

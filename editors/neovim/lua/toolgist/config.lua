@@ -5,6 +5,8 @@ M.options = {
   cmd = { "toolgist", "serve" },
   settings = {},
   timeout_seconds = 3600,
+  follow = true,
+  save = true,
   quickfix = true,
   split = nil,
 }
@@ -15,6 +17,8 @@ function M.update(options)
     cmd = "table",
     settings = "table",
     timeout_seconds = "number",
+    follow = "boolean",
+    save = "boolean",
     quickfix = "boolean",
     split = "string",
   }) do

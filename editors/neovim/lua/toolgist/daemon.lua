@@ -1,4 +1,4 @@
---- One daemon for each project: started on first use, and again when it dies.
+--- One daemon for each project: started with the editor or on first use, and again when it dies.
 local buffers = require("toolgist.buffers")
 local config = require("toolgist.config")
 
@@ -55,9 +55,22 @@ function Daemon:stop()
   end
 end
 
+--- Neovim decodes JSON's null as `vim.NIL`, which is truthy.
+function M.without_nulls(value)
+  if type(value) == "table" then
+    for key, item in pairs(value) do
+      value[key] = M.without_nulls(item)
+    end
+  end
+  if value == vim.NIL then
+    return nil
+  end
+  return value
+end
+
 function Daemon:_send(request)
   local _, id = self.client:request(request.method, request.params, function(err, result)
-    self:_settle(request, result, err and err.message)
+    self:_settle(request, M.without_nulls(result), err and err.message)
   end)
   request.id = id
 end
@@ -69,7 +82,19 @@ function Daemon:_settle(request, result, problem)
   end
 end
 
+--- Each failing line shows its own failure, whatever the person chose for other diagnostics.
+local function show_problems_inline(client)
+  local function format(diagnostic)
+    return (diagnostic.message:gsub("^[^%s:]+::", "")) -- The file of a test is in view.
+  end
+  vim.diagnostic.config({
+    virtual_lines = { severity = vim.diagnostic.severity.ERROR, format = format },
+    virtual_text = { severity = vim.diagnostic.severity.WARN, format = format },
+  }, vim.lsp.diagnostic.get_namespace(client.id))
+end
+
 function Daemon:_initialized(client)
+  show_problems_inline(client)
   self.legend = vim.tbl_get(client.server_capabilities, "semanticTokensProvider", "legend")
   -- These are for the panel, which asks for them itself. Left on offer in file buffers, they would
   -- take 'tagfunc' and compete with the language's own server.

@@ -1,4 +1,4 @@
---- A call's `→` and `←` lines, as virtual lines: where it was started, and where it failed.
+--- A call's summary as virtual lines: at the cursor, and then where it failed.
 local windows = require("toolgist.windows")
 
 local M = {}
@@ -6,18 +6,48 @@ local M = {}
 local namespace = vim.api.nvim_create_namespace("toolgist.inline")
 
 local MAX_LINES = 4
+local TITLE_CHARS = 40 -- A longer command would push its headline off the screen.
 
 local View = {}
 View.__index = View
 
 local views = {} --- @type table<table, true>
 
-local function virtual_lines(call, text, group)
-  -- The timeout is the plugin's doing, and would push the command aside.
-  call = call:gsub("^(→ bash: )timeout_seconds=%d+, ", "%1"):gsub(", timeout_seconds=%d+$", "")
-  local lines = { { { "│ " .. call, "ToolgistCall" } } }
-  for line in vim.gsplit(text, "\n", { plain = true, trimempty = true }) do
-    table.insert(lines, { { "│ ", "ToolgistCall" }, { line, group } })
+local MARKS = { ok = "✓", running = "…" }
+local GROUPS = { ok = "ToolgistOk", running = "ToolgistRunning" }
+
+--- The command as it was typed, how it ended, and who ran it if that was not this editor.
+function M.heading(entry, title_chars)
+  local title = vim.fn.strcharpart(entry.title, 0, title_chars or TITLE_CHARS)
+  local source = entry.own == false and entry.source ~= "" and (" [%s]"):format(entry.source) or ""
+  local was_stopped = vim.list_contains({ "cancelled", "timed_out", "interrupted" }, entry.status)
+  local outcome = was_stopped and entry.status:gsub("_", " ") or entry.headline
+  return ("%s %s%s%s"):format(
+    MARKS[entry.status] or "✗",
+    title == entry.title and title or title .. "…",
+    entry.status ~= "running" and outcome ~= "" and " — " .. outcome or "",
+    source
+  )
+end
+
+--- The lines of the wire's `inline` that the heading does not already say.
+local function details(entry)
+  local text = entry.status == "running" and entry.tail or entry.inline:gsub("^← [^:]*: ", "")
+  local rows = vim.tbl_filter(function(row)
+    return row ~= "" and row ~= entry.headline and row ~= "[error] " .. entry.headline
+  end, vim.split(text, "\n", { plain = true }))
+  local says_more = #rows > 1 or entry.inline:find("\n", 1, true)
+  if says_more and vim.startswith(rows[1] or "", "[error] Command ") then
+    table.remove(rows, 1)
+  end
+  return rows
+end
+
+local function virtual_lines(entry, rows)
+  local margin, group = { "│ ", "ToolgistCall" }, GROUPS[entry.status] or "ToolgistFailed"
+  local lines = { { margin, { M.heading(entry), group } } }
+  for _, row in ipairs(rows) do
+    table.insert(lines, { margin, { "  " .. row, "ToolgistCall" } })
   end
   return lines
 end
@@ -61,14 +91,16 @@ local function is_on_screen(buf, line)
 end
 
 --- Starts a view at the cursor, in place of those whose calls have ended.
-function M.new(tool)
+function M.new()
   M.clear()
   local win = windows.source() or vim.fn.win_getid()
   local origin =
     { buf = vim.api.nvim_win_get_buf(win), row = vim.api.nvim_win_get_cursor(win)[1] - 1 }
-  local view = setmetatable({ origin = origin, call = "→ " .. tool }, View)
+  if vim.bo[origin.buf].buftype == "terminal" then
+    origin.buf = -1 -- Virtual lines would garble the screen of an agent that runs there.
+  end
+  local view = setmetatable({ origin = origin }, View)
   views[view] = true
-  draw(origin, virtual_lines(view.call, "starting…", "ToolgistRunning"))
   return view
 end
 
@@ -83,39 +115,32 @@ function M.clear()
   end
 end
 
-function View:show_progress(progress)
-  self.call = progress.call
-  draw(
-    self.origin,
-    virtual_lines(
-      self.call,
-      progress.tail ~= "" and progress.tail or "running…",
-      "ToolgistRunning"
-    )
-  )
+--- @param entry table A ResultEntry, or the fields of one that are known.
+function View:show(entry)
+  self.entry, self.has_ended = entry, entry.status ~= "running"
+  draw(self.origin, virtual_lines(entry, details(entry)))
 end
 
-function View:show_problem(problem)
-  self.has_ended = true
-  draw(self.origin, virtual_lines(self.call, "← " .. problem, "ToolgistFailed"))
-end
-
-function View:show_result(result)
-  self.has_ended = true
-  local lines =
-    virtual_lines(result.call, result.inline, result.success and "ToolgistOk" or "ToolgistFailed")
-  local finding = vim.iter(result.metadata.findings):find(function(finding)
+--- Moves to the first failing line, whose diagnostic says the rest.
+function View:show_findings(findings)
+  local finding = vim.iter(findings):find(function(finding)
     return finding.severity == "error" and finding.uri and finding.line
   end)
-  if finding then
-    self.failure = { buf = vim.uri_to_bufnr(finding.uri), row = finding.line - 1 }
-    if is_on_screen(self.failure.buf, finding.line) then
-      erase(self.origin)
-      return draw(self.failure, lines)
-    end
-    self:_move_when_in_sight(lines)
+  if not (finding and views[self]) then
+    return
   end
-  draw(self.origin, lines)
+  local lines = virtual_lines(self.entry, {})
+  self.failure = { buf = vim.uri_to_bufnr(finding.uri), row = finding.line - 1 }
+  if is_on_screen(self.failure.buf, finding.line) then
+    erase(self.origin)
+    return draw(self.failure, lines)
+  end
+  self:_move_when_in_sight(lines)
+end
+
+--- Lets the next view take its place, though its call may go on.
+function View:abandon()
+  self.has_ended = true
 end
 
 function View:_move_when_in_sight(lines)

@@ -3,6 +3,7 @@ local config = require("toolgist.config")
 local daemons = require("toolgist.daemon")
 local decorations = require("toolgist.decorations")
 local jumps = require("toolgist.jumps")
+local large = require("toolgist.large")
 
 local M = {}
 
@@ -73,10 +74,25 @@ local function load(buf, is_refresh)
   ask("workspace/textDocumentContent", { uri = uri }, function(content)
     local rows = vim.split(content.text:gsub("\n$", ""), "\n", { plain = true })
     local old_count = set_rows(buf, rows)
+    local awaited = 2
+    local function on_part() -- The cursor is placed once its line's row and the folds are known.
+      awaited = awaited - 1
+      each_window(buf, function()
+        local is_at_an_end = vim.fn.line(".") == 1 or vim.fn.line(".") == #rows
+        if awaited == 0 and not large.arrive() and is_at_an_end then
+          jumps.to_first_failure()
+        end
+      end)
+    end
     each_window(buf, function()
       if is_refresh and (vim.fn.line(".") >= old_count or vim.fn.line(".") == 1) then
         vim.fn.cursor(#rows, 1)
       end
+    end)
+    ask("getDocumentLines", { uri = uri }, function(layout)
+      vim.b[buf].toolgist_layout = layout
+      each_window(buf, large.number_lines)
+      on_part()
     end)
     ask("textDocument/semanticTokens/full", document, function(tokens)
       decorations.colour(buf, rows, daemons.get(panel.root).legend, tokens.data)
@@ -94,11 +110,7 @@ local function load(buf, is_refresh)
       end)
       ask("textDocument/documentSymbol", document, function(symbols)
         jumps.set_symbols(buf, symbols)
-        each_window(buf, function()
-          if vim.fn.line(".") == 1 or vim.fn.line(".") == #rows then
-            jumps.to_first_failure()
-          end
-        end)
+        on_part()
       end)
     end)
   end)
@@ -118,6 +130,7 @@ local function dress_window(buf)
     vim.wo[0][0][name] = value
   end
   decorations.fold(panels[buf].folds)
+  large.number_lines()
 end
 
 --- For BufReadCmd.
@@ -137,6 +150,7 @@ function M.read(buf)
     })
   end
   jumps.map_keys(buf)
+  large.map_keys(buf)
   vim.bo[buf].filetype = "toolgist"
   load(buf)
 end
