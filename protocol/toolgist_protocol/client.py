@@ -182,9 +182,17 @@ class Client:
         return await self._request(methods.READ_OUTPUT, params)
 
     async def search_output(
-        self, result_id: str, pattern: str, *, limit: int | None = None
+        self,
+        result_id: str,
+        pattern: str,
+        *,
+        limit: int | None = None,
+        offset: int = 1,
+        backward: bool = False,
     ) -> wire.SearchOutputResult:
-        params = wire.SearchOutputParams(id=result_id, pattern=pattern, **_given(limit=limit))
+        params = wire.SearchOutputParams(
+            id=result_id, pattern=pattern, offset=offset, backward=backward, **_given(limit=limit)
+        )
         return await self._request(methods.SEARCH_OUTPUT, params)
 
     async def get_result(self, result_id: str) -> ToolResult:

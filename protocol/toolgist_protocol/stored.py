@@ -1,7 +1,5 @@
 """Params and results of the requests that read the store."""
 
-from typing import Any
-
 from attrs import field, frozen
 
 from toolgist_protocol.bounds import AtLeast
@@ -54,7 +52,7 @@ class SearchOutputParams:
     pattern: str
     limit: int = field(default=1000, validator=AtLeast(0))
     offset: int = field(default=1, validator=AtLeast(1))
-    backward: Any = False
+    backward: bool = False
 
 
 @frozen(kw_only=True)

@@ -205,7 +205,10 @@ function scenarios.an_agents_run_shows_at_its_failing_line_until_any_run_passes(
   vim.fn.writefile({}, "gate")
   see("… — 1 failed, 60 passed [run]")
   see("test_total: AssertionError")
-  same({ vim.fn.expand("%"), vim.fn.line("."), #vim.api.nvim_list_wins() }, { "test_shop.py", 1, 1 })
+  same(
+    { vim.fn.expand("%"), vim.fn.line("."), #vim.api.nvim_list_wins() },
+    { "test_shop.py", 1, 1 }
+  )
   same(vim.fn.getqflist(), {})
 
   local function failing_rows()

@@ -8,8 +8,9 @@ import pytest
 
 from tests.support import execute, format_output, full_output, make_engine
 from toolgist.engine import stored
+from toolgist.engine.stats import get_stats
 from toolgist.store.schema import FORMAT_VERSION
-from toolgist_protocol import GetResultParams, ReadOutputParams, to_wire
+from toolgist_protocol import GetResultParams, ListResultsParams, ReadOutputParams, to_wire
 
 STORES = Path(__file__).parents[1] / "fixtures" / "stores"
 
@@ -43,4 +44,22 @@ def test_a_store_of_every_format_opens_whole(root, state, version):
     interrupted = stored.get_result(engine, GetResultParams(id=written["interrupted"]))
     assert (interrupted.status, interrupted.ui_content) == ("interrupted", "halfway\n")
     assert "expired" in execute(engine, "read_output", id=written["expired"]).error
+    engine.close()
+
+
+def test_a_store_that_the_first_release_wrote_is_listed_and_read_whole(state):
+    state.mkdir()
+    subprocess.run(["tar", "-xf", STORES / "version-0.1.0.tar.xz", "-C", state], check=True)
+    written = json.loads((STORES / "version-0.1.0.json").read_text("utf-8"))
+    engine = make_engine(Path(written["workspace"]), state)
+
+    listed = stored.list_results(engine, ListResultsParams()).results
+    assert holds(to_wire(listed), written["listed"])
+    assert holds(to_wire(get_stats(engine)), written["stats"])
+    assert {one.id: full_output(engine, one.id)[-60:] for one in listed} == written["outputEnds"]
+    for result in written["results"]:
+        assert holds(to_wire(stored.get_result(engine, GetResultParams(id=result["id"]))), result)
+    interrupted, *_, first = listed
+    assert (interrupted.lines, interrupted.duration_ms > 1000) == (1, True)
+    assert (first.title, first.source, first.own) == ("echo hi", "", False)
     engine.close()

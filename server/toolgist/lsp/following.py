@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import itertools
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +22,6 @@ __all__ = ["Following"]
 logger = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 0.25
-_LOOKS_PER_FILE_CHECK = 2
 
 _Notification = tuple[str, Any]
 
@@ -49,21 +47,21 @@ class Following:
 
     async def run(self) -> None:
         await self._server.has_folders.wait()
-        for count in itertools.count():
+        while True:
             await asyncio.sleep(_LOOK_SECONDS)
             if self._server.protocol.state == "serving" and not self._server.outbox.is_behind:
                 try:
-                    await self._look(at_files=count % _LOOKS_PER_FILE_CHECK == 0)
+                    await self._look()
                 except Exception:
                     logger.exception("following the store failed")
 
-    async def _look(self, *, at_files: bool = False) -> None:
+    async def _look(self) -> None:
         async with self._one_at_a_time:
-            look = functools.partial(self._news, Positions(self._server), at_files)
+            look = functools.partial(self._news, Positions(self._server))
             for method, params in await self._server.offload(look, is_quick=True):
                 self._server.protocol.notify_plainly(method, params)
 
-    def _news(self, positions: Positions, at_files: bool) -> list[_Notification]:
+    def _news(self, positions: Positions) -> list[_Notification]:
         """Diagnostics come first, so that a client has them when it hears of their result."""
         if (folders := self._server.engine.folders) != self._folders:
             self._folders = folders
@@ -76,7 +74,7 @@ class Following:
                 logger.exception("the problems of result %s could not be read", record.id)
         news: list[_Notification] = [
             (types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publish_params(source, placed, positions))
-            for source, placed in self._problems.changes(look_at_files=at_files).items()
+            for source, placed in self._problems.changes().items()
         ]
         return news + [
             (RESULT_CHANGED.name, ResultChanged(entry=entry, source=entry.source))

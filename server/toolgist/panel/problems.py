@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,9 @@ __all__ = ["Placed", "Problem", "Problems", "read_source"]
 
 _MAX_PROBLEMS = 1000
 """Beyond this the oldest give way."""
+_CHECK_SECONDS = 0.4
+_CHECKED_FILES_PER_SECOND = 100
+"""Many files are checked for edits less often, so that an idle daemon stays idle."""
 _MAX_SOURCE_BYTES = 4 << 20
 _MAX_CANDIDATE_ROWS = 100
 _COMPARED_CHARS = 200
@@ -64,6 +68,7 @@ class Problems:
         """The text of its file when it was reported."""
         self._files: dict[Path, _File] = {}
         self._is_changed = False
+        self._next_check = 0.0
 
     def restore(self, records: Sequence[Record]) -> None:
         """Starts over from earlier results, less the problems in files that have changed since."""
@@ -101,9 +106,9 @@ class Problems:
         self._keep([])
         return sum(len(file.placed) for file in self._files.values())
 
-    def changes(self, *, look_at_files: bool) -> dict[Path, Sequence[Placed]]:
+    def changes(self) -> dict[Path, Sequence[Placed]]:
         """All the problems of each file in which any has come, gone or moved."""
-        if not (self._is_changed or (look_at_files and self._problems)):
+        if not (self._is_changed or (self._problems and time.monotonic() > self._next_check)):
             return {}
         self._drop_cleared()
         by_file: dict[Path, list[Problem]] = {}
@@ -112,6 +117,8 @@ class Problems:
         unsaved, before = self._workspace.editor.open_texts(), self._files
         self._files = {path: self._file(path, found, unsaved) for path, found in by_file.items()}
         self._is_changed = False
+        rest = _CHECK_SECONDS + len(self._files) / _CHECKED_FILES_PER_SECOND
+        self._next_check = time.monotonic() + rest
         placed = dict.fromkeys(before, ()) | {path: f.placed for path, f in self._files.items()}
         return {
             path: now

@@ -46,7 +46,7 @@ class Run:
             return True
         if is_test and finding.name in self._names and self._folder == earlier._folder:
             return True
-        if not self._reports_all:
+        if not (self._reports_all and self._finished):
             return False
         subject = earlier._test_target(finding) or Target(source)
         test = (finding.name or "") if is_test else ""

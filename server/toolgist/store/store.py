@@ -149,12 +149,14 @@ class Store:
         return tuple(rows[0]) if rows else (0, "")
 
     def begun_since(self, cursor: Cursor, folders: Sequence[Path]) -> tuple[list[Record], Cursor]:
+        """Less this process's own calls that have ended, of which it knows already."""
         if (now := self.cursor()) == cursor:
             return [], now
         is_same_index = self.index.execute("SELECT 1 FROM results WHERE seq = ? AND id = ?", cursor)
         within, values = _within(folders)
         bounds = (cursor[0] if is_same_index else 0, now[0])
-        return self._select(f"seq > ? AND seq <= ? AND {within}", [*bounds, *values]), now
+        is_news = "seq > ? AND seq <= ? AND (owner != ? OR status = 'running')"
+        return self._select(f"{is_news} AND {within}", [*bounds, self._owners.token, *values]), now
 
     def mark_cleared(self, folder: Path) -> None:
         """Notes that the problems reported so far in `folder` are not to be shown again."""

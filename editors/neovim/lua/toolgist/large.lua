@@ -136,8 +136,14 @@ local function to_line(key, count)
   go(count > 0 and count or key == "G" and math.huge or 1)
 end
 
-local ACTIONS =
-  { G = to_line, gg = to_line, ["/"] = prompt, ["?"] = prompt, n = repeat_search, N = repeat_search }
+local ACTIONS = {
+  G = to_line,
+  gg = to_line,
+  ["/"] = prompt,
+  ["?"] = prompt,
+  n = repeat_search,
+  N = repeat_search,
+}
 
 function M.act(key)
   ACTIONS[key](key, vim.v.count)
