@@ -2,12 +2,16 @@ import * as vscode from "vscode";
 import { registerCommands } from "./commands/register";
 import { Daemon } from "./daemon/daemon";
 import { supervise } from "./daemon/supervise";
-import { InlineSummary } from "./inline";
+import { activityNote, failureNotes } from "./inline/notes";
+import { InlineSummary } from "./inline/summary";
 import { languageModelTools } from "./languageModelTools";
 import { panelColours } from "./panel/colours";
 import { closeColumnAfterReload } from "./panel/columns";
+import { panelContent } from "./panel/content";
 import { followOutput } from "./panel/follow";
+import { largeOutputs } from "./panel/large";
 import { modelView } from "./panel/modelView";
+import { Panel } from "./panel/panel";
 import { Calls } from "./results/calls";
 import { Results } from "./results/results";
 import { resultsView } from "./results/view";
@@ -21,8 +25,9 @@ export function activate(context: vscode.ExtensionContext): void {
   daemon = new Daemon(context, log);
   const results = new Results(daemon);
   const calls = new Calls(daemon, results, context.workspaceState);
-  const inline = new InlineSummary(calls);
-  const services = { daemon, results, calls, inline };
+  const inline = new InlineSummary(results, calls);
+  const panel = new Panel(daemon, results);
+  const services = { daemon, results, calls, inline, panel };
   const { contributes } = context.extension.packageJSON as {
     contributes: { languageModelTools: Declaration[] };
   };
@@ -31,10 +36,14 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     results,
     inline,
+    failureNotes(inline),
+    activityNote(results, inline),
     supervise(daemon, () => calls.isBusy),
     resultsView(results, calls),
     statusBar(daemon, results),
     modelView(daemon, results),
+    panelContent(daemon),
+    largeOutputs(daemon, panel),
     panelColours(daemon, results),
     followOutput(),
     closeColumnAfterReload(context.workspaceState),

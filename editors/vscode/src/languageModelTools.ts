@@ -7,7 +7,7 @@ import { daemonName, type Declaration, withheldKey } from "./toolNames";
 
 export function languageModelTools(
   declarations: Declaration[],
-  { daemon, calls, inline }: Services,
+  { daemon, calls }: Services,
 ): vscode.Disposable {
   function register(declaration: Declaration): vscode.Disposable {
     const tool = daemonName(declaration.name);
@@ -19,7 +19,6 @@ export function languageModelTools(
       }),
       async invoke({ input }, token) {
         const result = await calls.execute({ tool, arguments: input }, token);
-        inline.offer(result);
         return new vscode.LanguageModelToolResult([
           new vscode.LanguageModelTextPart(result.llmContent),
         ]);
@@ -43,7 +42,6 @@ export function languageModelTools(
     ...declarations.map(register),
     daemon.onDidChangeState(({ kind }) => kind === "starting" || update()),
     daemon.onDidReconfigure(update),
-    daemon.onBackgroundResult((result) => inline.offer(result)),
   );
 }
 

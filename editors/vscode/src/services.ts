@@ -1,5 +1,6 @@
 import type { Daemon } from "./daemon/daemon";
-import type { InlineSummary } from "./inline";
+import type { InlineSummary } from "./inline/summary";
+import type { Panel } from "./panel/panel";
 import type { Calls } from "./results/calls";
 import type { Results } from "./results/results";
 
@@ -9,4 +10,5 @@ export interface Services {
   results: Results;
   calls: Calls;
   inline: InlineSummary;
+  panel: Panel;
 }

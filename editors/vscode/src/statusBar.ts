@@ -1,13 +1,13 @@
 /** The tokens saved, the mode, and whether the daemon is up. */
 
 import * as vscode from "vscode";
+import { coalesced } from "./coalesced";
 import type { Daemon } from "./daemon/daemon";
 import { userValue } from "./daemon/settings";
 import type { Savings } from "./protocol";
 import { savingsLabel, tokensLabel } from "./results/labels";
 import type { Results } from "./results/results";
 import { messageOf } from "./text";
-import { throttled } from "./throttled";
 
 const REDRAW_MS = 200;
 
@@ -28,21 +28,20 @@ export function statusBar(daemon: Daemon, results: Results): vscode.Disposable {
       draw("$(loading~spin) toolgist", "Starting the daemon", "toolgist.showLog");
     } else {
       const { total } = await daemon.request("getStats", {});
-      const isRunning = results.rows.some(({ status }) => status === "running");
       const mode = userValue("mode");
       const text = savingsLabel(total) + (typeof mode === "string" ? ` · ${mode}` : "");
-      const icon = isRunning ? "$(loading~spin)" : "$(fold)";
+      const icon = results.running.length > 0 ? "$(loading~spin)" : "$(fold)";
       draw(`${icon} ${text}`, account(total), "toolgist.switchMode");
     }
   }
 
-  const redraw = throttled(REDRAW_MS, () =>
+  const redraw = coalesced(REDRAW_MS, () =>
     update().catch((error: unknown) => daemon.log.warn(`getStats: ${messageOf(error)}`)),
   );
   return vscode.Disposable.from(
     item,
     daemon.onDidChangeState(redraw),
-    results.onDidChange((progressed) => progressed ?? redraw()),
+    results.onDidChange(redraw),
     daemon.onDidReconfigure(redraw),
   );
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { callLabel, outcomeLabel, savingsLabel } from "../src/results/labels";
+import { caption, details, outcomeLabel, savingsLabel } from "../src/results/labels";
 
 test("an outcome has its duration, and savings only where there are some", () => {
   const cases: [status: string, durationMs: number, saved: number, label: string][] = [
@@ -10,17 +10,28 @@ test("an outcome has its duration, and savings only where there are some", () =>
   ];
   for (const [status, durationMs, saved, label] of cases) {
     const tokens = { llm: 0, ui: 0, saved, savedPercent: 100, significant: true };
-    assert.equal(outcomeLabel({ status, metadata: { durationMs, tokens } }), label);
+    assert.equal(outcomeLabel({ status, durationMs, tokens }), label);
   }
 });
 
-test("a long call is cut between graphemes", () => {
-  assert.equal(callLabel("👍🏽".repeat(90)), "👍🏽".repeat(90));
-  assert.equal(callLabel("👍🏽".repeat(91)), "👍🏽".repeat(90) + "…");
+test("a caption is the command and the headline, on one line", () => {
+  assert.equal(caption({ title: "pytest", status: "failed", headline: "2 failed" }), "pytest — 2 failed");
+  assert.equal(caption({ title: "cd a &&\n  make", status: "running", headline: "running" }), "cd a && make");
 });
 
-test("savings are net of what was read back, and a loss is called one", () => {
+test("details leave out the headline, and end with the exit code", () => {
+  const cases: [inline: string, headline: string, lines: string[]][] = [
+    ["← bash: [error] exit 1\n2 failed\na: b", "2 failed", ["a: b", "exit 1"]],
+    ["← bash: [error] exit 3", "exit 3", []],
+    ["← bash: a: b\n[error] c", "2 lines", ["a: b", "[error] c"]],
+  ];
+  for (const [inline, headline, lines] of cases) {
+    assert.deepEqual(details({ inline, headline }), lines);
+  }
+});
+
+test("savings are net of what was read back, and a loss is no saving", () => {
   const total = { calls: 1, uiTokens: 1000, llmTokens: 100, savedPercent: 0 };
   assert.equal(savingsLabel({ ...total, recallTokens: 300 }), "600 tokens saved");
-  assert.equal(savingsLabel({ ...total, recallTokens: 901 }), "1 token added");
+  assert.equal(savingsLabel({ ...total, recallTokens: 901 }), "No tokens saved");
 });

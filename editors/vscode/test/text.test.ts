@@ -1,11 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fenced, inert } from "../src/text";
+import { clipped, fenced, inert } from "../src/text";
 
 test("inert text has no link or icon, and reads the same", () => {
   const text = "[run](command:x) $(bug) f(x) a[0]";
   assert.doesNotMatch(inert(text), /\]\(|\$\(/);
   assert.equal(inert(text).replaceAll("\u200b", ""), text);
+});
+
+test("a long text is cut between graphemes", () => {
+  assert.equal(clipped("👍🏽".repeat(9), 9), "👍🏽".repeat(9));
+  assert.equal(clipped("👍🏽".repeat(10), 9), "👍🏽".repeat(9) + "…");
 });
 
 test("a fence is longer than any in its text", () => {

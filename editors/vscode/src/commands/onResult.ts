@@ -1,30 +1,32 @@
 /** The commands that act on a result that exists. */
 
 import * as vscode from "vscode";
-import { resultIdOf } from "../panel/uris";
-import type { ToolResult } from "../protocol";
+import { type Place, resultIdOf } from "../panel/uris";
+import { caption } from "../results/labels";
 import type { Services } from "../services";
 import { inert } from "../text";
 import { start } from "./start";
 
-/** What a button passes: a node of the results view, a document, or the inline summary. */
-export type Target = { id: string } | vscode.Uri | vscode.CommentThread | undefined;
+/** What a button or a link passes: a row's id, a place, a document, or the inline summary. */
+export type Target = string | Place | vscode.Uri | vscode.CommentThread | undefined;
 
-/** From the palette, it is the result in the active editor, else the newest. */
-export async function resultOf(services: Services, target: Target): Promise<ToolResult> {
-  const id =
-    idOf(services, target ?? vscode.window.activeTextEditor?.document.uri) ??
-    services.results.rows[0]?.id;
-  if (id === undefined) {
-    throw new Error("There are no results yet.");
-  }
-  return services.daemon.request("getResult", { id });
+/** From the palette, the newest. */
+export async function openOutput(services: Services, target: Target): Promise<void> {
+  const isPlace = typeof target === "object" && "id" in target && !("comments" in target);
+  await services.panel.open(isPlace ? target : { id: idOrNewest(services, target) });
+}
+
+/** From the palette, the result in the active editor, else the newest. */
+export async function showModelView(services: Services, target: Target): Promise<void> {
+  const id = idOrNewest(services, target ?? vscode.window.activeTextEditor?.document.uri);
+  await services.panel.openModelView(id);
 }
 
 export async function rerun(services: Services, target: Target): Promise<void> {
   const { history } = services.calls;
-  const call = target
-    ? history.get((await resultOf(services, target)).toolCallId)
+  const id = idOf(services, target);
+  const call = id
+    ? history.get((await services.daemon.request("getResult", { id })).toolCallId)
     : [...history.values()].at(-1);
   if (!call) {
     throw new Error("There is no command or search to re-run.");
@@ -33,25 +35,36 @@ export async function rerun(services: Services, target: Target): Promise<void> {
 }
 
 export async function cancel(services: Services, target: Target): Promise<void> {
-  const { calls, results } = services;
   const id = idOf(services, target);
-  const rows = results.rows.filter((row) => calls.canCancel(row) && (!id || row.id === id));
-  if (rows.length === 0) {
+  const running = services.results.running.filter((entry) => !id || entry.id === id);
+  const own = running.filter((entry) => entry.own);
+  if (running.length === 0) {
     throw new Error("Nothing is running.");
   }
-  const items = rows.map((row) => ({ label: inert(row.call), row }));
+  const items = own.map((entry) => ({ label: inert(caption(entry)), entry }));
   const chosen =
-    items.length === 1
-      ? items[0]
-      : await vscode.window.showQuickPick(items, { title: "Toolgist: Cancel" });
+    items.length > 1
+      ? (await vscode.window.showQuickPick(items, { title: "Toolgist: Cancel" }))?.entry
+      : (own[0] ?? running[0]);
   if (chosen) {
-    await calls.cancel(chosen.row);
+    await services.calls.cancel(chosen);
   }
+}
+
+function idOrNewest(services: Services, target: Target): string {
+  const id = idOf(services, target) ?? services.results.entries[0]?.id;
+  if (id === undefined) {
+    throw new Error("There are no results yet.");
+  }
+  return id;
 }
 
 function idOf({ inline }: Services, target: Target): string | undefined {
   if (target instanceof vscode.Uri) {
     return resultIdOf(target);
   }
-  return target && ("comments" in target ? inline.result?.id : target.id);
+  if (typeof target !== "object") {
+    return target;
+  }
+  return "comments" in target ? inline.idOf(target) : target.id;
 }

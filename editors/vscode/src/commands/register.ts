@@ -1,11 +1,10 @@
-/** Binds the commands of package.json, and reports their failures as text. */
+/** Binds the commands of package.json. */
 
 import * as vscode from "vscode";
-import { DaemonDown } from "../daemon/daemon";
-import { openModelView, openOutput } from "../panel/open";
+import { openPathSetting } from "../daemon/supervise";
+import { reporting } from "../report";
 import type { Services } from "../services";
-import { inert, messageOf } from "../text";
-import { cancel, rerun, resultOf, type Target } from "./onResult";
+import { cancel, openOutput, rerun, showModelView, type Target } from "./onResult";
 import { run, search, summarizeSelection } from "./start";
 import { switchMode } from "./switchMode";
 
@@ -16,8 +15,10 @@ const COMMANDS: Record<string, (services: Services, target: Target) => unknown> 
   rerun,
   summarizeSelection,
   switchMode,
-  openOutput: async (services, target) => openOutput(await resultOf(services, target)),
-  showModelView: async (services, target) => openModelView(await resultOf(services, target)),
+  openOutput,
+  showModelView,
+  clearProblems,
+  setPath: openPathSetting,
   dismiss: ({ inline }) => inline.dismiss(),
   restart: ({ daemon }) => daemon.restart(),
   showLog: ({ daemon }) => daemon.log.show(),
@@ -25,14 +26,13 @@ const COMMANDS: Record<string, (services: Services, target: Target) => unknown> 
 
 export function registerCommands(services: Services): vscode.Disposable[] {
   return Object.entries(COMMANDS).map(([name, handler]) =>
-    vscode.commands.registerCommand(`toolgist.${name}`, async (target: Target) => {
-      try {
-        await handler(services, target);
-      } catch (error) {
-        if (!(error instanceof DaemonDown)) {
-          void vscode.window.showErrorMessage(inert(messageOf(error)));
-        }
-      }
-    }),
+    vscode.commands.registerCommand(`toolgist.${name}`, (target: Target) =>
+      reporting(() => handler(services, target)),
+    ),
   );
+}
+
+async function clearProblems({ daemon, inline }: Services): Promise<void> {
+  inline.dismiss();
+  await daemon.request("clearProblems", {});
 }

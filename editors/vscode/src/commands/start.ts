@@ -2,89 +2,117 @@
 
 import * as vscode from "vscode";
 import { extensionSetting } from "../daemon/settings";
-import { failingPlace } from "../inline";
-import { isSource, sourceColumn } from "../panel/columns";
-import { openOutput } from "../panel/open";
+import { sourceColumn, sourceEditor } from "../panel/columns";
+import { askPattern } from "../pattern";
 import type { ToolResult } from "../protocol";
 import type { Call } from "../results/calls";
 import { VIEW_ID } from "../results/view";
 import type { Services } from "../services";
+import { inert } from "../text";
 
 export async function run(services: Services): Promise<void> {
   const last = [...services.calls.history.values()].findLast(({ tool }) => tool === "bash");
-  const cwd = activeFolder();
+  const folder = activeFolder();
   const command = await vscode.window.showInputBox({
     title: "Toolgist: Run Command",
-    prompt: "A shell command",
+    prompt: `A shell command to run in ${inert(folder?.name ?? "the workspace")}`,
     value: (last?.arguments as { command?: string } | undefined)?.command,
     ignoreFocusOut: true,
   });
   if (command?.trim()) {
+    const cwd = folder?.index ? folder.uri.fsPath : undefined; // The first is the default.
     const timeout_seconds = extensionSetting("runTimeoutSeconds");
     await start(services, { tool: "bash", arguments: { command, cwd, timeout_seconds } });
   }
 }
 
 export async function search(services: Services): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  const selected = editor?.selection.isSingleLine ? editor.document.getText(editor.selection) : "";
-  const pattern = await vscode.window.showInputBox({
-    title: "Toolgist: Search",
-    prompt: "A regular expression to find in the workspace",
-    value: selected.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
-    ignoreFocusOut: true,
-  });
-  if (pattern) {
-    await start(services, { tool: "grep", arguments: { pattern } });
+  const wanted = await askPattern("Toolgist: Search", "the workspace");
+  if (wanted) {
+    const literal = wanted.isRegex ? undefined : true;
+    await start(services, { tool: "grep", arguments: { pattern: wanted.text, literal } });
   }
 }
 
 /** With nothing selected, the whole document. */
-export async function summarizeSelection({ daemon, results, inline }: Services): Promise<void> {
-  if (!vscode.window.activeTextEditor) {
+export async function summarizeSelection(services: Services): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) {
     throw new Error("Open the text to summarize first.");
   }
-  const { document, selection } = vscode.window.activeTextEditor;
-  const result = await daemon.request("formatResult", {
+  const { document, selection } = editor;
+  const result = await services.daemon.request("formatResult", {
     tool: "selection",
     arguments: { path: vscode.workspace.asRelativePath(document.uri) },
     output: document.getText(selection.isEmpty ? undefined : selection),
   });
-  results.add(result);
-  if (extensionSetting("inlineSummary")) {
-    inline.show(result, new vscode.Location(document.uri, selection.active));
-  } else {
-    await showResults();
-  }
+  await (extensionSetting("inlineSummary")
+    ? showAtCursor(services, result, editor)
+    : showResults());
 }
 
 export async function start(services: Services, call: Call): Promise<void> {
+  if (call.tool === "bash") {
+    await saveBeforeRun();
+  }
   services.inline.dismiss();
   const [result] = await Promise.all([services.calls.execute(call), showResults()]);
   if (call.tool !== "bash") {
-    await openOutput(result); // Whoever searches wants the matches.
+    await showMatches(services, result);
   } else if (extensionSetting("inlineSummary")) {
     await showInline(services, result);
   }
 }
 
-/** At the failing line, else at the cursor. */
-async function showInline({ inline }: Services, result: ToolResult): Promise<void> {
-  const place = failingPlace(result);
-  if (place) {
-    inline.show(result, place);
-    // A long command ends while the user is typing, and must not take the editor from them.
-    if (!vscode.window.activeTextEditor?.document.isDirty) {
-      const options = { viewColumn: sourceColumn(place.uri), preserveFocus: true };
-      const editor = await vscode.window.showTextDocument(place.uri, options);
-      editor.revealRange(place.range, vscode.TextEditorRevealType.InCenter);
-    }
+/** As a task does, and by the same setting. */
+async function saveBeforeRun(): Promise<void> {
+  const when = vscode.workspace.getConfiguration("task").get("saveBeforeRun");
+  const { textDocuments } = vscode.workspace;
+  if (
+    when === "never" ||
+    !textDocuments.some(({ isDirty, isUntitled }) => isDirty && !isUntitled)
+  ) {
     return;
   }
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  const editor = [activeTextEditor, ...visibleTextEditors].find((one) => one && isSource(one));
-  if (editor) {
-    inline.show(result, new vscode.Location(editor.document.uri, editor.selection.active));
+  const ask = () =>
+    vscode.window.showInformationMessage("Save all editors?", { modal: true }, "Save");
+  if (when !== "prompt" || (await ask())) {
+    await vscode.workspace.saveAll(false);
+  }
+}
+
+async function showMatches({ panel }: Services, result: ToolResult): Promise<void> {
+  if (result.error) {
+    throw new Error(result.error);
+  }
+  if (result.metadata.bytes === 0) {
+    void vscode.window.showInformationMessage("No matches in the workspace.");
+  } else {
+    await panel.open({ id: result.id });
+  }
+}
+
+/** Brings the first failing line into view, where the summary is. With none, uses the cursor. */
+async function showInline(services: Services, result: ToolResult): Promise<void> {
+  const findings = result.success ? [] : result.metadata.findings;
+  const { uri, line } = findings.find((one) => one.uri && one.severity === "error") ?? {};
+  const editor = sourceEditor();
+  if (!uri) {
+    await showAtCursor(services, result, editor);
+  } else if (!editor?.document.isDirty) {
+    // A long command ends while the user is typing, and must not take the editor from them.
+    const file = vscode.Uri.parse(uri);
+    const options = { viewColumn: sourceColumn(file), preserveFocus: true };
+    const range = new vscode.Range((line ?? 1) - 1, 0, (line ?? 1) - 1, 0);
+    const shown = await vscode.window.showTextDocument(file, options);
+    shown.revealRange(range, vscode.TextEditorRevealType.InCenter);
+  }
+}
+
+async function showAtCursor(services: Services, { id }: ToolResult, editor?: vscode.TextEditor) {
+  const entry = await services.results.endedEntry(id);
+  if (entry && editor) {
+    services.inline.showAtCursor(entry, editor);
   }
 }
 
@@ -92,9 +120,10 @@ async function showResults(): Promise<void> {
   await vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });
 }
 
-/** The active file's workspace folder, unless that is the first, where commands run anyway. */
-function activeFolder(): string | undefined {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  const folder = uri && vscode.workspace.getWorkspaceFolder(uri);
-  return folder?.index ? folder.uri.fsPath : undefined;
+/** That of the source file in view, else the first. */
+function activeFolder(): vscode.WorkspaceFolder | undefined {
+  const uri = sourceEditor()?.document.uri;
+  return (
+    (uri && vscode.workspace.getWorkspaceFolder(uri)) ?? vscode.workspace.workspaceFolders?.[0]
+  );
 }

@@ -3,7 +3,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { PANEL_SCHEME } from "../panel/uris";
+import { inPanel, PANEL_SCHEME } from "../panel/uris";
+import { linkToOutput } from "../results/problems";
 import { inert } from "../text";
 import { applyEdit, fileSync } from "./buffers";
 import type { DaemonSettings } from "./settings";
@@ -35,6 +36,16 @@ export class Client extends lsp.LanguageClient {
       },
       middleware: {
         workspace: { handleApplyEdit: applyEdit },
+        handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToOutput)),
+        provideDocumentLinks: async (document, token, next) =>
+          (await next(document, token))?.map(inPanel),
+        // A gap has its link. As a definition, it would open over the source.
+        async provideDefinition(document, position, token, next) {
+          const found = await next(document, position, token);
+          return found instanceof vscode.Location && found.uri.scheme === PANEL_SCHEME
+            ? null
+            : found;
+        },
         // A theme has no colours for these; panel/colours.ts draws them as the terminal would.
         provideDocumentSemanticTokens: () => null,
         provideDocumentRangeSemanticTokens: () => null,
@@ -57,10 +68,18 @@ export class Client extends lsp.LanguageClient {
         throw new Error("it ended before it answered. See its log.", { cause });
       });
       await Promise.race([started, silence]);
-      this.checkProtocol();
+      await this.checkProtocol();
     } catch (error) {
       this.stop().catch(() => undefined); // It rejects unless running, but still ends the process.
       throw error;
+    }
+  }
+
+  /** panel/content.ts serves the outputs, since the library does not pace their refreshes. */
+  override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
+    const method = "registrationType" in feature && feature.registrationType.method;
+    if (method !== lsp.TextDocumentContentRequest.method) {
+      super.registerFeature(feature);
     }
   }
 
@@ -69,7 +88,7 @@ export class Client extends lsp.LanguageClient {
     super.error(message, data, false);
   }
 
-  private checkProtocol(): void {
+  private async checkProtocol(): Promise<void> {
     const experimental = this.initializeResult?.capabilities.experimental as
       { toolgist?: { version?: number } } | undefined;
     const version = experimental?.toolgist?.version;
@@ -78,6 +97,12 @@ export class Client extends lsp.LanguageClient {
         `it speaks protocol ${version ?? "none"}, and this extension speaks ${PROTOCOL_VERSION}.`,
       );
     }
+    // This method came with `resultChanged`, without which the results view would stay empty.
+    await this.sendRequest("getDocumentLines", { uri: "" }).catch((error: unknown) => {
+      if (error instanceof lsp.ResponseError && error.code === lsp.ErrorCodes.MethodNotFound) {
+        throw new Error("it is older than this extension. Upgrade toolgist.");
+      }
+    });
   }
 }
 

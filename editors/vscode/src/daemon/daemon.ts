@@ -1,15 +1,30 @@
 /** The daemon as the rest of the extension sees it: always there, or saying why not. */
 
 import * as vscode from "vscode";
-import { CancellationToken, DidChangeConfigurationNotification } from "vscode-languageclient/node";
-import type { Requests, ToolProgress, ToolResult } from "../protocol";
+import {
+  CancellationToken,
+  DidChangeConfigurationNotification,
+  TextDocumentContentRefreshRequest,
+  type TextDocumentContentResult,
+  type TextDocumentContentParams,
+} from "vscode-languageclient/node";
+import type { Notifications, Requests, ResultEntry } from "../protocol";
 import { messageOf } from "../text";
 import { Client } from "./client";
-import { daemonProgram } from "./program";
+import { daemonProgram, ProgramMissing } from "./program";
 import { type DaemonSettings, daemonSettings, type Manifest, resets } from "./settings";
 
 export type DaemonState =
-  { kind: "starting" } | { kind: "running"; client: Client } | { kind: "down"; reason: string };
+  | { kind: "starting" }
+  | { kind: "running"; client: Client }
+  | { kind: "down"; reason: string; isMissing?: boolean };
+
+type Methods = Requests & {
+  "workspace/textDocumentContent": {
+    params: TextDocumentContentParams;
+    result: TextDocumentContentResult;
+  };
+};
 
 /** The daemon is down, which `onDidChangeState` has already announced. */
 export class DaemonDown extends Error {}
@@ -19,13 +34,14 @@ const DEATHS_WITHIN_MS = 3 * 60 * 1000;
 
 export class Daemon {
   private readonly stateChanged = new vscode.EventEmitter<DaemonState>();
-  private readonly progressed = new vscode.EventEmitter<ToolProgress>();
-  private readonly finished = new vscode.EventEmitter<ToolResult>();
+  private readonly resultChanged = new vscode.EventEmitter<ResultEntry>();
+  private readonly outputChanged = new vscode.EventEmitter<string>();
   private readonly reconfigured = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.stateChanged.event;
   readonly onDidReconfigure = this.reconfigured.event;
-  readonly onProgress = this.progressed.event;
-  readonly onBackgroundResult = this.finished.event;
+  readonly onResultChanged = this.resultChanged.event;
+  /** Gives the address of a document whose text is out of date. */
+  readonly onOutputChanged = this.outputChanged.event;
 
   state: DaemonState = { kind: "starting" };
   private settled = Promise.resolve();
@@ -38,11 +54,11 @@ export class Daemon {
   ) {}
 
   /** Waits for a daemon that is starting, and tries again if it is down. */
-  async request<Method extends keyof Requests>(
+  async request<Method extends keyof Methods>(
     method: Method,
-    params: Requests[Method]["params"],
+    params: Methods[Method]["params"],
     token: CancellationToken = CancellationToken.None,
-  ): Promise<Requests[Method]["result"]> {
+  ): Promise<Methods[Method]["result"]> {
     await (this.state.kind === "down" ? this.restart() : this.settled);
     const { state } = this;
     if (state.kind !== "running") {
@@ -99,13 +115,17 @@ export class Daemon {
         log: this.log,
         onClosed: () => this.revive(client),
       });
-      client.onNotification("toolProgress", (sent: ToolProgress) => this.progressed.fire(sent));
-      client.onNotification("toolFinished", (sent: ToolResult) => this.finished.fire(sent));
+      client.onNotification("resultChanged", (sent: Notifications["resultChanged"]["params"]) =>
+        this.resultChanged.fire(sent.entry),
+      );
+      client.onRequest(TextDocumentContentRefreshRequest.type, ({ uri }) =>
+        this.outputChanged.fire(uri),
+      );
       await client.connect();
       this.enter({ kind: "running", client });
     } catch (error) {
       const reason = `The toolgist daemon could not start: ${messageOf(error)}`;
-      this.enter({ kind: "down", reason });
+      this.enter({ kind: "down", reason, isMissing: error instanceof ProgramMissing });
     }
   }
 

@@ -7,25 +7,32 @@ import path from "node:path";
 import * as vscode from "vscode";
 import type { Executable } from "vscode-languageclient/node";
 import which from "which";
+import { ripgrepFolder } from "./ripgrep";
 import { extensionSetting } from "./settings";
+
+export class ProgramMissing extends Error {}
 
 export async function daemonProgram(storage: vscode.Uri): Promise<Executable> {
   return {
-    command: await locate(extensionSetting("path")),
+    command: await locate(),
     // Chat models have large contexts. The `toolgist.profile` setting overrides this flag.
     args: ["serve", "--profile", "roomy"],
     options: { cwd: await workingFolder(storage), env: environment() },
   };
 }
 
-async function locate(setting: string): Promise<string> {
-  const name = setting.trim().replace(/^~(?=[\\/])/, homedir()) || "toolgist";
+export async function locate(): Promise<string> {
+  const name =
+    extensionSetting("path")
+      .trim()
+      .replace(/^~(?=[\\/])/, homedir()) || "toolgist";
   // pipx and uv install there, and a desktop session often leaves it off PATH.
   const folders = pathWith(path.join(homedir(), ".local", "bin"));
   const found = await which(name, { path: folders, nothrow: true });
   if (found === null) {
     const problem = path.isAbsolute(name) ? "is not a program" : "is not on PATH";
-    throw new Error(`"${name}" ${problem}. Install it, or set toolgist.path.`);
+    const advice = 'Run "pipx install ." in a clone of toolgist, or set toolgist.path.';
+    throw new ProgramMissing(`"${name}" ${problem}. ${advice}`);
   }
   return path.resolve(found);
 }
@@ -42,10 +49,10 @@ async function workingFolder(storage: vscode.Uri): Promise<string> {
 }
 
 function environment(): NodeJS.ProcessEnv {
-  const ripgrep = path.join(vscode.env.appRoot, "node_modules", "@vscode", "ripgrep", "bin");
+  const ripgrep = ripgrepFolder(vscode.env.appRoot);
   return {
     ...process.env,
-    PATH: existsSync(ripgrep) ? pathWith(ripgrep) : process.env.PATH,
+    PATH: ripgrep ? pathWith(ripgrep) : process.env.PATH,
     // Inherited by a command, it would make any Electron app run as plain Node.js.
     ELECTRON_RUN_AS_NODE: undefined,
   };

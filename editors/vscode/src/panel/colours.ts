@@ -6,12 +6,12 @@ import {
   FoldingRangeRequest,
   SemanticTokensRequest,
 } from "vscode-languageclient/node";
+import { coalesced } from "../coalesced";
 import type { Daemon } from "../daemon/daemon";
 import { messageOf } from "../text";
-import { throttled } from "../throttled";
 import type { Results } from "../results/results";
 import { type Style, styledRuns } from "./styles";
-import { PANEL_SCHEME } from "./uris";
+import { isPanel } from "./uris";
 
 const REDRAW_MS = 100;
 /** For each style. The editor grows slow with many more. */
@@ -54,7 +54,7 @@ export function panelColours(daemon: Daemon, results: Results): vscode.Disposabl
     types.forEach((type, key) => editor.setDecorations(type, ranges.get(key) ?? []));
   }
 
-  const redraw = throttled(REDRAW_MS, () =>
+  const redraw = coalesced(REDRAW_MS, () =>
     Promise.all(vscode.window.visibleTextEditors.filter(isPanel).map(paint)).catch(
       (error: unknown) => daemon.log.warn(`colours: ${messageOf(error)}`),
     ),
@@ -63,13 +63,9 @@ export function panelColours(daemon: Daemon, results: Results): vscode.Disposabl
     vscode.window.onDidChangeVisibleTextEditors(redraw),
     vscode.workspace.onDidChangeTextDocument((change) => isPanel(change) && redraw()),
     // What the model got is known only when a call ends, which need not change the text.
-    results.onDidChange((progressed) => progressed ?? redraw()),
+    results.onDidChange(redraw),
     { dispose: () => types.forEach((type) => type.dispose()) },
   );
-}
-
-function isPanel({ document }: { document: vscode.TextDocument }): boolean {
-  return document.uri.scheme === PANEL_SCHEME;
 }
 
 /** A closed fold shows its first line, and nothing of how many more it hides. */

@@ -25,6 +25,12 @@ export function isSource({ document, viewColumn }: vscode.TextEditor): boolean {
   return viewColumn !== undefined && resultIdOf(document.uri) === undefined;
 }
 
+/** The one that has the focus, else the first in view. */
+export function sourceEditor(): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor && isSource(editor));
+}
+
 /** A link to the source then opens beside the output, and not in its place. */
 export async function lockPanelColumn(): Promise<void> {
   const { all, activeTabGroup } = vscode.window.tabGroups;

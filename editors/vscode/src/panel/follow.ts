@@ -1,24 +1,32 @@
-/** Keeps the end of a growing output in view, until the user scrolls away from it. */
+/** Keeps the end of a growing output in view, until the user scrolls up from it. */
 
 import * as vscode from "vscode";
-import { PANEL_SCHEME } from "./uris";
+import { isPanel } from "./uris";
 
 export function followOutput(): vscode.Disposable {
-  return vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-    if (document.uri.scheme !== PANEL_SCHEME) {
-      return;
-    }
-    const added = contentChanges.reduce(
-      (sum, { range, text }) =>
-        sum + text.split("\n").length - 1 - range.end.line + range.start.line,
-      0,
-    );
-    const last = document.lineCount - 1;
-    for (const editor of vscode.window.visibleTextEditors) {
-      const bottom = editor.visibleRanges.at(-1)?.end.line ?? 0;
-      if (editor.document === document && added > 0 && bottom >= last - added - 1) {
-        editor.revealRange(document.lineAt(last).range);
+  const tops = new WeakMap<vscode.TextEditor, number>();
+  const paused = new WeakSet<vscode.TextDocument>();
+  return vscode.Disposable.from(
+    // Being short of the end does not show that the user scrolled: the view may just lag.
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor, visibleRanges }) => {
+      const { document } = textEditor;
+      const top = visibleRanges[0]?.start.line ?? 0;
+      if ((visibleRanges.at(-1)?.end.line ?? 0) >= document.lineCount - 2) {
+        paused.delete(document);
+      } else if (top < (tops.get(textEditor) ?? 0)) {
+        paused.add(document);
       }
-    }
-  });
+      tops.set(textEditor, top);
+    }),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (isPanel({ document }) && !paused.has(document)) {
+        const editors = vscode.window.visibleTextEditors;
+        editors.filter((editor) => editor.document === document).forEach(revealEnd);
+      }
+    }),
+  );
+}
+
+export function revealEnd(editor: vscode.TextEditor): void {
+  editor.revealRange(editor.document.lineAt(editor.document.lineCount - 1).range);
 }

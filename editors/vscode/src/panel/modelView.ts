@@ -16,8 +16,8 @@ export function modelView(daemon: Daemon, results: Results): vscode.Disposable {
       },
     }),
     // One that was opened while its call ran has a new text when the call ends.
-    results.onDidChange((progressed) => {
-      const open = progressed ? [] : vscode.workspace.textDocuments;
+    results.onDidChange(() => {
+      const open = vscode.workspace.textDocuments;
       open.filter(({ uri }) => uri.scheme === MODEL_SCHEME).forEach(({ uri }) => changed.fire(uri));
     }),
   );

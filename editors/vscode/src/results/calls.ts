@@ -3,8 +3,9 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
-import type { ToolResult } from "../protocol";
-import { MAX_RESULTS, type Results, type Row } from "./results";
+import type { ResultEntry, ToolResult } from "../protocol";
+import { sourceLabel } from "./labels";
+import { MAX_RESULTS, type Results } from "./results";
 
 export interface Call {
   tool: string;
@@ -17,7 +18,6 @@ const HISTORY_KEY = "calls";
 
 export class Calls {
   private readonly unanswered = new Map<string, vscode.CancellationTokenSource>();
-  private readonly inBackground = new Set<string>();
 
   constructor(
     private readonly daemon: Daemon,
@@ -26,7 +26,7 @@ export class Calls {
   ) {}
 
   get isBusy(): boolean {
-    return this.unanswered.size > 0 || this.results.rows.some((row) => this.canCancel(row));
+    return this.unanswered.size > 0 || this.results.running.some(({ own }) => own);
   }
 
   /** The calls that can be repeated, by tool call id, oldest first. It outlives a reload. */
@@ -45,12 +45,7 @@ export class Calls {
     this.remember(toolCallId, call);
     try {
       const params = { ...call, toolCallId };
-      const result = await this.daemon.request("executeTool", params, source.token);
-      if (result.status === "running") {
-        this.inBackground.add(toolCallId);
-      }
-      this.results.add(result);
-      return result;
+      return await this.daemon.request("executeTool", params, source.token);
     } finally {
       this.unanswered.delete(toolCallId);
       forwarding?.dispose();
@@ -58,18 +53,24 @@ export class Calls {
     }
   }
 
-  /** Another window's or an MCP client's calls are listed too, but are theirs to stop. */
-  canCancel({ status, toolCallId }: Row): boolean {
-    const isOurs = this.unanswered.has(toolCallId) || this.inBackground.has(toolCallId);
-    return isOurs && status === "running";
+  /** Chooses a result's buttons, through the menus in package.json. */
+  kindOf({ status, toolCallId }: ResultEntry): "running" | "repeatable" | "ended" {
+    if (status === "running") {
+      return status;
+    }
+    return this.history.has(toolCallId) ? "repeatable" : "ended";
   }
 
-  async cancel({ id, toolCallId }: Row): Promise<void> {
-    const source = this.unanswered.get(toolCallId);
+  async cancel(entry: ResultEntry): Promise<void> {
+    if (!entry.own) {
+      const owner = sourceLabel(entry) ?? "another editor window";
+      throw new Error(`This call was started by ${owner}, so it can only be stopped there.`);
+    }
+    const source = this.unanswered.get(entry.toolCallId);
     if (source) {
       source.cancel();
     } else {
-      await this.execute({ tool: "bash_stop", arguments: { id } });
+      await this.execute({ tool: "bash_stop", arguments: { id: entry.id } });
     }
   }
 

@@ -1,35 +1,57 @@
-/** The few words that stand beside a result. */
+/** The few words that stand for a result. */
 
-import type { Savings } from "../protocol";
-import type { Row } from "./results";
+import type { ResultEntry, Savings } from "../protocol";
+import { clipped } from "../text";
 
-const CALL_LENGTH = 90;
+const TITLE_LENGTH = 60;
+const HEADLINE_LENGTH = 80;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
-/** Cut short enough that the outcome beside it stays in view. */
-export function callLabel(call: string): string {
-  const graphemes = Array.from(new Intl.Segmenter().segment(call), ({ segment }) => segment);
-  return graphemes.length > CALL_LENGTH ? `${graphemes.slice(0, CALL_LENGTH).join("")}…` : call;
+/** Such as `pytest -v — 2 failed, 198 passed`. A running call has no headline yet. */
+export function caption(
+  { title, status, headline: ended }: Pick<ResultEntry, "title" | "status" | "headline">,
+  headline = status === "running" ? "" : ended,
+): string {
+  const command = clipped(title, TITLE_LENGTH);
+  return headline ? `${command} — ${clipped(headline, HEADLINE_LENGTH)}` : command;
 }
 
+/** What the inline view adds to the caption. The exit code says the least, so it comes last. */
+export function details({ inline, headline }: Pick<ResultEntry, "inline" | "headline">): string[] {
+  const [first = "", ...rest] = inline.replace(/^← [^:]*: /, "").split("\n");
+  const error = /^\[error\] (.*)/.exec(first)?.[1];
+  const lines = error === undefined ? [first, ...rest] : [...rest, error];
+  return lines.filter((line) => line && line !== headline);
+}
+
+type Outcome = Pick<ResultEntry, "status" | "durationMs" | "tokens">;
+
 /** Such as `failed · 1.8 s · 12.3K tokens saved (98%)`. */
-export function outcomeLabel({ status, metadata }: Pick<Row, "status" | "metadata">): string {
+export function outcomeLabel({ status, durationMs, tokens }: Outcome): string {
   const parts = [status.replaceAll("_", " ")];
-  if (metadata) {
-    const { saved, savedPercent } = metadata.tokens;
-    parts.push(durationLabel(metadata.durationMs));
-    if (saved > 0) {
-      // The model always gets something, however the figure was rounded.
-      parts.push(`${tokensLabel(saved)} saved (${Math.min(Math.floor(savedPercent), 99)}%)`);
-    }
+  if (status !== "running" && durationMs) {
+    parts.push(durationLabel(durationMs));
+  }
+  if (tokens?.saved) {
+    // The model always gets something, however the figure was rounded.
+    const percent = Math.min(Math.floor(tokens.savedPercent), 99);
+    parts.push(`${tokensLabel(tokens.saved)} saved (${percent}%)`);
   }
   return parts.join(" · ");
 }
 
-/** Net of what the model read back, so it can be a loss. */
+/** Who made the call, unless an editor did or it is not known. */
+export function sourceLabel({ source }: Pick<ResultEntry, "source">): string | undefined {
+  if (["run", "format", "mcp"].includes(source)) {
+    return `toolgist ${source}`;
+  }
+  return ["editor", ""].includes(source) ? undefined : source;
+}
+
+/** Net of what the model read back. */
 export function savingsLabel({ uiTokens, llmTokens, recallTokens }: Savings): string {
   const saved = uiTokens - llmTokens - recallTokens;
-  return saved < 0 ? `${tokensLabel(-saved)} added` : `${tokensLabel(saved)} saved`;
+  return saved > 0 ? `${tokensLabel(saved)} saved` : "No tokens saved";
 }
 
 export function tokensLabel(count: number): string {

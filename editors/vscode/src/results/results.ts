@@ -2,104 +2,86 @@
 
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
-import type { Metadata, ResultEntry, ToolProgress, ToolResult } from "../protocol";
+import type { ResultEntry } from "../protocol";
 import { messageOf } from "../text";
 
 export const MAX_RESULTS = 50;
 
-export interface Row extends Omit<ResultEntry, "tool"> {
-  /** Absent until the call has ended. */
-  metadata?: Pick<Metadata, "durationMs" | "tokens">;
-}
-
 export class Results implements vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<Row | undefined>();
-  /** Gives the row if only its progress changed. */
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly advanced = new vscode.EventEmitter<ResultEntry>();
+  private readonly finished = new vscode.EventEmitter<ResultEntry>();
+  /** A result was added, or its status changed. */
   readonly onDidChange = this.changed.event;
+  /** A call has started or has printed more. */
+  readonly onDidAdvance = this.advanced.event;
+  /** Not for the results that were already stored when the daemon started. */
+  readonly onDidEnd = this.finished.event;
 
-  private readonly byId = new Map<string, Row>();
+  private readonly byId = new Map<string, ResultEntry>();
   private readonly listeners: vscode.Disposable;
 
   constructor(private readonly daemon: Daemon) {
+    const load = () =>
+      this.load().catch((error: unknown) => daemon.log.warn(`listResults: ${messageOf(error)}`));
     this.listeners = vscode.Disposable.from(
-      daemon.onProgress((progress) => this.advance(progress)),
-      daemon.onBackgroundResult((result) => this.add(result)),
-      daemon.onDidChangeState(() => this.refresh()),
+      daemon.onResultChanged((entry) => this.take(entry)),
+      daemon.onDidChangeState(load),
+      vscode.workspace.onDidChangeWorkspaceFolders(load),
     );
   }
 
   /** Newest first. */
-  get rows(): Row[] {
+  get entries(): ResultEntry[] {
     return [...this.byId.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt));
   }
 
-  add(result: ToolResult): void {
-    // A page of an output has the id of the result that it is from.
-    if (result.tool !== "read_output") {
-      this.put(rowOf(result));
-    }
-    this.changed.fire(undefined);
+  get running(): ResultEntry[] {
+    return this.entries.filter(({ status }) => status === "running");
   }
 
-  async refresh(): Promise<void> {
-    if (this.daemon.state.kind !== "running") {
-      return;
+  get(id: string): ResultEntry | undefined {
+    return this.byId.get(id);
+  }
+
+  /** The entry of a result that a reply has just named: its notification may be on its way. */
+  async endedEntry(id: string): Promise<ResultEntry | undefined> {
+    if ((this.get(id)?.status ?? "running") === "running") {
+      await this.load();
     }
-    const { results } = await this.daemon
-      .request("listResults", { limit: MAX_RESULTS })
-      .catch((error: unknown) => {
-        this.daemon.log.warn(`listResults: ${messageOf(error)}`);
-        return { results: [] };
-      });
-    const news = results.filter(({ id, status }) => {
-      const known = this.byId.get(id)?.status;
-      return known === undefined || (known === "running" && status !== known);
-    });
-    if (news.length > 0) {
-      const rows = await Promise.all(news.map((entry) => this.withMetadata(entry)));
-      rows.forEach((row) => this.put(row));
-      this.changed.fire(undefined);
-    }
+    return this.get(id);
   }
 
   dispose(): void {
     this.listeners.dispose();
   }
 
-  private async withMetadata(entry: ResultEntry): Promise<Row> {
-    if (entry.status === "running") {
-      return entry;
-    }
-    return this.daemon.request("getResult", { id: entry.id }).then(
-      (result) => ({ ...rowOf(result), startedAt: entry.startedAt }),
-      () => entry,
-    );
-  }
-
-  private advance({ id, toolCallId, uri, call, tail }: ToolProgress): void {
-    const known = this.byId.get(id);
-    const startedAt = new Date().toISOString();
-    this.put({ id, toolCallId, uri, call, inline: tail, status: "running", startedAt });
-    this.changed.fire(known);
-  }
-
-  private put(row: Row): void {
-    const known = this.byId.get(row.id);
-    if (!known) {
-      this.byId.set(row.id, row);
-      const surplus = this.rows.slice(MAX_RESULTS).filter(({ status }) => status !== "running");
-      surplus.forEach(({ id }) => this.byId.delete(id));
-    } else if (known.status === "running") {
-      // The view knows a row by its identity. News of a call that has ended is stale.
-      Object.assign(known, row, { startedAt: known.startedAt });
+  private async load(): Promise<void> {
+    if (this.daemon.state.kind === "running") {
+      const { results } = await this.daemon.request("listResults", { limit: MAX_RESULTS });
+      results.forEach((entry) => this.put(entry));
+      this.changed.fire();
     }
   }
-}
 
-function rowOf(result: ToolResult): Row {
-  const { id, toolCallId, call, inline, status, uri } = result;
-  const { durationMs, tokens } = result.metadata;
-  const startedAt = new Date(Date.now() - durationMs).toISOString();
-  const metadata = status === "running" ? undefined : { durationMs, tokens };
-  return { id, toolCallId, call, inline, status, uri, startedAt, metadata };
+  private take(entry: ResultEntry): void {
+    const before = this.get(entry.id)?.status;
+    this.put(entry);
+    const { status } = this.get(entry.id) ?? entry;
+    if (status !== before) {
+      this.changed.fire();
+    }
+    if (status === entry.status) {
+      (status === "running" ? this.advanced : this.finished).fire(entry);
+    }
+  }
+
+  private put(entry: ResultEntry): void {
+    // A list that was read before a call ended can arrive after the news that it has.
+    if (entry.status !== "running" || (this.get(entry.id)?.status ?? "running") === "running") {
+      this.byId.set(entry.id, entry);
+    }
+    const surplus = this.entries.slice(MAX_RESULTS).filter(({ status }) => status !== "running");
+    surplus.forEach(({ id }) => this.byId.delete(id));
+  }
 }

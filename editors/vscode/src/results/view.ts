@@ -1,10 +1,11 @@
-/** The results view: each call's `→` line, with its `←` lines under it. */
+/** The results view: each call with its headline, and under it the rest of its summary. */
 
 import * as vscode from "vscode";
-import { throttled } from "../throttled";
+import { coalesced } from "../coalesced";
+import type { ResultEntry } from "../protocol";
 import type { Calls } from "./calls";
-import { callLabel, outcomeLabel } from "./labels";
-import type { Results, Row } from "./results";
+import { caption, details, outcomeLabel, sourceLabel } from "./labels";
+import type { Results } from "./results";
 
 export const VIEW_ID = "toolgist.results";
 
@@ -14,11 +15,10 @@ interface Line {
   text: string;
 }
 
-type Node = Row | Line;
+/** A result's id, or a line under that result. */
+type Node = string | Line;
 
 const REDRAW_MS = 300;
-/** Other toolgist processes, such as an MCP server's, store results and send us no word. */
-const POLL_MS = 5000;
 
 const ICONS: Record<string, [icon: string, colour?: string]> = {
   running: ["loading~spin"],
@@ -31,64 +31,97 @@ const ICONS: Record<string, [icon: string, colour?: string]> = {
 };
 
 export function resultsView(results: Results, calls: Calls): vscode.Disposable {
-  const changed = new vscode.EventEmitter<Node[] | undefined>();
-  const view = vscode.window.createTreeView<Node>(VIEW_ID, {
-    showCollapseAll: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getChildren: (node) => (node ? linesOf(node as Row) : results.rows),
-      getTreeItem: (node) => ("text" in node ? lineItem(node) : rowItem(node, calls)),
-    },
-  });
-  const redrawRunning = throttled(REDRAW_MS, () => {
-    changed.fire(results.rows.filter(({ status }) => status === "running"));
-  });
-  const poll = setInterval(() => {
-    if (view.visible) {
-      void results.refresh();
+  const changed = new vscode.EventEmitter<Node | undefined>();
+  const clicks = new ClickCommands();
+  /**
+   * The rows, or `undefined` for the list, whose change VS Code has not read yet. It queues every
+   * announcement, so on a busy machine more of them would freeze the view.
+   */
+  const unread = new Set<Node | undefined>();
+
+  function announce(id?: string): void {
+    if (!unread.has(id)) {
+      unread.add(id);
+      changed.fire(id);
     }
-  }, POLL_MS);
+  }
+
+  function getChildren(node?: Node): Node[] {
+    if (node === undefined) {
+      unread.clear();
+      const ids = results.entries.map(({ id }) => id);
+      clicks.keep(ids);
+      return ids;
+    }
+    unread.delete(node);
+    const entry = typeof node === "string" ? results.get(node) : undefined;
+    return entry ? linesOf(entry).map((text, index) => ({ id: entry.id, index, text })) : [];
+  }
+
+  function getTreeItem(node: Node): vscode.TreeItem {
+    if (typeof node !== "string") {
+      return { id: `${node.id}:${node.index}`, label: node.text, command: clicks.of(node.id) };
+    }
+    const entry = results.get(node);
+    return {
+      id: node,
+      command: clicks.of(node),
+      ...(entry ? rowItem(entry, calls) : { label: "" }),
+    };
+  }
+
   return vscode.Disposable.from(
-    view,
-    results.onDidChange((row) => (row ? redrawRunning() : changed.fire(undefined))),
-    view.onDidChangeVisibility(() => results.refresh()),
-    { dispose: () => clearInterval(poll) },
+    vscode.window.createTreeView<Node>(VIEW_ID, {
+      showCollapseAll: true,
+      treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getTreeItem },
+    }),
+    results.onDidChange(coalesced(REDRAW_MS, announce)),
+    results.onDidAdvance(
+      coalesced(REDRAW_MS, () => results.running.forEach(({ id }) => announce(id))),
+    ),
+    { dispose: () => clicks.keep([]) },
   );
 }
 
-function linesOf({ id, inline }: Row): Line[] {
-  return inline ? inline.split("\n").map((text, index) => ({ id, index, text })) : [];
+/**
+ * A command for each row. VS Code forgets the arguments of a row's command when it redraws the
+ * row, so a click on a row that keeps changing would often fail.
+ */
+class ClickCommands {
+  private readonly registered = new Map<string, vscode.Disposable>();
+
+  of(id: string): vscode.Command {
+    const command = `_toolgist.open.${id}`;
+    if (!this.registered.has(id)) {
+      const open = () => vscode.commands.executeCommand("toolgist.openOutput", id);
+      this.registered.set(id, vscode.commands.registerCommand(command, open));
+    }
+    return { command, title: "Open Full Output" };
+  }
+
+  keep(ids: string[]): void {
+    for (const [id, registration] of this.registered) {
+      if (!ids.includes(id)) {
+        registration.dispose();
+        this.registered.delete(id);
+      }
+    }
+  }
 }
 
-function rowItem(row: Row, calls: Calls): vscode.TreeItem {
-  const [icon, colour] = ICONS[row.status] ?? ["circle-outline"];
-  const started = new Date(row.startedAt).toLocaleString(vscode.env.language);
-  return Object.assign(new vscode.TreeItem(callLabel(row.call)), {
-    id: row.id,
-    description: outcomeLabel(row),
-    tooltip: `${row.call}\n${row.inline}\n\n${started} · ${row.id}`,
+function linesOf(entry: ResultEntry): string[] {
+  return entry.status === "running" ? entry.tail.split("\n").filter(Boolean) : details(entry);
+}
+
+function rowItem(entry: ResultEntry, calls: Calls): vscode.TreeItem {
+  const [icon, colour] = ICONS[entry.status] ?? ["circle-outline"];
+  const started = new Date(entry.startedAt).toLocaleString(vscode.env.language);
+  return {
+    label: caption(entry),
+    description: [outcomeLabel(entry), sourceLabel(entry)].filter(Boolean).join(" · "),
+    tooltip: `${entry.call}\n${entry.inline}\n\n${started} · ${entry.id}`,
     iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
     collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
-    contextValue: kindOf(row, calls),
-    command: openOutput(row),
-  });
-}
-
-function lineItem(line: Line): vscode.TreeItem {
-  return Object.assign(new vscode.TreeItem(line.text), {
-    id: `${line.id}:${line.index}`,
-    command: openOutput(line),
-  });
-}
-
-/** Chooses the row's buttons, through the menus in package.json. */
-function kindOf(row: Row, calls: Calls): string {
-  if (row.status === "running") {
-    return calls.canCancel(row) ? "cancellable" : "running";
-  }
-  return calls.history.has(row.toolCallId) ? "repeatable" : "ended";
-}
-
-function openOutput({ id }: Node): vscode.Command {
-  return { command: "toolgist.openOutput", title: "Open Full Output", arguments: [{ id }] };
+    contextValue: calls.kindOf(entry),
+  };
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Steps } from "../support/workbench";
 
@@ -21,23 +21,85 @@ export const commandSteps: Steps = {
   },
 
   async "output is text, whatever markup it holds"(workbench) {
+    await workbench.openFile("pytest.ini");
     await workbench.run(`echo '${MARKUP}'`);
     const body = workbench.inline.locator(".comment-body", { hasText: MARKUP });
-    assert.equal(await body.innerText(), `← bash: ${MARKUP}`);
-    await workbench.results(`← bash: ${MARKUP}`).waitFor();
+    assert.equal(await body.innerText(), MARKUP);
+    await workbench.results(/^\[a\]\(command:toolgist.showLog\) <b>b/).waitFor();
     assert.equal(await workbench.inline.locator('a[data-href], a[href^="command"]').count(), 0);
   },
 
-  async "a search opens its matches"(workbench) {
+  async "a row that keeps changing can be clicked, and a busy window keeps up"(workbench) {
+    const { page } = workbench;
+    await workbench.run("i=0; while sleep 0.1; do i=$((i+1)); echo tick $i; done");
+    for (let click = 0; click < 8; click++) {
+      await workbench.openFile("pytest.ini");
+      await workbench
+        .results(click % 2 ? /^tick/ : /^i=0/)
+        .first()
+        .click();
+      await workbench.editorWith(/^tick 1\n/);
+    }
+    assert.equal(await workbench.notifications.count(), 0);
+
+    const browser = await page.context().newCDPSession(page);
+    await browser.send("Emulation.setCPUThrottlingRate", { rate: 6 });
+    const { text, path: address } = await workbench.editorWith(/^tick/);
+    await workbench.editorWith(new RegExp(`tick ${text.split("\n").length + 60}\n`));
+    await browser.send("Emulation.setCPUThrottlingRate", { rate: 1 });
+    await workbench.command("Toolgist: Cancel");
+    await workbench.results(/^i=0.*cancelled/).waitFor();
+    const output = await workbench.outside.toolgist(["show", address.split("/")[1] ?? ""]);
+    await workbench.shows(new RegExp(`^tick ${output.trim().split("\n").length}$`));
+  },
+
+  async "Open Full Output opens the newest, and tabs have names of their own"(workbench) {
+    const paths = [];
+    for (const word of ["older", "newer"]) {
+      await workbench.run(`sleep 1; echo ${word}`);
+      await workbench.results(new RegExp(`echo ${word}.*ok`)).waitFor();
+      await workbench.command("Toolgist: Open Full Output");
+      paths.push((await workbench.editorWith(new RegExp(`^${word}\n$`))).path);
+    }
+    const [older = "", newer] = paths.map((one) => path.basename(one));
+    assert.match(older, /^\w+ \d\d:\d\d:\d\d\.log$/);
+    assert.notEqual(older, newer);
+  },
+
+  async "unsaved edits are saved before a run"(workbench) {
+    await workbench.openFile("pytest.ini");
+    await workbench.press("ControlOrMeta+End");
+    await workbench.page.keyboard.type("# 31337");
+    await workbench.editorWith(/31337/);
+    await workbench.run("tail -1 pytest.ini");
+    await workbench.results(/^# 31337$/).waitFor();
+    assert.match(await readFile(path.join(workbench.root, "pytest.ini"), "utf8"), /31337/);
+    await workbench.press("ControlOrMeta+Home");
+  },
+
+  async "a search is for plain text, unless a regular expression is chosen"(workbench) {
+    await workbench.answer("Toolgist: Search", "shipping(");
+    await workbench.editorWith(/def shipping\(amount/);
     await workbench.answer("Toolgist: Search", "FREE_SHIPPING_\\w+ =");
+    await workbench.notified("No matches");
+
+    await workbench.command("Toolgist: Search...");
+    await workbench.quickInput.getByRole("button", { name: "Use Regular Expression" }).click();
+    await workbench.type("Toolgist: Search", "FREE_SHIPPING_\\w+ =");
     await workbench.editorWith(/shop\/cart\.py[^]*FREE_SHIPPING_FROM = 5000/);
+    await workbench.answer("Toolgist: Search", "shipping(");
+    await workbench.notified(/pattern|regular expression/i);
+
+    await workbench.command("Toolgist: Search...");
+    await workbench.quickInput.getByRole("button", { name: "Use Plain Text" }).click();
+    await workbench.page.keyboard.press("Escape");
   },
 
   async "a selection is summarized"(workbench) {
     await workbench.openFile("pytest.ini");
     await workbench.press("Shift+End");
     await workbench.command("Toolgist: Summarize Selection");
-    const body = workbench.inline.locator(".comment-body", { hasText: "← selection" });
-    assert.equal(await body.innerText(), "← selection: [pytest]");
+    const body = workbench.inline.locator(".comment-body", { hasText: "[pytest]" });
+    assert.equal(await body.innerText(), "[pytest]");
   },
 };

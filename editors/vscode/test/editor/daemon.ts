@@ -1,25 +1,45 @@
 import assert from "node:assert/strict";
+import { mkdir, symlink } from "node:fs/promises";
+import path from "node:path";
 import type { Steps } from "../support/workbench";
 
 export const daemonSteps: Steps = {
   async "a daemon that dies is restarted, and its call is marked"(workbench) {
     // The shell's parent is the daemon of this test's own window.
-    await workbench.run("kill -KILL $PPID");
-    await workbench.notifications.filter({ hasText: "ended before it answered" }).waitFor();
-    await workbench.results(/kill -KILL.*interrupted/).waitFor();
+    await workbench.run("sleep 1; echo last words; kill -KILL $PPID");
+    await workbench.notified("ended before it answered");
+    await workbench.results(/kill -KILL.*interrupted · [\d.]+ s/).waitFor();
     assert.match(await workbench.probe.invoke("glob", { pattern: "*.ini" }), /pytest\.ini/);
   },
 
   async "a missing or broken daemon is explained, until its path is mended"(workbench) {
     await workbench.probe.configure("toolgist.path", "absent-toolgist");
-    const message = /"absent-toolgist" is not on PATH.*set toolgist\.path/;
-    await workbench.notifications.filter({ hasText: message }).waitFor();
+    await workbench.notified(/"absent-toolgist" is not on PATH.*pipx install.*set toolgist\.path/);
     await workbench.status.locator(".codicon-warning").waitFor();
+    await workbench.notifications.getByRole("link", { name: "Set Path" }).click();
+    await workbench.page.locator('.setting-item-contents[data-key="toolgist.path"]').waitFor();
 
     await workbench.probe.configure("toolgist.path", "false");
-    await workbench.notifications.filter({ hasText: "could not start: it ended" }).waitFor();
+    await workbench.notified("could not start: it ended");
 
     await workbench.probe.configure("toolgist.path");
     await workbench.savings.waitFor();
+    await workbench.notifications
+      .filter({ hasText: "could not start" })
+      .waitFor({ state: "detached" });
+    await workbench.page.keyboard.press("Escape");
+  },
+
+  async "the daemon starts once it has been installed in a terminal"(workbench) {
+    await workbench.probe.configure("toolgist.path", "late-toolgist");
+    await workbench.notified('"late-toolgist" is not on PATH');
+    const folder = path.join(workbench.root, "..", "home", ".local", "bin");
+    await mkdir(folder, { recursive: true });
+    await symlink(path.resolve("../../.venv/bin/toolgist"), path.join(folder, "late-toolgist"));
+    await workbench.command("Terminal: Create New Terminal");
+    await workbench.page.locator(".terminal-command-decoration").first().waitFor();
+    await workbench.page.keyboard.type("true\n");
+    await workbench.savings.waitFor();
+    await workbench.probe.configure("toolgist.path");
   },
 };

@@ -5,9 +5,9 @@ import type { Steps } from "../support/workbench";
 export const failingSuiteSteps: Steps = {
   async "a failing suite's summary appears at the failing line"(workbench) {
     await workbench.run("pytest -v --color=yes");
-    const summary = await workbench.inline.locator(".comment-body").innerText();
-    assert.match(summary, /^← bash: \[error\] Command failed with exit code 1\n/);
-    assert.match(summary, /2 failed, 198 passed/);
+    await workbench.inline.getByText("pytest -v --color=yes — 2 failed, 198 passed").waitFor();
+    const body = await workbench.inline.locator(".comment-body").innerText();
+    assert.match(body, /^\S*test_shipping_is_free_from_fifty: .*assert 500 == 0$/);
 
     const failing = workbench.page.locator(".view-line", { hasText: /5000,\s"domestic"/ });
     await until("the summary is right under the line", async () => {
@@ -17,8 +17,9 @@ export const failingSuiteSteps: Steps = {
   },
 
   async "the results view and the status bar show the savings"(workbench) {
-    await workbench.results(/→ bash: command="pytest.*failed · .* tokens saved/).waitFor();
-    await workbench.results("2 failed, 198 passed").waitFor();
+    await workbench
+      .results(/^pytest -v --color=yes — 2 failed, 198 passed.*tokens saved/)
+      .waitFor();
     await workbench.savings.filter({ hasText: /\dK tokens saved/ }).waitFor();
   },
 
@@ -55,14 +56,31 @@ export const failingSuiteSteps: Steps = {
     assert.doesNotMatch(text, /PASSED/);
   },
 
-  async "results outlive a reload, and can be run again"(workbench) {
+  async "results and problems outlive a reload, and can be run again"(workbench) {
     await workbench.reload();
+    await workbench.hasProblems("shop/cart.py:17", "tests/test_cart.py:12");
     await workbench.command("Toolgist: Focus on Results View");
-    const calls = workbench.results(/→ bash: command="pytest.*tokens saved/);
+    const calls = workbench.results(/^pytest -v.*tokens saved/);
     await calls.hover();
     await calls.getByRole("button", { name: "Re-run" }).click();
     await calls.nth(1).waitFor();
     await workbench.inline.waitFor();
     await workbench.page.locator(".editor-group-container.empty").waitFor({ state: "detached" });
+  },
+
+  async "a problem's link opens the output in the panel, at the failure"(workbench) {
+    await workbench.command("Problems: Focus on Problems View");
+    await workbench.page.locator(".markers-panel a", { hasText: "pytest -v" }).first().click();
+    const editor = await workbench.editorWith(/test session starts/);
+    assert.equal(editor.column, 2);
+    await until("the cursor is at the failure", async () => {
+      return ((await workbench.probe.editor())?.line ?? 0) > 200;
+    });
+  },
+
+  async "problems can be cleared, and the summary goes with them"(workbench) {
+    await workbench.command("Toolgist: Clear Problems");
+    await workbench.hasProblems();
+    await workbench.inline.waitFor({ state: "detached" });
   },
 };

@@ -30,7 +30,7 @@ export const modelSteps: Steps = {
     const id = /read_output\(id="(\w+)"/.exec(cut)?.[1];
     const page = await workbench.probe.invoke("read_output", { id, offset: 31234, limit: 1 });
     assert.match(page, /^31234$/m);
-    await workbench.results('→ bash: command="seq 50000"').waitFor();
+    await workbench.results("seq 50000 — ").waitFor();
   },
 
   async "the TOML file counts, and the workspace's settings do not"(workbench) {

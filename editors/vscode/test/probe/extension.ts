@@ -22,8 +22,18 @@ export function activate(): void {
           text: editor.document.getText(),
           isDirty: editor.document.isDirty,
           line: editor.selection.active.line + 1,
+          lineText: editor.document.lineAt(editor.selection.active).text,
+          column: editor.viewColumn,
         }
       : null;
   });
+  test.onRequest("problems", () =>
+    vscode.languages
+      .getDiagnostics()
+      .flatMap(([uri, found]) =>
+        found.map(({ range }) => `${vscode.workspace.asRelativePath(uri)}:${range.start.line + 1}`),
+      )
+      .sort(),
+  );
   test.listen();
 }

@@ -36,6 +36,8 @@ const FLAGS = [
 
 export interface CodeServer {
   url: string;
+  /** That of its terminals. */
+  env: NodeJS.ProcessEnv;
   stop(): Promise<void>;
 }
 
@@ -72,7 +74,7 @@ export async function startCodeServer(
       }
       return /http:\/\/127\.0\.0\.1:\d+\//.exec(output)?.[0];
     });
-    return { url, stop };
+    return { url, env, stop };
   } catch (error) {
     await stop();
     throw error;

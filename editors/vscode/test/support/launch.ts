@@ -7,9 +7,9 @@ import path from "node:path";
 import { chromium } from "playwright-core";
 import which from "which";
 import { startCodeServer } from "./codeServer";
-import { Probe } from "./probe";
-import { PATIENCE_MS } from "./until";
-import { Workbench } from "./workbench";
+import { Outside } from "./outside";
+import { Probes } from "./probe";
+import { type Session, Workbench } from "./workbench";
 
 const BROWSER_FLAGS = [
   "--disable-background-networking",
@@ -41,22 +41,22 @@ export async function withWorkbench(
       await mkdir(path.dirname(path.join(scratch, name)), { recursive: true });
       await writeFile(path.join(scratch, name), text);
     }
-    const probe = new Probe(path.join(scratch, "probe.sock"));
-    const server = await startCodeServer(scratch, probe.socket, settings);
+    const probes = new Probes(path.join(scratch, "probe.sock"));
+    const server = await startCodeServer(scratch, probes.socket, settings);
     cleanups.unshift(() => server.stop());
     const executablePath = await which("chromium");
     const browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS });
     cleanups.unshift(() => browser.close());
-    const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
-    page.setDefaultTimeout(PATIENCE_MS);
-    await page.goto(`${server.url}?folder=${encodeURIComponent(root)}`, { waitUntil: "commit" });
-    const workbench = new Workbench(page, probe, root);
+    const outside = new Outside(server.env, root);
+    cleanups.unshift(() => outside.stop());
+    const session: Session = { browser, url: server.url, probes, outside, root };
     try {
-      await workbench.savings.waitFor();
-      await use(workbench);
+      await use(await Workbench.open(session, { folder: root }));
     } catch (error) {
-      const text = await page.locator("body").innerText();
-      console.error(`The window reads:\n${text.replace(/\n(\d+\n)*/g, " | ")}`);
+      for (const page of browser.contexts().flatMap((context) => context.pages())) {
+        const text = await page.locator("body").innerText();
+        console.error(`A window reads:\n${text.replace(/\n(\d+\n)*/g, " | ")}`);
+      }
       console.error(`The extension's log reads:\n${await extensionLog(scratch)}`);
       throw error;
     }

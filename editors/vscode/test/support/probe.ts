@@ -13,6 +13,8 @@ export interface ActiveEditor {
   text: string;
   isDirty: boolean;
   line: number;
+  lineText: string;
+  column?: number;
 }
 
 export async function installProbe(extensions: string): Promise<void> {
@@ -27,22 +29,27 @@ export async function installProbe(extensions: string): Promise<void> {
   await copyFile("test/probe/package.json", path.join(folder, "package.json"));
 }
 
-export class Probe {
-  private connection?: MessageConnection;
+/** Each window, and each reload of one, starts a probe that connects here. */
+export class Probes {
+  private readonly arrived: Probe[] = [];
 
   constructor(readonly socket: string) {
     const server = createServer((accepted) => {
-      this.connection = createMessageConnection(accepted, accepted);
-      this.connection.listen();
+      const connection = createMessageConnection(accepted, accepted);
+      connection.listen();
       accepted.unref();
+      this.arrived.push(new Probe(connection));
     });
     server.listen(socket).unref();
   }
 
-  /** Before a reload, after which a new probe connects. */
-  forget(): void {
-    this.connection = undefined;
+  next(): Promise<Probe> {
+    return until("a probe connects", () => this.arrived.shift());
   }
+}
+
+export class Probe {
+  constructor(private readonly connection: MessageConnection) {}
 
   invoke(tool: string, input: object): Promise<string> {
     return this.ask("invoke", { name: `toolgist_${tool}`, input });
@@ -53,15 +60,19 @@ export class Probe {
     return this.ask("configure", { name, value });
   }
 
+  /** The problems that the window holds, as `file:line`. */
+  problems(): Promise<string[]> {
+    return this.ask("problems", {});
+  }
+
   editor(): Promise<ActiveEditor | null> {
     return this.ask("editor", {});
   }
 
-  private async ask<Answer>(method: string, params: object): Promise<Answer> {
-    const connection = await until("the probe connects", () => this.connection);
+  private ask<Answer>(method: string, params: object): Promise<Answer> {
     const timeout = sleep(PATIENCE_MS, undefined, { ref: false }).then(() => {
       throw new Error(`the probe did not answer ${method} ${JSON.stringify(params)}`);
     });
-    return Promise.race([connection.sendRequest<Answer>(method, params), timeout]);
+    return Promise.race([this.connection.sendRequest<Answer>(method, params), timeout]);
   }
 }

@@ -1,16 +1,29 @@
 /** The parts of the window, and what a user does with them. */
 
+import assert from "node:assert/strict";
 import path from "node:path";
-import type { Locator, Page } from "playwright-core";
-import type { Probe } from "./probe";
-import { until } from "./until";
+import type { Browser, Locator, Page } from "playwright-core";
+import type { Outside } from "./outside";
+import type { Probe, Probes } from "./probe";
+import { PATIENCE_MS, until } from "./until";
 
 const ATTEMPT_MS = 10_000;
 
 /** What each step shows, and the step. They run in order, in one window. */
 export type Steps = Record<string, (workbench: Workbench) => Promise<void>>;
 
+/** What all the windows share. */
+export interface Session {
+  browser: Browser;
+  url: string;
+  probes: Probes;
+  outside: Outside;
+  root: string;
+}
+
 export class Workbench {
+  readonly root: string;
+  readonly outside: Outside;
   readonly status: Locator;
   readonly savings: Locator;
   readonly inline: Locator;
@@ -18,13 +31,15 @@ export class Workbench {
   readonly notifications: Locator;
   /** The editor that holds a result's output or the model's text. */
   readonly panel: Locator;
-  private readonly quickInput: Locator;
+  readonly quickInput: Locator;
 
-  constructor(
+  private constructor(
     readonly page: Page,
-    readonly probe: Probe,
-    readonly root: string,
+    public probe: Probe,
+    private readonly session: Session,
   ) {
+    this.root = session.root;
+    this.outside = session.outside;
     this.status = page.locator('[id="toolgist.toolgist.savings"]');
     this.savings = this.status.filter({ hasText: "token" });
     this.inline = page.locator(".review-widget");
@@ -32,6 +47,26 @@ export class Workbench {
     this.notifications = page.locator(".notification-toast");
     this.panel = page.locator('.monaco-editor[data-uri^="toolgist"]');
     this.quickInput = page.locator(".quick-input-widget");
+  }
+
+  static async open(session: Session, what: { folder: string } | { workspace: string }) {
+    const page = await session.browser.newPage({ viewport: { width: 1400, height: 860 } });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(`${session.url}?${String(new URLSearchParams(what))}`, { waitUntil: "commit" });
+    const workbench = new Workbench(page, await session.probes.next(), session);
+    await workbench.savings.waitFor();
+    return workbench;
+  }
+
+  /** Opens another window, for as long as `use` takes. */
+  async beside(
+    what: Parameters<typeof Workbench.open>[1],
+    use: (other: Workbench) => Promise<void>,
+  ) {
+    const other = await Workbench.open(this.session, what);
+    await other.command("Toolgist: Focus on Results View");
+    await use(other);
+    await other.page.close();
   }
 
   /** The rows of the results view that hold `text`, newest first. */
@@ -56,6 +91,11 @@ export class Workbench {
   /** Runs one of our commands that asks for a line of text. */
   async answer(title: string, text: string): Promise<void> {
     await this.command(`${title}...`);
+    await this.type(title, text);
+  }
+
+  /** Answers the box that has this title. */
+  async type(title: string, text: string): Promise<void> {
     await this.quickInput.locator(".quick-input-title", { hasText: title }).waitFor();
     await this.quickInput.locator("input").fill(text);
     await this.page.keyboard.press("Enter");
@@ -82,12 +122,52 @@ export class Workbench {
     });
   }
 
+  /** Waits until the editors in view show this line, with what is drawn before and after it. */
+  async shows(pattern: RegExp): Promise<void> {
+    const read = (lines: Element[]) =>
+      lines.map((line) =>
+        [...line.querySelectorAll(":scope > span > span")]
+          .map((span) => {
+            const [before, after] = ["::before", "::after"].map((side) =>
+              getComputedStyle(span, side).content.replace(/^none$|^"|"$/g, ""),
+            );
+            return [before, span.textContent, after].filter(Boolean).join("");
+          })
+          .join("")
+          .replace(/\s/g, " "),
+      );
+    await until(`a line reads ${String(pattern)}`, async () => {
+      const lines = await this.page.locator(".part.editor .view-line").evaluateAll(read);
+      return lines.some((line) => pattern.test(line));
+    });
+  }
+
+  /** Waits until the problems are just these. */
+  async hasProblems(...places: string[]): Promise<void> {
+    const areRight = async () => String(await this.probe.problems()) === String(places);
+    await until("the problems are right", areRight).catch(async () =>
+      assert.deepEqual(await this.probe.problems(), places),
+    );
+  }
+
+  notified(text: string | RegExp): Promise<void> {
+    return this.notifications.filter({ hasText: text }).waitFor();
+  }
+
+  /** Closes what the steps before left open. */
+  async tidy(): Promise<void> {
+    await this.command("Notifications: Clear All Notifications");
+    await this.command("View: Close All Editor Groups");
+    await this.command("Toolgist: Clear Problems");
+    await this.command("Toolgist: Focus on Results View");
+  }
+
   async reload(): Promise<void> {
-    this.probe.forget();
     await Promise.all([
       this.page.waitForEvent("domcontentloaded"),
       this.command("Developer: Reload Window"),
     ]);
+    this.probe = await this.session.probes.next();
     await this.savings.waitFor();
   }
 

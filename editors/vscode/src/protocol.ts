@@ -1,0 +1,1 @@
+export type * from "../../../protocol/typescript/src/protocol";
