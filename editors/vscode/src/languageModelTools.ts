@@ -1,8 +1,9 @@
 /** Offers the daemon's tools to chat models. scripts/language-model-tools.ts declares them. */
 
 import * as vscode from "vscode";
+import { confirmation } from "./confirmation";
 import type { Services } from "./services";
-import { fenced, messageOf } from "./text";
+import { messageOf } from "./text";
 import { daemonName, type Declaration, withheldKey } from "./toolNames";
 
 export function languageModelTools(
@@ -13,14 +14,21 @@ export function languageModelTools(
     const tool = daemonName(declaration.name);
     const isReadOnly = declaration.tags.includes("read-only");
     return vscode.lm.registerTool<object>(declaration.name, {
-      prepareInvocation: ({ input }) => ({
-        invocationMessage: new vscode.MarkdownString().appendText(`Running ${tool}`),
-        confirmationMessages: isReadOnly ? undefined : confirmation(tool, input),
-      }),
+      prepareInvocation({ input }) {
+        const { title, markdown } = confirmation(tool, input);
+        const message = new vscode.MarkdownString(markdown);
+        return {
+          invocationMessage: new vscode.MarkdownString().appendText(`Running ${tool}`),
+          confirmationMessages: isReadOnly ? undefined : { title, message },
+        };
+      },
       async invoke({ input }, token) {
         const result = await calls.execute({ tool, arguments: input }, token);
         return new vscode.LanguageModelToolResult([
           new vscode.LanguageModelTextPart(result.llmContent),
+          ...result.attachments.map(({ data, mimeType }) =>
+            vscode.LanguageModelDataPart.image(Buffer.from(data, "base64"), mimeType),
+          ),
         ]);
       },
     });
@@ -43,16 +51,4 @@ export function languageModelTools(
     daemon.onDidChangeState(({ kind }) => kind === "starting" || update()),
     daemon.onDidReconfigure(update),
   );
-}
-
-/** Every argument in full: the user is agreeing to all of it. */
-function confirmation(tool: string, input: object): vscode.LanguageModelToolConfirmationMessages {
-  const lines = Object.entries(input).map(([name, value]: [string, unknown]) => {
-    const text = typeof value === "string" ? value : JSON.stringify(value);
-    return `${name}:${text.includes("\n") ? "\n" : " "}${text}`;
-  });
-  return {
-    title: `Allow toolgist to run ${tool}?`,
-    message: new vscode.MarkdownString(fenced(lines.join("\n"))),
-  };
 }

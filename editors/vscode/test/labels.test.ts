@@ -15,8 +15,14 @@ test("an outcome has its duration, and savings only where there are some", () =>
 });
 
 test("a caption is the command and the headline, on one line", () => {
-  assert.equal(caption({ title: "pytest", status: "failed", headline: "2 failed" }), "pytest — 2 failed");
-  assert.equal(caption({ title: "cd a &&\n  make", status: "running", headline: "running" }), "cd a && make");
+  assert.equal(
+    caption({ title: "pytest", status: "failed", headline: "2 failed" }),
+    "pytest — 2 failed",
+  );
+  assert.equal(
+    caption({ title: "cd a &&\n  make", status: "running", headline: "running" }),
+    "cd a && make",
+  );
 });
 
 test("details leave out the headline, and end with the exit code", () => {

@@ -6,6 +6,7 @@ import * as lsp from "vscode-languageclient/node";
 import { inPanel, PANEL_SCHEME } from "../panel/uris";
 import { linkToOutput } from "../results/problems";
 import { inert } from "../text";
+import { approval } from "./approval";
 import { applyEdit, fileSync } from "./buffers";
 import type { DaemonSettings } from "./settings";
 
@@ -52,7 +53,7 @@ export class Client extends lsp.LanguageClient {
       },
     });
     this.registerFeature(fileSync(this));
-    this.onRequest(lsp.ShowMessageRequest.type, ask);
+    this.registerFeature(approval(this));
     this.onNotification(lsp.ShowMessageNotification.type, ({ message }) => {
       void vscode.window.showWarningMessage(inert(message));
     });
@@ -104,12 +105,4 @@ export class Client extends lsp.LanguageClient {
       }
     });
   }
-}
-
-/** A dialog shows the whole question as text; a notification would cut it and follow its links. */
-async function ask({ message, actions = [] }: lsp.ShowMessageRequestParams) {
-  const items = actions.map(({ title }) => ({ title, isCloseAffordance: title === "Deny" }));
-  const options = { modal: true, detail: message };
-  const chosen = await vscode.window.showWarningMessage("Toolgist", options, ...items);
-  return chosen ? { title: chosen.title } : null;
 }

@@ -7,7 +7,7 @@ const COLUMN_KEY = "panelColumn";
 
 export function panelColumn(): vscode.ViewColumn {
   const { all, activeTabGroup } = vscode.window.tabGroups;
-  const group = all.find(({ tabs }) => tabs.some(isResult));
+  const group = all.find(({ activeTab }) => activeTab && isResult(activeTab));
   if (group) {
     return group.viewColumn;
   }

@@ -64,7 +64,7 @@ export class Calls {
   async cancel(entry: ResultEntry): Promise<void> {
     if (!entry.own) {
       const owner = sourceLabel(entry) ?? "another editor window";
-      throw new Error(`This call was started by ${owner}, so it can only be stopped there.`);
+      throw new Error(`It runs in ${owner}: stop it there.`);
     }
     const source = this.unanswered.get(entry.toolCallId);
     if (source) {

@@ -35,9 +35,19 @@ export function errorsIn(file?: vscode.Uri): Problem[] {
     diagnostics.flatMap(({ source, severity, code, range, message }) => {
       const isOurs = source === "toolgist" && typeof code === "object";
       return isOurs && severity === vscode.DiagnosticSeverity.Error
-        ? { uri, line: range.start.line, message, reported: placeOfLink(code.target) }
+        ? {
+            uri,
+            line: range.start.line,
+            message: brief(message),
+            reported: placeOfLink(code.target),
+          }
         : [];
     }),
   );
   return problems.sort((a, b) => (a.reported.line ?? 0) - (b.reported.line ?? 0));
+}
+
+/** Without the file that starts a test's name, which would push the failure out of view. */
+function brief(message: string): string {
+  return message.replace(/^\S+\.\w+::/, "");
 }

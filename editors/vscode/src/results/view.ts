@@ -39,6 +39,17 @@ export function resultsView(results: Results, calls: Calls): vscode.Disposable {
    */
   const unread = new Set<Node | undefined>();
 
+  let newest: string | undefined;
+
+  /** The list holds on to a row that was clicked, so new rows would come in above the view. */
+  const revealNewest = coalesced(REDRAW_MS, async () => {
+    const id = results.entries[0]?.id;
+    if (id !== undefined && id !== newest && view.visible && !unread.has(undefined)) {
+      newest = id;
+      await view.reveal(id, { select: false }).then(undefined, () => (newest = undefined));
+    }
+  });
+
   function announce(id?: string): void {
     if (!unread.has(id)) {
       unread.add(id);
@@ -51,6 +62,7 @@ export function resultsView(results: Results, calls: Calls): vscode.Disposable {
       unread.clear();
       const ids = results.entries.map(({ id }) => id);
       clicks.keep(ids);
+      revealNewest();
       return ids;
     }
     unread.delete(node);
@@ -59,22 +71,20 @@ export function resultsView(results: Results, calls: Calls): vscode.Disposable {
   }
 
   function getTreeItem(node: Node): vscode.TreeItem {
-    if (typeof node !== "string") {
-      return { id: `${node.id}:${node.index}`, label: node.text, command: clicks.of(node.id) };
-    }
-    const entry = results.get(node);
-    return {
-      id: node,
-      command: clicks.of(node),
-      ...(entry ? rowItem(entry, calls) : { label: "" }),
-    };
+    const isRow = typeof node === "string";
+    const item = isRow ? rowItem(results.get(node), calls) : new vscode.TreeItem(node.text);
+    item.id = isRow ? node : `${node.id}:${node.index}`;
+    item.command = clicks.of(isRow ? node : node.id);
+    return item;
   }
 
+  const getParent = (node: Node) => (typeof node === "string" ? undefined : node.id);
+  const view = vscode.window.createTreeView<Node>(VIEW_ID, {
+    showCollapseAll: true,
+    treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getParent, getTreeItem },
+  });
   return vscode.Disposable.from(
-    vscode.window.createTreeView<Node>(VIEW_ID, {
-      showCollapseAll: true,
-      treeDataProvider: { onDidChangeTreeData: changed.event, getChildren, getTreeItem },
-    }),
+    view,
     results.onDidChange(coalesced(REDRAW_MS, announce)),
     results.onDidAdvance(
       coalesced(REDRAW_MS, () => results.running.forEach(({ id }) => announce(id))),
@@ -113,15 +123,17 @@ function linesOf(entry: ResultEntry): string[] {
   return entry.status === "running" ? entry.tail.split("\n").filter(Boolean) : details(entry);
 }
 
-function rowItem(entry: ResultEntry, calls: Calls): vscode.TreeItem {
+function rowItem(entry: ResultEntry | undefined, calls: Calls): vscode.TreeItem {
+  if (!entry) {
+    return new vscode.TreeItem(""); // It has just left the list, which is about to be redrawn.
+  }
   const [icon, colour] = ICONS[entry.status] ?? ["circle-outline"];
   const started = new Date(entry.startedAt).toLocaleString(vscode.env.language);
-  return {
-    label: caption(entry),
+  return Object.assign(new vscode.TreeItem(caption(entry)), {
     description: [outcomeLabel(entry), sourceLabel(entry)].filter(Boolean).join(" · "),
     tooltip: `${entry.call}\n${entry.inline}\n\n${started} · ${entry.id}`,
     iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
     collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
     contextValue: calls.kindOf(entry),
-  };
+  });
 }

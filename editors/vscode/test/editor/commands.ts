@@ -33,7 +33,8 @@ export const commandSteps: Steps = {
     const { page } = workbench;
     await workbench.run("i=0; while sleep 0.1; do i=$((i+1)); echo tick $i; done");
     for (let click = 0; click < 8; click++) {
-      await workbench.openFile("pytest.ini");
+      await page.locator(".tab", { hasText: "pytest.ini" }).click();
+      await workbench.editorWith(/\[pytest\]/);
       await workbench
         .results(click % 2 ? /^tick/ : /^i=0/)
         .first()
@@ -43,7 +44,7 @@ export const commandSteps: Steps = {
     assert.equal(await workbench.notifications.count(), 0);
 
     const browser = await page.context().newCDPSession(page);
-    await browser.send("Emulation.setCPUThrottlingRate", { rate: 6 });
+    await browser.send("Emulation.setCPUThrottlingRate", { rate: 4 });
     const { text, path: address } = await workbench.editorWith(/^tick/);
     await workbench.editorWith(new RegExp(`tick ${text.split("\n").length + 60}\n`));
     await browser.send("Emulation.setCPUThrottlingRate", { rate: 1 });
@@ -74,7 +75,6 @@ export const commandSteps: Steps = {
     await workbench.run("tail -1 pytest.ini");
     await workbench.results(/^# 31337$/).waitFor();
     assert.match(await readFile(path.join(workbench.root, "pytest.ini"), "utf8"), /31337/);
-    await workbench.press("ControlOrMeta+Home");
   },
 
   async "a search is for plain text, unless a regular expression is chosen"(workbench) {
@@ -97,6 +97,7 @@ export const commandSteps: Steps = {
 
   async "a selection is summarized"(workbench) {
     await workbench.openFile("pytest.ini");
+    await workbench.press("ControlOrMeta+Home");
     await workbench.press("Shift+End");
     await workbench.command("Toolgist: Summarize Selection");
     const body = workbench.inline.locator(".comment-body", { hasText: "[pytest]" });

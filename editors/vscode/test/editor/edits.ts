@@ -44,4 +44,16 @@ export const editSteps: Steps = {
     await editAndUndo(workbench);
     assert.match(await onDisk(workbench), /# 90210/);
   },
+
+  async "a patch is shown before it is applied, and reaches unsaved text"(workbench) {
+    await workbench.press("ControlOrMeta+End");
+    await workbench.page.keyboard.type("7");
+    await workbench.editorWith(/# 902107/);
+    const hunk = "@@\n-FREE_SHIPPING_FROM = 5000\n+FREE_SHIPPING_FROM = 5001";
+    const patch = `*** Begin Patch\n*** Update File: ${FILE}\n${hunk}\n*** End Patch\n`;
+    const applied = workbench.probe.invoke("apply_patch", { patch });
+    assert.match(await workbench.dialog.innerText(), /apply this patch[^]*\+FREE_SHIPPING_FROM/);
+    await Promise.all([applied, workbench.agree("Yes")]);
+    assert.match(await onDisk(workbench), /= 5001[^]*# 902107/);
+  },
 };

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { copyFile, readFile } from "node:fs/promises";
 import path from "node:path";
 import { until } from "../support/until";
 import type { Steps, Workbench } from "../support/workbench";
@@ -13,6 +14,30 @@ export async function allowed(workbench: Workbench, tool: string, input: object)
 export const modelSteps: Steps = {
   async "a model reads without asking"({ probe }) {
     assert.match(await probe.invoke("file_read", { path: "shop/cart.py" }), /def shipping/);
+  },
+
+  async "a model sees an image"({ probe, root }) {
+    await copyFile("../../docs/images/vscode.png", path.join(root, "picture.png"));
+    assert.match(await probe.invoke("file_read", { path: "picture.png" }), /<image\/png PNG>$/);
+  },
+
+  async "a model types into a terminal command, if the user agrees"(workbench) {
+    const command = "read name; echo hello $name";
+    const id = /id="(\w+)"/.exec(
+      await allowed(workbench, "bash", { command, terminal: true }),
+    )?.[1];
+    const typed = workbench.probe.invoke("bash_input", { id, text: "world\n" });
+    assert.match(await workbench.dialog.innerText(), /type this into a running command[^]*world/);
+    await workbench.agree("Yes");
+    await typed;
+    await workbench.results(/^read name.*ok/).waitFor();
+  },
+
+  async "a model's background command can be cancelled"(workbench) {
+    await allowed(workbench, "bash", { command: "sleep 901", background: true });
+    await workbench.results(/^sleep 901.*running/).waitFor();
+    await workbench.command("Toolgist: Cancel");
+    await workbench.results(/^sleep 901.*cancelled/).waitFor();
   },
 
   async "a model's command runs only if the user agrees"(workbench) {
@@ -56,5 +81,17 @@ export const modelSteps: Steps = {
     await workbench.agree("Deny");
     await workbench.results(/command:b.*denied/).waitFor();
     await workbench.probe.configure("toolgist.permissions.execute");
+  },
+
+  async "a write that the daemon asks about can be seen as a diff first"(workbench) {
+    await workbench.probe.configure("toolgist.permissions.write", "ask");
+    const written = workbench.probe.invoke("file_write", { path: "asked.txt", content: "yes\n" });
+    await workbench.agree("Yes");
+    await workbench.agree("Show Diff");
+    await workbench.editorWith(/^\+yes$/m);
+    await workbench.notifications.getByRole("button", { name: "Allow" }).click();
+    await written;
+    assert.equal(await readFile(path.join(workbench.root, "asked.txt"), "utf8"), "yes\n");
+    await workbench.probe.configure("toolgist.permissions.write");
   },
 };

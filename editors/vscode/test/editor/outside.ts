@@ -32,7 +32,7 @@ export const outsideSteps: Steps = {
     await page.keyboard.type("34");
     await workbench.editorWith(/^1234$/);
     assert.equal(await page.locator(".part.editor .tab").count(), 1);
-    await workbench.command("File: Save");
+    await workbench.save();
   },
 
   async "each failing line shows its own failure"(workbench) {
@@ -54,7 +54,7 @@ export const outsideSteps: Steps = {
     await workbench.press("ControlOrMeta+Home");
     await workbench.page.keyboard.press("Enter");
     await workbench.hasProblems("test_pair.py:3", "test_pair.py:7");
-    await workbench.command("File: Save");
+    await workbench.save();
 
     const file = path.join(workbench.root, "test_pair.py");
     for (const [wrong, right, words, left] of [
@@ -77,7 +77,7 @@ export const outsideSteps: Steps = {
     await workbench.editorWith(/^first\n$/);
     await row.hover();
     await row.getByRole("button", { name: "Cancel" }).click();
-    await workbench.notified("started by toolgist run, so it can only be stopped there");
+    await workbench.notified("It runs in toolgist run: stop it there");
     await writeFile(path.join(workbench.root, "over"), "");
     await ended;
     await workbench.editorWith(/^first\nsecond\n$/);

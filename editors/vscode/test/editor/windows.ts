@@ -9,7 +9,7 @@ export const windowSteps: Steps = {
       await first.run("echo shared; sleep 900");
       await second.results(/^shared$/).waitFor();
       await second.command("Toolgist: Cancel");
-      await second.notified("started by another editor window");
+      await second.notified("It runs in another editor window");
       await first.command("Toolgist: Cancel");
       await second.results(/^echo shared.*cancelled/).waitFor();
 

@@ -9,10 +9,19 @@ export function activate(): void {
   const test = createMessageConnection(socket, socket);
   test.onRequest("invoke", async ({ name, input }: { name: string; input: object }) => {
     const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });
-    return content.map((part) => (part as vscode.LanguageModelTextPart).value).join("");
+    return content
+      .map((part) =>
+        part instanceof vscode.LanguageModelDataPart
+          ? `<${part.mimeType} ${Buffer.from(part.data).toString("latin1", 1, 4)}>`
+          : (part as vscode.LanguageModelTextPart).value,
+      )
+      .join("");
   });
   test.onRequest("configure", async ({ name, value }: { name: string; value: unknown }) => {
     await vscode.workspace.getConfiguration().update(name, value, true);
+  });
+  test.onRequest("execute", async ({ command }: { command: string }) => {
+    await vscode.commands.executeCommand(command);
   });
   test.onRequest("editor", () => {
     const editor = vscode.window.activeTextEditor;

@@ -60,6 +60,10 @@ export class Probe {
     return this.ask("configure", { name, value });
   }
 
+  execute(command: string): Promise<void> {
+    return this.ask("execute", { command });
+  }
+
   /** The problems that the window holds, as `file:line`. */
   problems(): Promise<string[]> {
     return this.ask("problems", {});

@@ -52,6 +52,9 @@ export class Workbench {
   static async open(session: Session, what: { folder: string } | { workspace: string }) {
     const page = await session.browser.newPage({ viewport: { width: 1400, height: 860 } });
     page.setDefaultTimeout(PATIENCE_MS);
+    // With no GPU, a spinner keeps a whole core busy.
+    const content = "* { animation: none !important }";
+    page.on("domcontentloaded", () => void page.addStyleTag({ content }).catch(() => undefined));
     await page.goto(`${session.url}?${String(new URLSearchParams(what))}`, { waitUntil: "commit" });
     const workbench = new Workbench(page, await session.probes.next(), session);
     await workbench.savings.waitFor();
@@ -107,7 +110,10 @@ export class Workbench {
 
   /** In the active editor, wherever the focus was. */
   async press(key: string): Promise<void> {
-    await this.page.locator(".editor-group-container.active .native-edit-context").press(key);
+    await this.page
+      .locator(".editor-group-container.active .native-edit-context")
+      .first()
+      .press(key);
   }
 
   async agree(button: string | RegExp): Promise<void> {
@@ -156,10 +162,19 @@ export class Workbench {
 
   /** Closes what the steps before left open. */
   async tidy(): Promise<void> {
-    await this.command("Notifications: Clear All Notifications");
-    await this.command("View: Close All Editor Groups");
-    await this.command("Toolgist: Clear Problems");
-    await this.command("Toolgist: Focus on Results View");
+    for (const command of [
+      "notifications.clearAll",
+      "workbench.action.closeAllGroups",
+      "toolgist.clearProblems",
+      "toolgist.results.focus",
+    ]) {
+      await this.probe.execute(command);
+    }
+  }
+
+  async save(): Promise<void> {
+    await this.probe.execute("workbench.action.files.save");
+    await until("it is saved", async () => (await this.probe.editor())?.isDirty === false);
   }
 
   async reload(): Promise<void> {
