@@ -183,7 +183,9 @@ def test_a_path_in_the_output_is_read_only_if_copilot_saved_it(scratch, kind):
 
 
 def test_an_outputs_own_last_line_is_not_geminis_exit_code(scratch):
-    text = "<untrusted_context>\nOutput: a\nExit Code: 9\nProcess Group PGID: 5\n</untrusted_context>"
+    text = (
+        "<untrusted_context>\nOutput: a\nExit Code: 9\nProcess Group PGID: 5\n</untrusted_context>"
+    )
     response = {"llmContent": text, "returnDisplay": "a\nExit Code: 9"}
     event = {"cwd": str(scratch.workspace), "tool_input": {"command": "a"}}
     assert hook(scratch, "gemini", {**event, "tool_response": response}) is None

@@ -1,42 +1,20 @@
 """A result as a row of an editor's list, whichever process made it."""
 
 import contextlib
-from collections.abc import Callable
 from datetime import UTC, datetime
 
 from attrs import evolve
 
 from toolgist.catalog import CATALOG
 from toolgist.core.outcome import tool_stopped
-from toolgist.core.request import Request
+from toolgist.engine.titles import live_tail, title
 from toolgist.engine.workspace import Workspace
-from toolgist.present.inline import INLINE_CHARS
 from toolgist.present.uris import result_uri
 from toolgist.store.errors import StoreError
 from toolgist.store.record import Record
-from toolgist.text.clip import clip, tail
-from toolgist.text.lines import one_line
 from toolgist_protocol import ResultEntry, Tokens
 
-__all__ = ["entry_of", "live_tail", "title_of"]
-
-_TITLE_CHARS = 200
-_MASKED_CHARS = 8192
-"""A text is masked before it is clipped, and this much covers any secret in view."""
-_SUBJECTS = ("pattern", "query", "name", "url", "path", "id")
-"""The arguments that say best what a call is about, the best first."""
-
-
-def title_of(request: Request, safe: Callable[[str], str]) -> str:
-    """The command as it was typed; for another tool, its name and its main argument."""
-    values = [*map(request.arguments.get, _SUBJECTS), *request.arguments.values()]
-    subject = next((value for value in values if value and isinstance(value, str)), "")
-    return _title(request.command or f"{request.called_as} {subject[:_MASKED_CHARS]}", safe)
-
-
-def live_tail(workspace: Workspace, record: Record, last_lines: bytes) -> str:
-    text = workspace.model_renderer(record.details).render(last_lines)
-    return tail("\n".join(text.rstrip("\n").split("\n")[-3:]), INLINE_CHARS)
+__all__ = ["entry_of"]
 
 
 def entry_of(workspace: Workspace, record: Record) -> ResultEntry:
@@ -88,11 +66,7 @@ def _kind(record: Record) -> str:
     return "command" if record.command else "other"
 
 
-def _title(text: str, safe: Callable[[str], str]) -> str:
-    return clip(one_line(safe(text[:_MASKED_CHARS])), _TITLE_CHARS)
-
-
 def _title_of_an_old(workspace: Workspace, record: Record) -> str:
     """For a result that an earlier version stored."""
     text = record.command or record.details.call.removeprefix("→ ")
-    return _title(text, workspace.model_renderer(record.details).safe)
+    return title(text, workspace.model_renderer(record.details).safe)

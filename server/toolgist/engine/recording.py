@@ -10,8 +10,8 @@ from attrs import evolve
 
 from toolgist.core.outcome import Outcome, Paged, Screen
 from toolgist.core.request import Request
-from toolgist.engine.entries import live_tail, title_of
 from toolgist.engine.presenting import present_run
+from toolgist.engine.titles import live_tail, title_of
 from toolgist.engine.workspace import Workspace
 from toolgist.present.inline import call_line
 from toolgist.present.result import Origin

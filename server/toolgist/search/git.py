@@ -4,7 +4,6 @@ import bisect
 import functools
 import os
 import re
-import subprocess
 
 from toolgist.system.programs import find_program
 
@@ -88,6 +87,8 @@ def _tracked(top: str, _index_version: object) -> list[str]:
 def _git(top: str, *arguments: str) -> str | None:
     if (program := find_program("git")) is None:
         return None
+    import subprocess  # Slow to import, and `toolgist format` often needs nothing else of it.
+
     elsewhere = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # As set for a hook.
     environment = {name: value for name, value in os.environ.items() if name not in elsewhere}
     try:
