@@ -37,6 +37,7 @@ async def test_a_result_has_every_field(client):
         "uiContent": "hi\n",
         "uri": f"toolgist://result/{result['id']}/echo.log",
         "omitted": [],
+        "attachments": [],
         "response": {"success": True, "output": "hi\n", "exit_code": 0},
         "message": {"kind": "tool_result", "content": ANY},
         "metadata": {

@@ -27,6 +27,7 @@ NOTICE = "[toolgist: all tests passed; nothing was left out]"
         ("\ra.c\rb.c", "b.c"),
         ("⠋ solving\r✔ solved", "✔ solved"),
         ("step one\rstep two", "step two"),
+        ("working\rdone", "done"),
         ("\x07a\x0eb\x0f\x9b1;31mc\x9d0;title\x9cd\x9b", "abcd"),
         ("id\x1fname\x01\0", "id␟name␁␀"),
         ("spin |\x08/\x08done", "spin done"),
@@ -46,6 +47,9 @@ def test_text_is_what_a_terminal_would_show(raw, shown):
         "item ann\r, item bob\r, item cy",
         "GET http://a.test/1/2\r/status failed",
         "1\r\t2",
+        "name,rate\rann,5",
+        "ann\r NOT FOUND",
+        "ann\r_old",
         "name,rate\rann,5%\rbob,7%\rcy,9%",
     ],
 )

@@ -80,6 +80,8 @@ def _is_redrawn(states: list[str]) -> bool:
         return True
     if re.match(_CONTINUATION, last) and last[0] != first[0]:
         return False
+    if len(states) == 2 and last[0].isalnum() and not re.search(r"[,;\t]", first):
+        return True  # One message gives way to the next; rows of data have more parts.
     alike = (_opening(one) == _opening(other) for one, other in (states[:2], states[-2:]))
     return any(alike) or bool(re.search(_PROGRESS, first))
 
