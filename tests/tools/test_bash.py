@@ -155,6 +155,12 @@ def test_a_signal_is_named_after_an_earlier_step_too(engine):
             "[toolgist: nothing matched: that is what grep's exit code 1 means]",
         ),
         ("false && grep zebra /dev/null", "failed", "exit code 1\n(no output)"),
+        (
+            "echo a | tee a.txt; grep zebra a.txt",
+            "failed",
+            "exit code 1\na\n[toolgist: nothing matched: that is what grep's exit code 1 means]",
+        ),
+        ("echo a; grep zebra 2>/dev/null <absent", "failed", "exit code 1\na\n"),
         ("yes | head -1", "ok", "y\n"),
         ("true | (exit 3)", "failed", "exit code 3\n(no output)"),
         ("(set -x; echo a) 2>/dev/null | cat; env | grep -c TOOLGIST_[CR]; :", "ok", "a\n0\n"),

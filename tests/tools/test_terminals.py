@@ -1,3 +1,4 @@
+import shlex
 import shutil
 import subprocess
 import sys
@@ -78,6 +79,20 @@ def test_a_full_screen_program_gives_its_screen(engine, root):
     assert program.type("ab").llm_content == "still running\ntitle\n\n    key b\n"
     assert program.type("").llm_content == "still running\ntitle\n\n    key b\n"
     assert program.type("q", wait_for="never").status == "ok"
+
+
+def test_a_screen_that_is_over_budget_keeps_its_rows_as_they_are(engine):
+    rows = [f"{number:3}  {'worker':60}  {number * 7:5}  sleeping" for number in range(39)]
+    program = Program(engine, rf"printf '\e[H'; printf '%s\n' {shlex.join(rows)}; cat")
+    for result in (program.first, program.type("")):
+        assert result.omitted and result.metadata.summarizer == "ends"
+        assert "\n".join(rows[:3]) in result.llm_content and rows[-1] in result.llm_content
+
+
+def test_typing_into_a_program_that_has_ended_says_so(engine):
+    program = Program(engine, "cat")
+    assert "not typed" not in program.type("\x04", wait_for="never").llm_content
+    assert "had already ended" in program.type("a\n").llm_content
 
 
 def test_a_program_that_ends_by_itself_is_an_ordinary_result(engine):

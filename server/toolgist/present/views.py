@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from attrs import evolve, frozen
 
-from toolgist.core.outcome import Listed, Outcome, Paged, Recalled
+from toolgist.core.outcome import Listed, Outcome, Paged, Recalled, Screen
 from toolgist.core.request import Request
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Summary
@@ -150,7 +150,8 @@ def _text(
     if mode == "plain" or isinstance(outcome.display, Paged):
         return views(None)
     try:
-        summary = summarize(excerpt)
+        # A screen is laid out for reading already, with its title and its status at the ends.
+        summary = None if isinstance(outcome.display, Screen) else summarize(excerpt)
         return views(summary or head_and_tail(excerpt))
     except StoreError:
         raise

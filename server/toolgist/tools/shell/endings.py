@@ -16,6 +16,8 @@ _SIGNAL_BASE = 128
 _BROKEN_PIPE = 141
 """As `head` ends what it reads from, which is no failure."""
 _SEARCHERS = r"(?:[efzp]?grep|rg|ag|ack|git grep)(?: |$)"
+_MAY_STOP_EARLY = r"&&|\b(?:exit|set|if|source)\b|[<>][^;\n]*\Z"
+"""What can end a command with code 1 before its last program runs, as a bad redirection does."""
 _INTERPRETERS = r"python[\d.]*|ipython|node|irb|ghci|lua|bash|sh|sqlite3(?: \S+)?|psql(?: \S+)?"
 _WANTED_INPUT = (
     r"(?i)EOFError|EOF when reading|end of (?:file|input) (?:on|from) st|is not a (?:tty|terminal)"
@@ -52,8 +54,7 @@ def ended(
 
 def _stage_notes(command: str, code: int, stages: Sequence[int], tail: str) -> Iterator[str]:
     failed = [index for index, one in enumerate(stages[:-1]) if one not in (0, _BROKEN_PIPE)]
-    is_silent_one = code == 1 and not tail
-    if not (failed or is_silent_one):
+    if not failed and code != 1:
         return
     pipelines = parse(command)
     last = pipelines[-1] if pipelines else ()
@@ -64,9 +65,9 @@ def _stage_notes(command: str, code: int, stages: Sequence[int], tail: str) -> I
             yield f"{name} matched nothing"
         elif stages[index] != code:
             yield f"{name} exited with code {stages[index]}"
-    # After an earlier step that can fail in silence, the search may never have run.
-    surely_ran = all(pipeline[0].program in ("cd", "") for pipeline in pipelines[:-1])
-    if is_silent_one and last and surely_ran and re.match(_SEARCHERS, last[-1].text):
+    only_moved = not tail and all(pipeline[0].program in ("cd", "") for pipeline in pipelines[:-1])
+    surely_ran = only_moved or not re.search(_MAY_STOP_EARLY, command)
+    if code == 1 and last and surely_ran and re.match(_SEARCHERS, last[-1].text):
         yield f"nothing matched: that is what {last[-1].program}'s exit code 1 means"
 
 

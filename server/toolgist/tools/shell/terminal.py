@@ -73,18 +73,22 @@ class Terminal(Command):
         if not self._typist.acquire(blocking=False):
             raise ToolError("not typed: an earlier bash_input is still waiting on this program")
         try:
+            has_ended = self._outcome is not None
             self._type(keys, wait, context)
             while self._outcome is None and not self._is_over(wait):
                 context.cancellation.wait(_POLL_SECONDS)
                 context.cancellation.check()
             outcome = self._outcome or STILL_RUNNING
             notes = [*outcome.notes, *wait.notes(has_ended=outcome is not STILL_RUNNING)]
+            if has_ended and keys:
+                notes.append("not typed: the program had already ended")
             if self._dropped:
                 notes.append(f"{self._dropped} earlier bytes are only in the program's own result")
             new = self._take_unread()
             screen = self._screen(new) if outcome is STILL_RUNNING else None
             context.output.write(new if screen is None else screen)
-            return evolve(outcome, notes=notes, secrets=self.secrets)
+            display = outcome.display if screen is None else Screen(text=screen)
+            return evolve(outcome, display=display, notes=notes, secrets=self.secrets)
         finally:
             self._typing_wait = None
             self._typist.release()
