@@ -22,7 +22,7 @@ def drive(scratch, agent, steps, *arguments):
     repository = str(Path(__file__).parents[2])
     start = f"import sys; sys.path.append({repository!r}); import {__name__} as m; m.serve()"
     path = {"PATH": f"{NODE}:{scratch.environment['PATH']}"}
-    done = scratch.run(sys.executable, "-c", start, input=json.dumps(task), env=path)
+    done = scratch.run(sys.executable, "-c", start, input=json.dumps(task), env=path, timeout=None)
     assert done.returncode == 0, done.stderr
     seen = json.loads(done.stdout)
     assert len(seen["results"]) == len(steps), (seen["results"][-1:], seen["tools"], seen["log"])

@@ -7,11 +7,13 @@ own agent settings or programs. Linux only.
 import functools
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
 
 from tests.support import TOOLGIST, make_engine
+from toolgist.agents import NAMES
 from toolgist.agents.agent import START
 
 NOISY = """#!/bin/sh
@@ -23,10 +25,18 @@ exit $1
 CAUSE = "undeclared identifier db_handle"
 SOURCE = "".join(f"value_{number} = compute({number})\n" for number in range(500))
 """A file that is over the budget, and that every agent shows whole."""
+ADAPTER_FILES = {
+    "claude": ".claude/toolgist/shell-prefix",
+    "codex": ".codex/toolgist/bash-env",
+    "gemini": ".gemini/settings.json",
+    "opencode": ".config/opencode/plugins/toolgist.js",
+    "copilot": ".copilot/hooks/toolgist.json",
+    "pi": ".pi/agent/extensions/toolgist.js",
+}
 
+_TIMEOUT = r'(:\+-t|SECONDS >= |}, |"timeout(?:Sec)?": )\d+?(?=(?:000)?\b)'
 _MACHINE_SETTINGS = ["claude-code", "codex", "gemini-cli", "opencode", "github-copilot"]
-_AGENT_PROGRAMS = {"claude", "codex", "gemini", "opencode", "copilot", "pi"}
-_PATIENCE_SECONDS = 400
+_PATIENCE_SECONDS = 120
 
 
 def _isolation():
@@ -35,7 +45,7 @@ def _isolation():
     setup += [f"mount -t tmpfs none {shlex.quote(folder)}" for folder in hidden]
     setup += [
         f"mount --bind /dev/null {program}"
-        for name in _AGENT_PROGRAMS
+        for name in NAMES
         if os.path.exists(program := f"/usr/bin/{name}")
     ]
     flags = "-nm" if os.geteuid() == 0 else "-rnm"
@@ -112,15 +122,19 @@ class Scratch:
         finally:
             engine.close()
 
-    def replace_adapter(self, file, script, *, timeout=None):
-        """Makes an installed file start another script in the adapter's place."""
+    def set_timeout(self, name, seconds):
+        """How long the agent waits for its installed adapter."""
+        file = self.home / ADAPTER_FILES[name]
+        text, count = re.subn(_TIMEOUT, rf"\g<1>{seconds}", file.read_bytes().decode())
+        assert count
+        file.write_bytes(text.encode())
+
+    def replace_adapter(self, name, script):
+        """Makes the agent start another script in the adapter's place."""
         stand_in = self.write("stand-in/toolgist/agents/start.py", script)
         link = self.temporary / "stand-in"
         link.symlink_to(stand_in.parents[2])
-        text = (self.home / file).read_text()
+        text = (file := self.home / ADAPTER_FILES[name]).read_bytes().decode()
         assert START in text
-        text = text.replace(START, str(link / "toolgist/agents/start.py"))
-        for usual in ("-t20", ">= 20", "20 * 1000", '"timeout": 20', '"timeoutSec": 20'):
-            text = text.replace(usual, usual.replace("20", str(timeout or 20)))
-        (self.home / file).write_text(text)
+        self.write(file, text.replace(START, str(link / "toolgist/agents/start.py")))
         return stand_in

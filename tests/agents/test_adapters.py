@@ -8,11 +8,11 @@ import subprocess
 
 import pytest
 
-from tests.agents.scratch import CAUSE, SOURCE
+from tests.agents.scratch import ADAPTER_FILES, CAUSE, SOURCE
 from tests.support import wait_until
 from toolgist.agents.agent import load_agent
 
-PREFIX = ".claude/toolgist/shell-prefix"
+PREFIX = ADAPTER_FILES["claude"]
 
 
 def start_claude(scratch, command, **env):
@@ -33,9 +33,11 @@ def claude(scratch, command, **env):
 def codex(scratch, command, parent="codex"):
     if not (program := scratch.temporary / parent).exists():
         program.symlink_to("/bin/sh")
-    script = scratch.home / ".codex/toolgist/bash-env"
-    done = scratch.run(program, "-c", 'bash -c "$0"; exit $?', command, env={"BASH_ENV": script})
-    return done.returncode, done.stdout + done.stderr
+    script = scratch.home / ADAPTER_FILES["codex"]
+    # Codex waits for the shell, and not for the end of a pipe that a server may hold.
+    line, output = 'bash -c "$0" >"$1" 2>&1; exit $?', scratch.temporary / "output"
+    done = scratch.run(program, "-c", line, command, output, env={"BASH_ENV": script})
+    return done.returncode, output.read_text()
 
 
 def hook(scratch, name, event):
@@ -55,6 +57,7 @@ def finished(scratch, count=1):
 @pytest.fixture(params=[claude, codex])
 def shell(request, scratch):
     scratch.toolgist("install", request.param.__name__)
+    scratch.set_timeout(request.param.__name__, 999)  # A wait that only this ends fails the test.
     return lambda command: request.param(scratch, command)
 
 
@@ -94,8 +97,8 @@ def test_a_process_that_is_left_running_lives_on_and_is_not_waited_for(shell, sc
 @pytest.mark.parametrize("run", [claude, codex])
 def test_a_broken_adapter_leaves_the_ordinary_result(scratch, run, fault):
     scratch.toolgist("install", run.__name__)
-    file = PREFIX if run is claude else ".codex/toolgist/bash-env"
-    stand_in = scratch.replace_adapter(file, f"import os, time; {fault}", timeout=1)
+    scratch.set_timeout(run.__name__, 1)
+    stand_in = scratch.replace_adapter(run.__name__, f"import os, time; {fault}")
     if not fault:
         stand_in.unlink()
     assert run(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)

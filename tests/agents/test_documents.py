@@ -50,6 +50,19 @@ def test_adding_and_removing_gives_back_the_same_text(file, text, keys):
     assert document.text == text
 
 
+@pytest.mark.parametrize("text", TOML_TABLES)
+@pytest.mark.parametrize("value", [False, ENTRY])
+def test_a_comment_stays_above_its_table(text, value):
+    text = text.replace("[servers.mine]", "[servers]") + "\n# About last\n[last]\nc = 1\n"
+    document = Document("a.toml", text)
+    document.add(["servers", "new"], value)
+    assert tomllib.loads(document.text)["servers"]["new"] == value
+    assert document.text.count("# About other\n[other]") == text.count("# About other")
+    assert "# About last\n[last]" in document.text
+    document.remove(["servers", "new"])
+    assert document.text == text
+
+
 values = st.recursive(
     st.none() | st.integers() | st.text('a/*",]}\\\n'),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("ab"), inner, max_size=3),

@@ -53,14 +53,6 @@ SETTINGS = {
     },
 }
 FLAGS = {"copilot": ["--allow-tool", "shell", "--deny-tool", "shell(touch)"]}
-ADAPTER_FILES = {
-    "claude": ".claude/toolgist/shell-prefix",
-    "codex": ".codex/toolgist/bash-env",
-    "gemini": ".gemini/settings.json",
-    "opencode": ".config/opencode/plugins/toolgist.js",
-    "copilot": ".copilot/hooks/toolgist.json",
-    "pi": ".pi/agent/extensions/toolgist.js",
-}
 FAILED = {
     "claude": "Exit code 3\n",
     "codex": '"exit_code":3',
@@ -86,6 +78,7 @@ def prepare(scratch, name):
     for file, content in SETTINGS[name].items():
         scratch.write(file, content)
     scratch.toolgist("install", name)
+    scratch.set_timeout(name, 200)  # A busy machine must not be taken for an adapter that hangs.
 
 
 def recall_steps(name):
@@ -142,7 +135,8 @@ def test_an_agent_with_toolgist_and_after_it(scratch, name):
 
     # The same commands again: with an adapter that breaks, and then with none.
     broken = ["./noisy.sh 3 crash", "./noisy.sh 3 hang", "./noisy.sh 3 missing"]
-    scratch.replace_adapter(ADAPTER_FILES[name], BROKEN, timeout=3)
+    scratch.set_timeout(name, 2)
+    scratch.replace_adapter(name, BROKEN)
     harmed, _ = drive(scratch, name, broken, *FLAGS.get(name, []))
     scratch.toolgist("uninstall", name)
     for file, content in SETTINGS[name].items():

@@ -5,7 +5,17 @@ import sys
 
 from tests.benchmarks.harness import report
 
-NAMES = ["latency", "volume", "search", "edits", "code_index", "scaling", "summaries", "agent_task"]
+NAMES = [
+    "latency",
+    "adapters",
+    "volume",
+    "search",
+    "edits",
+    "code_index",
+    "scaling",
+    "summaries",
+    "agent_task",
+]
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n{name}")

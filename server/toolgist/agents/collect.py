@@ -49,8 +49,8 @@ def collect() -> None:
 
 def _waiting(folder: int) -> list[str]:
     """Oldest first, so that a command's latest run is also the latest in the store."""
-    names = sorted(os.listdir(folder))
-    return [name for name in names if name.endswith(outbox.SUFFIX)]
+    files = (entry for entry in os.scandir(folder) if not entry.is_dir(follow_symlinks=False))
+    return sorted(file.name for file in files if file.name.endswith(outbox.SUFFIX))
 
 
 def _lock(folder: int) -> bool:

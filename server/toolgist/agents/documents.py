@@ -5,7 +5,7 @@ import copy
 import difflib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,24 +43,26 @@ class Document:
             parent.append(value)
         else:
             parent[keys[-1]] = value
-        with self._checked(expected, keys):
-            self.text = (_add_toml if self._is_toml else _add_json)(self.text, keys, value)
+        ways = (_append_toml, _insert_toml, _add_toml) if self._is_toml else (_add_json,)
+        self._edit(ways, expected, keys, value)
 
     def remove(self, keys: Keys) -> None:
         expected = copy.deepcopy(self.data)
         del find(expected, keys[:-1])[keys[-1]]
-        with self._checked(expected, keys):
-            self.text = (_remove_toml if self._is_toml else _remove_json)(self.text, keys)
+        self._edit([_remove_toml if self._is_toml else _remove_json], expected, keys)
 
-    @contextlib.contextmanager
-    def _checked(self, expected: dict[str, Any], keys: Keys) -> Iterator[None]:
-        name, data = ".".join(map(str, keys)), None
-        with contextlib.suppress(ValueError, LookupError, TypeError):
-            yield
-            data = self._parse(self.text)
-        if data is None or _without_empty_tables(data) != _without_empty_tables(expected):
-            raise DocumentError(f"cannot change {name} in {self.file} as it is laid out")
-        self.data = data
+    def _edit(
+        self, ways: Sequence[Callable[..., str]], expected: Any, keys: Keys, *value: Any
+    ) -> None:
+        """Takes the first way whose text reads back as `expected`."""
+        for way in ways:
+            with contextlib.suppress(ValueError, LookupError, TypeError):
+                data = self._parse(text := way(self.text, keys, *value))
+                if _without_empty_tables(data) == _without_empty_tables(expected):
+                    self.text, self.data = text, data
+                    return
+        name = ".".join(map(str, keys))
+        raise DocumentError(f"cannot change {name} in {self.file} as it is laid out")
 
     def _parse(self, text: str) -> dict[str, Any]:
         if self._is_toml:
@@ -184,7 +186,27 @@ def _remove_json(text: str, keys: Keys) -> str:
     return before + kept + after
 
 
+def _append_toml(text: str, keys: Keys, value: Any) -> str:
+    """A new table goes last. tomlkit would put it between another table and that one's comment."""
+    import tomlkit
+
+    for key in reversed(keys):
+        value = {key: value}
+    body = _plain_toml(text)
+    return _laid_out_as(text, (body and body + "\n") + tomlkit.dumps(value))
+
+
+def _insert_toml(text: str, keys: Keys, value: Any) -> str:
+    """A plain value goes right under its table's header, for the same reason."""
+    import tomlkit
+
+    table = re.escape(".".join(map(str, keys[:-1])))
+    line, body = tomlkit.dumps({str(keys[-1]): value}), _plain_toml(text)
+    return _laid_out_as(text, re.sub(rf"(?m)^\[{table}].*\n", lambda one: one[0] + line, body))
+
+
 def _add_toml(text: str, keys: Keys, value: Any) -> str:
+    """For inline tables and dotted keys."""
     import tomlkit
 
     document = tomlkit.parse(_plain_toml(text))

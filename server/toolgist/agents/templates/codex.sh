@@ -20,7 +20,7 @@ toolgist_hold() {
       read -r -t1
       exit "${code:-1}"
     }
-  } 9>&1
+  } 9>&1 2>/dev/null
 }
 
 unset BASH_ENV

@@ -15,7 +15,8 @@ toolgist_watch() {
   {
     {
       {
-        "${@:2}" >&3 2>&4 3>&- 4>&- 5>&-
+        # Without the subshell, a function's children would hold bash's saved copies of these.
+        ("${@:2}") >&3 2>&4 3>&- 4>&- 5>&-
         code=$?
         echo "exit $code" >&5
         echo "$code"
