@@ -32,7 +32,7 @@ export function outcomeLabel({ status, durationMs, tokens }: Outcome): string {
   if (status !== "running" && durationMs) {
     parts.push(durationLabel(durationMs));
   }
-  if (tokens?.saved) {
+  if (tokens && tokens.saved > 0) {
     // The model always gets something, however the figure was rounded.
     const percent = Math.min(Math.floor(tokens.savedPercent), 99);
     parts.push(`${tokensLabel(tokens.saved)} saved (${percent}%)`);
