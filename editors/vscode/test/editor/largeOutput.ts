@@ -9,7 +9,7 @@ async function isAt(workbench: Workbench, line: number): Promise<void> {
     return active?.lineText === `row ${line} (a)` && active;
   });
   assert.equal(editor.column, 2);
-  await workbench.shows(new RegExp(`^ *${line}row ${line} `));
+  await workbench.shows(new RegExp(`^ *${line}(\\d+ unseen lines)?row ${line} `));
 }
 
 export const largeOutputSteps: Steps = {
@@ -47,6 +47,7 @@ export const largeOutputSteps: Steps = {
     await workbench.command("Toolgist: Open Full Output");
     const { text } = await workbench.editorWith(/^row 1 /);
     const first = Number(/\[toolgist: open lines (\d+)-/.exec(text)?.[1]);
+    await workbench.shows(/^ +\d+row \d+ /);
     await workbench.press("Control+g");
     await workbench.type("Toolgist: Go to Line", String(first - 1));
     await isAt(workbench, first - 1);
