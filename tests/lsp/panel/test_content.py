@@ -1,6 +1,8 @@
+import sys
+
 import pytest
 
-from tests.support import RpcError, wait_until
+from tests.support import Daemon, RpcError, wait_until
 
 REFRESH = "workspace/textDocumentContent/refresh"
 FEATURES = ["foldingRange", "documentSymbol", "documentLink", "semanticTokens/full", "definition"]
@@ -57,6 +59,39 @@ def test_a_running_command_is_refreshed_as_it_grows_and_ends(start_client, root,
         (root / "gate2").touch()
         wait_until(lambda: client.sent("workspace/foldingRange/refresh"))
         assert refreshes(client, uri) > before
+
+
+HOLDS_LOADS = """
+import os, time
+from toolgist.lsp.panel.pages import Pages
+def held(pages, uri, load=Pages.load):
+    while os.path.exists("hold"):
+        open("held", "w").close()
+        time.sleep(0.02)
+    return load(pages, uri)
+Pages.load = held
+import toolgist.__main__
+"""
+
+
+def test_no_refresh_overtakes_a_text_that_is_slow_to_load(root, state):
+    with Daemon(root, state, command=[sys.executable, "-c", HOLDS_LOADS, "serve"]) as client:
+        uri = client.tool("bash", command="while echo a; do sleep .02; done", background=True)[
+            "uri"
+        ]
+        other = uri.replace(".log", ".lines-1-9.log")
+        for address in (uri, other):
+            client.request("workspace/textDocumentContent", uri=address)
+        (root / "hold").touch()
+        slow = client.send("workspace/textDocumentContent", uri=uri)
+        wait_until((root / "held").exists)
+        client.request("listTools")  # Its reply follows any refresh that was sent before.
+        before, clock = refreshes(client, uri), refreshes(client, other)
+        wait_until(lambda: refreshes(client, other) > clock + 2)
+        during = refreshes(client, uri)
+        (root / "hold").unlink()
+        assert client.reply(slow)["text"].startswith("a\n") and during == before
+        wait_until(lambda: refreshes(client, uri) > before)
 
 
 def test_a_result_that_nobody_opened_is_never_refreshed(client):

@@ -22,11 +22,16 @@ _MAX_FOLLOWED = 32
 
 def register(server: Server, pages: Pages) -> None:
     followers: dict[str, asyncio.Task[None]] = {}
+    loading: list[str] = []
 
     @server.feature(types.WORKSPACE_TEXT_DOCUMENT_CONTENT)
     async def content(params: types.TextDocumentContentParams) -> Json:
         uri = params.uri
-        page = await server.offload(lambda: pages.load(uri))
+        loading.append(uri)
+        try:
+            page = await server.offload(lambda: pages.load(uri))
+        finally:
+            loading.remove(uri)
         if page.record.status == "running":
             pages.served.pop(uri, None)  # To be last in line for eviction.
             pages.served[uri] = page
@@ -39,13 +44,15 @@ def register(server: Server, pages: Pages) -> None:
     async def follow(uri: str) -> None:
         try:
             with contextlib.suppress(JsonRpcException):  # The result is gone from the store.
-                await _refresh_until_ended(server, pages.served, uri)
+                await _refresh_until_ended(server, pages.served, loading, uri)
         finally:
             pages.served.pop(uri, None)
             del followers[uri]
 
 
-async def _refresh_until_ended(server: Server, served: dict[str, Page], uri: str) -> None:
+async def _refresh_until_ended(
+    server: Server, served: dict[str, Page], loading: list[str], uri: str
+) -> None:
     """Watches the store, because the command may be another process's: `toolgist mcp`'s, say."""
     if uri not in served:
         return None
@@ -62,7 +69,8 @@ async def _refresh_until_ended(server: Server, served: dict[str, Page], uri: str
         if size is None:
             return _announce_end(server, uri)
         is_news = size > max(announced, served.get(uri, page).size)
-        if is_news and (refreshing is None or refreshing.done()):
+        # A refresh makes an editor drop the text that it awaits, so a slow one would never show.
+        if is_news and uri not in loading and (refreshing is None or refreshing.done()):
             refreshing, announced = _refresh(server, uri), size
     return None
 
