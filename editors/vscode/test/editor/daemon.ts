@@ -1,14 +1,18 @@
 import assert from "node:assert/strict";
-import { mkdir, symlink } from "node:fs/promises";
+import { mkdir, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Steps } from "../support/workbench";
 
 export const daemonSteps: Steps = {
   async "a daemon that dies is restarted, and its call is marked"(workbench) {
     // The shell's parent is the daemon of this test's own window.
-    await workbench.run("sleep 1; echo last words; kill -KILL $PPID");
+    await workbench.run(
+      "sleep 1; echo last words; until [ -e die ]; do sleep 0.1; done; kill -KILL $PPID",
+    );
+    await workbench.results(/^last words$/).waitFor();
+    await writeFile(path.join(workbench.root, "die"), "");
     await workbench.notified("ended before it answered");
-    await workbench.results(/kill -KILL.*interrupted · [\d.]+ s/).waitFor();
+    await workbench.results(/echo last words.*interrupted · [\d.]+ s/).waitFor();
     assert.match(await workbench.probe.invoke("glob", { pattern: "*.ini" }), /pytest\.ini/);
   },
 
