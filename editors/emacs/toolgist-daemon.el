@@ -3,7 +3,7 @@
 ;;; Commentary:
 
 ;; One daemon serves each project.  It starts with the project's first file
-;; or command, and with the next one after it has died.
+;; or command, and again when it dies.
 
 ;;; Code:
 
@@ -30,6 +30,8 @@ Only the global value counts, so that a project cannot set them."
   :risky t)
 
 (defconst toolgist-daemon--start-seconds 60)
+(defconst toolgist-daemon--revival-seconds 60
+  "A daemon that dies again within this time waits for the next command.")
 
 (defvar toolgist-daemon-message-functions nil
   "Called with the method and the params of each message from a daemon.
@@ -37,6 +39,7 @@ Only the global value counts, so that a project cannot set them."
 ended, the method is `exit'.")
 
 (defvar toolgist-daemon--by-root (make-hash-table :test #'equal))
+(defvar toolgist-daemon--revived-at 0)
 
 (defclass toolgist-daemon (jsonrpc-process-connection)
   ((root :initarg :root :reader toolgist-daemon--root)
@@ -86,6 +89,16 @@ ended, the method is `exit'.")
     (_ (ignore (toolgist-daemon--later
                 #'toolgist-daemon--announce (toolgist-daemon--root daemon) method params)))))
 
+(defun toolgist-daemon--ended (daemon)
+  "Announce DAEMON's end.  If it died, start another, to go on following agents."
+  (let ((root (toolgist-daemon--root daemon)))
+    (toolgist-daemon--announce root 'exit nil)
+    (when (and (eq daemon (gethash root toolgist-daemon--by-root))
+               (toolgist-daemon-legend daemon)
+               (> (float-time) (+ toolgist-daemon--revived-at toolgist-daemon--revival-seconds)))
+      (setq toolgist-daemon--revived-at (float-time))
+      (with-demoted-errors "toolgist: %S" (toolgist-daemon-begin root)))))
+
 (defun toolgist-daemon--connect (root)
   "Start a daemon's process in ROOT."
   (let ((command (default-value 'toolgist-command))
@@ -97,8 +110,7 @@ ended, the method is `exit'.")
     (apply #'make-instance 'toolgist-daemon
            :name name
            :root root
-           :on-shutdown (lambda (_)
-                          (toolgist-daemon--later #'toolgist-daemon--announce root 'exit nil))
+           :on-shutdown (lambda (daemon) (toolgist-daemon--later #'toolgist-daemon--ended daemon))
            :process (lambda ()
                       (make-process :name name :command command :noquery t
                                     :connection-type 'pipe :coding 'utf-8-emacs-unix
@@ -163,9 +175,7 @@ Call ON-RESULT with the result, or ON-PROBLEM with the reason for none."
      :error-fn (lambda (problem)
                  (toolgist-daemon--later
                   (or on-problem (lambda (reason) (message "toolgist: %s" reason)))
-                  (if (jsonrpc-running-p daemon)
-                      (plist-get problem :message)
-                    "the daemon stopped; the next command starts it again"))))
+                  (if (jsonrpc-running-p daemon) (plist-get problem :message) "the daemon stopped"))))
     (let ((id (toolgist-daemon--last-id daemon)))
       (lambda ()
         (when (jsonrpc-running-p daemon)
@@ -181,11 +191,11 @@ Call ON-RESULT with the result, or ON-PROBLEM with the reason for none."
 
 (defun toolgist-daemon-stop-all ()
   "Stop every daemon, and with it the commands that it runs."
-  (maphash (lambda (_root daemon)
-             (when (jsonrpc-running-p daemon)
-               (ignore-errors (jsonrpc-request daemon :shutdown nil))
-               (jsonrpc-shutdown daemon)))
-           toolgist-daemon--by-root))
+  (let ((daemons (hash-table-values toolgist-daemon--by-root)))
+    (clrhash toolgist-daemon--by-root)
+    (dolist (daemon (seq-filter #'jsonrpc-running-p daemons))
+      (ignore-errors (jsonrpc-request daemon :shutdown nil))
+      (jsonrpc-shutdown daemon))))
 
 (provide 'toolgist-daemon)
 ;;; toolgist-daemon.el ends here

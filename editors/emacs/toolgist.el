@@ -7,10 +7,11 @@
 
 ;;; Commentary:
 
-;; `toolgist-run' runs a command in the project and shows three lines of it in
-;; the buffer.  `toolgist-open' shows all of it, with the lines that a model
-;; would not get folded away; `next-error' visits the failures.  An agent's
-;; commands in the project show in the same way, as they run.
+;; `toolgist-run' runs a command in the project and shows its headline in the
+;; buffer, with each failure at its line.  `toolgist-open' shows all of it, with
+;; the lines that a model would not get folded away; `next-error' visits the
+;; failures.  An agent's commands in the project show in the same way, as they
+;; run.
 
 ;;; Code:
 
@@ -67,12 +68,13 @@ The project's daemon then starts when you visit one of its files."
        (setq toolgist--saved-tokens (- uiTokens llmTokens recallTokens))
        (force-mode-line-update t)))))
 
-(defun toolgist--identify (call message)
-  "Note CALL's id and address from MESSAGE.  The panel moves on to the latest call."
+(defun toolgist--identify (call message &optional stay)
+  "Note CALL's id and address from MESSAGE.
+The panel moves on to the latest call, unless it is to STAY."
   (unless (toolgist--call-id call)
     (setf (toolgist--call-id call) (plist-get message :id)
           (toolgist--call-uri call) (plist-get message :uri))
-    (when (and (eq call toolgist--latest) (get-buffer-window toolgist-panel-name t))
+    (when (and (not stay) (eq call toolgist--latest) (get-buffer-window toolgist-panel-name t))
       (toolgist-panel-load (toolgist--call-uri call) (toolgist--call-root call)))))
 
 (defun toolgist--show-progress (params)
@@ -100,9 +102,10 @@ The project's daemon then starts when you visit one of its files."
                               (and file (string-prefix-p root file))))
                           (window-list nil 'never (minibuffer-selected-window)))))
     (if window (toolgist-inline-start window) (toolgist-inline-clear)))
-  (unless (equal (buffer-name (window-buffer)) toolgist-panel-name) ; It is being read.
-    (setq toolgist--latest (toolgist--make-call :root root))
-    (toolgist--identify toolgist--latest entry)))
+  (setq toolgist--latest (toolgist--make-call :root root))
+  ;; A panel that is being read stays as it is.
+  (toolgist--identify toolgist--latest entry
+                      (equal (buffer-name (window-buffer)) toolgist-panel-name)))
 
 (defun toolgist--show-outside (entry root)
   "Show ENTRY, if it is another process's command in ROOT.  Point never moves."
@@ -253,11 +256,11 @@ For TITLE and ON-RESULT, see `toolgist--start'."
     (pop-to-buffer (toolgist-panel-load (toolgist--call-uri call) (toolgist--call-root call)))))
 
 (defun toolgist-show-model-text ()
-  "Show the text that the model gets for the latest result."
+  "Show the text that the model gets for the panel's result, or else the latest."
   (interactive)
   (let* ((call (toolgist--latest))
-         (result (toolgist-daemon-ask (toolgist--call-root call) :getResult
-                                      (list :id (toolgist--call-id call)))))
+         (id (if (derived-mode-p 'toolgist-panel-mode) (toolgist-panel-id) (toolgist--call-id call)))
+         (result (toolgist-daemon-ask (toolgist--call-root call) :getResult (list :id id))))
     (with-current-buffer (get-buffer-create "*toolgist model*")
       (special-mode)
       (let ((inhibit-read-only t))

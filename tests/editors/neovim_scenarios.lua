@@ -72,6 +72,10 @@ local function groups_at(pattern)
   end, vim.inspect_pos(0, row - 1, column - 1).extmarks)
 end
 
+local function agent(command)
+  return vim.system({ "toolgist", "run", "--", command })
+end
+
 local scenarios = {}
 
 function scenarios.a_failing_suite_leads_from_its_summary_through_the_panel_to_the_source()
@@ -194,9 +198,6 @@ function scenarios.an_agents_run_shows_at_its_failing_line_until_any_run_passes(
   wait_for(function() -- No command of the editor's starts the daemon.
     return #vim.lsp.get_clients({ bufnr = 0 }) == 1
   end)
-  local function agent(command)
-    return vim.system({ "toolgist", "run", "--", command })
-  end
   agent("echo one; until [ -e gate ]; do sleep .02; done; pytest")
   see("│   one")
   see("toolgist: 1 running, 1 line")
@@ -249,6 +250,48 @@ function scenarios.an_agents_run_shows_at_its_failing_line_until_any_run_passes(
   agent("echo later")
   see("│ ✓ echo later")
   same(lines(), { "test_shop.py:2:1: error: no" })
+  vim.cmd("Toolgist model")
+  see("[What the model saw of")
+  assert(vim.fn.search("error: no", "nw") > 0, screen())
+  vim.cmd("Toolgist open")
+  wait_for(function()
+    return vim.deep_equal(lines(), { "later" })
+  end)
+end
+
+--- In a second Neovim, since a script cannot stay in Insert mode.
+function scenarios.an_agents_run_is_listed_and_leaves_the_typing_alone()
+  local words = { vim.v.progpath, "--clean", "--embed", "--headless", "-n" }
+  vim.list_extend(words, { "--cmd", "set rtp^=" .. vim.fn.fnameescape(plugin), "notes.txt" })
+  local typist = vim.fn.jobstart(words, { rpc = true })
+  local function await(expression)
+    wait_for(function()
+      return vim.rpcrequest(typist, "nvim_eval", expression) == 1
+    end)
+  end
+  vim.rpcrequest(typist, "nvim_command", "Toolgist run echo ready")
+  await("v:lua.require'toolgist.calls'.status() !~ 'running'")
+  vim.rpcrequest(typist, "nvim_input", ":Toolgist open<CR><C-w>pA12")
+  await("getline(1) == 'first12'")
+
+  local running = agent("sleep 1; seq 99; until [ -e gate ]; do sleep .02; done")
+  await("getbufline(winbufnr(2), '$') == ['99'] && line('.', win_getid(2)) == 99")
+  vim.rpcrequest(typist, "nvim_input", "34")
+  see("│   99")
+  running:kill("sigkill")
+  see("— interrupted [run]")
+  await("v:lua.require'toolgist.calls'.status() !~ 'running'")
+  vim.rpcrequest(typist, "nvim_input", "56")
+  await("getline(1) == 'first123456' && mode() == 'i'")
+  vim.fn.jobstop(typist)
+
+  vim.ui.select = function(entries, options)
+    vim.notify(options.format_item(entries[1]))
+  end
+  vim.cmd("Toolgist results")
+  wait_for(function()
+    return (messages[1] or ""):find("interrupted %[run%] %([1-9][%d.]* s%)$") ~= nil
+  end)
 end
 
 function scenarios.output_is_only_ever_text()
@@ -295,7 +338,7 @@ function scenarios.a_search_and_a_selection_have_results_too()
   vim.cmd("Toolgist grep len(")
   see("│ ✓ grep len( — Found 1 match")
   vim.cmd("Toolgist grep zebra")
-  see("│ ✓ grep zebra — ")
+  see("│ ✓ grep zebra — Found 0 matches")
   vim.cmd("Toolgist grep def test_")
   see("│ ✓ grep def test_")
   vim.cmd("Toolgist quickfix")
@@ -337,7 +380,7 @@ end
 function scenarios.a_missing_or_broken_daemon_is_explained()
   require("toolgist").setup({ cmd = { "./no-toolgist" } })
   vim.cmd("Toolgist run true")
-  same(messages, { "toolgist: cannot find `./no-toolgist`; see :help toolgist-install" })
+  assert(messages[1]:find("cannot find `./no-toolgist`; run `pipx install .`", 1, true))
   require("toolgist").setup({ cmd = { "false" } })
   vim.cmd("Toolgist run true")
   see("— the daemon did not start")

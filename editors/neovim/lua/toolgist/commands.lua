@@ -30,9 +30,11 @@ local function with_current(action)
   end
 end
 
+--- In the panel, the result that it shows, which an agent's newer one does not replace.
 local function with_result(action)
   return with_current(function(current, invocation)
-    daemons.ask("getResult", { id = current.id }, function(result)
+    local id = vim.api.nvim_buf_get_name(0):match("^toolgist://result/(%w+)") or current.id
+    daemons.ask("getResult", { id = id }, function(result)
       action(result, current.root, invocation)
     end, current.root)
   end)

@@ -181,7 +181,8 @@ function M.get(root)
   if not M.by_root[root] then
     local program = config.options.cmd[1]
     if vim.fn.executable(program) == 0 then
-      return M.warn(("cannot find `%s`; see :help toolgist-install"):format(program))
+      local advice = "run `pipx install .` in a clone of toolgist, or see :help toolgist-install"
+      return M.warn(("cannot find `%s`; %s"):format(program, advice))
     end
     M.by_root[root] = start(root)
   end

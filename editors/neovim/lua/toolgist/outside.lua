@@ -22,8 +22,8 @@ local function begin(entry, root)
     view:abandon()
   end
   view = inline.new()
+  calls.current = { id = entry.id, uri = entry.uri, root = root }
   if vim.bo.filetype ~= "toolgist" then -- The person is not reading another result.
-    calls.current = { id = entry.id, uri = entry.uri, root = root }
     panel.follow(entry.uri, root)
   end
 end
