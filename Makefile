@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 TYPESCRIPT := protocol/typescript
 
-.PHONY: demo test test-model check schema bench soak fuzz
+.PHONY: demo test test-agents test-model check schema bench soak fuzz
 
 demo: .venv/.demo  ## Run a failing test suite through the daemon
 	@$(BIN)/python examples/run_demo.py
 
 test: .venv/.dev  ## Run the tests; those that need an absent editor are skipped, and say so
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-agents: .venv/.dev  ## Run six real coding agents against a scripted model; Linux only
+	$(BIN)/python -m tests.agents.fetch
+	TOOLGIST_TEST_AGENTS=1 $(BIN)/pytest -n 2 tests/agents/test_real_agents.py
 
 test-model: .venv/.dev  ## Try the formats on a small real model; needs llama-server on PATH
 	$(BIN)/pip install --quiet -e '.[model]'

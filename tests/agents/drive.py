@@ -21,12 +21,26 @@ def drive(scratch, agent, steps, *arguments):
     task = {"agent": agent, "program": str(program_of(agent)), "steps": steps, "args": arguments}
     repository = str(Path(__file__).parents[2])
     start = f"import sys; sys.path.append({repository!r}); import {__name__} as m; m.serve()"
-    path = {"PATH": f"{NODE}:{scratch.environment['PATH']}"}
-    done = scratch.run(sys.executable, "-c", start, input=json.dumps(task), env=path, timeout=None)
+    done = scratch.run(
+        sys.executable,
+        "-c",
+        start,
+        input=json.dumps(task),
+        env=with_agent(scratch, agent),
+        timeout=None,
+    )
     assert done.returncode == 0, done.stderr
     seen = json.loads(done.stdout)
     assert len(seen["results"]) == len(steps), (seen["results"][-1:], seen["tools"], seen["log"])
     return seen["results"], seen["tools"]
+
+
+def with_agent(scratch, agent):
+    """The variables that let a run find the fetched agent."""
+    return {
+        "PATH": f"{NODE}:{program_of(agent).parent}:{scratch.environment['PATH']}",
+        "NODE_COMPILE_CACHE": scratch.temporary / "node-cache",  # For a quicker second start.
+    }
 
 
 def serve():
@@ -84,7 +98,7 @@ def gemini(url):
     (file := Path.cwd() / ".gemini/settings.json").parent.mkdir(exist_ok=True)
     file.write_text(json.dumps(settings))
     environment = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": KEY}
-    environment["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
+    environment |= dict.fromkeys(["GEMINI_CLI_TRUST_WORKSPACE", "GEMINI_CLI_NO_RELAUNCH"], "true")
     return ["-m", "gemini-2.5-pro", "-p", PROMPT], environment
 
 

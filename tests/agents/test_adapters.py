@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from tests.agents.scratch import ADAPTER_FILES, CAUSE, SOURCE
-from tests.support import wait_until
+from tests.support import TOOLGIST, wait_until
 from toolgist.agents.agent import load_agent
 
 PREFIX = ADAPTER_FILES["claude"]
@@ -72,7 +72,8 @@ def test_a_wrapped_command_keeps_its_exit_code_and_gets_no_descriptor_of_ours(sh
 def test_a_view_passes_unless_the_agent_would_cut_it(shell, scratch):
     assert shell("cd sub && cat ../source.py") == (0, SOURCE)
     scratch.write(scratch.workspace / "long.py", SOURCE * 5)
-    assert "read_output(id=" in shell("cat long.py")[1]
+    cut = shell("cat long.py")[1]
+    assert ("read_output(id=" in cut, len(cut) > 8000) == (True, True)  # A view has more room.
     scratch.toolgist("stats")
     whole = next(one for one in finished(scratch, 2) if "source.py" in one.command)
     assert whole.result["llmContent"] == SOURCE
@@ -108,6 +109,18 @@ def test_without_a_store_the_result_is_the_ordinary_one(scratch):
     scratch.toolgist("install", "claude")
     scratch.write(".local/state/toolgist", "a file")
     assert claude(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+
+
+def test_a_sandbox_gets_ordinary_results_while_the_store_takes_nothing(scratch):
+    scratch.toolgist("install", "codex")
+    obstacle = scratch.write(scratch.state, "a file")
+    codex(scratch, "echo first")
+    scratch.run(*TOOLGIST, "stats")
+    assert codex(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+    obstacle.unlink()
+    scratch.toolgist("stats")
+    assert [record.command for record in scratch.records()] == ["echo first"]
+    assert "read_output(id=" in codex(scratch, "./noisy.sh 3")[1]
 
 
 def test_a_workspaces_modules_are_not_imported(scratch):

@@ -9,11 +9,11 @@ import re
 
 import pytest
 
-from tests.agents.drive import drive
+from tests.agents.drive import drive, with_agent
 from tests.agents.scratch import CAUSE, SOURCE
 from tests.support import wait_until
 from toolgist.agents import NAMES
-from toolgist.agents.agent import load_agent
+from toolgist.agents.agent import START, load_agent
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("TOOLGIST_TEST_AGENTS"), reason="needs the six agents: make test-agents"
@@ -28,13 +28,13 @@ CLAUDE_RULES = {
     "deny": ["Bash(touch:*)"],
 }
 SETTINGS = {
-    "claude": {".claude/settings.json": {"permissions": CLAUDE_RULES}},
+    "claude": {".claude/settings.json": "\ufeff" + json.dumps({"permissions": CLAUDE_RULES})},
     "codex": {
-        ".codex/config.toml": '# Mine\nsandbox_mode = "workspace-write"\n',
+        ".codex/config.toml": '\ufeff# Mine\r\nsandbox_mode = "workspace-write"\r\n',
         ".codex/rules/default.rules": 'prefix_rule(pattern=["touch"], decision="forbidden")',
     },
     "gemini": {
-        ".gemini/settings.json": '{\n  // Mine\n  "ui": {"hideTips": true}\n}\n',
+        ".gemini/settings.json": '{\r\n  // Mine\r\n  "ui": {"hideTips": true}\r\n}\r\n',
         ".gemini/policies/mine.toml": GEMINI_RULE.format(json.dumps(ALLOWED), "allow")
         + "priority = 100\n"
         + GEMINI_RULE.format('"touch"', "deny")
@@ -61,14 +61,19 @@ FAILED = {
     "copilot": "completed with exit code 3>",
     "pi": "Command exited with code 3",
 }
+UNDESCRIBED = ("codex", "opencode", "pi")
+"""Their shell tools take no description, in which the scripted model names a module."""
 # The adapter's stand-in breaks in the way that the command names.
-BROKEN = """
-import os, select, sys, time
+BROKEN = f"""
+import os, subprocess, sys, time
 told = " ".join(sys.argv[2:]) or sys.stdin.read()
-if "crash" in told:
-    print("{", flush=True)
+if "3 no-store" in told:
+    words = [sys.executable, "-EPS", {START!r}, *sys.argv[1:]]
+    os.execv(words[0], words) if sys.argv[2:] else subprocess.run(words, input=told.encode())
+if "3 crash" in told:
+    print("[", flush=True)
     os.abort()
-if "hang" in told.replace("change", ""):
+if "3 hang" in told:
     os.unlink(__file__)
     time.sleep(60)
 """
@@ -78,6 +83,9 @@ def prepare(scratch, name):
     for file, content in SETTINGS[name].items():
         scratch.write(file, content)
     scratch.toolgist("install", name)
+    agent, report = load_agent(name), scratch.toolgist("doctor", env=with_agent(scratch, name))
+    (finding,) = [line.split() for line in report.splitlines() if line.split()[1] == name]
+    assert (finding[0], finding[-1]) == ("ok", agent.tested_version)
     scratch.set_timeout(name, 200)  # A busy machine must not be taken for an adapter that hangs.
 
 
@@ -101,6 +109,7 @@ def check_summaries(scratch, name, failed, passed, recalled):
     for summary in (failed, passed):
         assert CAUSE in summary["text"]
         assert len(summary["text"]) < 2000
+        assert ("module 001777" in summary["text"]) == (name not in UNDESCRIBED)
         assert f"{load_agent(name).recall_tool}(id=" in summary["text"]
     assert FAILED[name] in failed["text"]
     assert FAILED[name] not in passed["text"]
@@ -134,30 +143,36 @@ def test_an_agent_with_toolgist_and_after_it(scratch, name):
     assert CAUSE in scratch.toolgist("show", large.id, "--lines", "1050")
 
     # The same commands again: with an adapter that breaks, and then with none.
-    broken = ["./noisy.sh 3 crash", "./noisy.sh 3 hang", "./noisy.sh 3 missing"]
-    scratch.set_timeout(name, 2)
+    broken = [f"./noisy.sh 3 {fault}" for fault in ("no-store", "crash", "hang", "missing")]
+    scratch.set_timeout(name, 3)
     scratch.replace_adapter(name, BROKEN)
-    harmed, _ = drive(scratch, name, broken, *FLAGS.get(name, []))
+    scratch.state.rename(scratch.temporary / "store")
+    scratch.write(scratch.state, "a file")
+    if name == "codex":  # Its sandbox learns of that from the MCP server, after a first result.
+        wait = "until [ -e $TMPDIR/toolgist-outbox-*/blocked ]; do sleep 0.1; done"
+        broken[:0] = ["echo 3 no-store", wait]
+    harmed = drive(scratch, name, broken, *FLAGS.get(name, []))[0][-4:]
     scratch.toolgist("uninstall", name)
     for file, content in SETTINGS[name].items():
-        text = (scratch.home / file).read_text()
+        text = (scratch.home / file).read_bytes().decode()
         assert content == (text if isinstance(content, str) else json.loads(text))
     ordinary, tools = drive(scratch, name, [steps[0], *small], *FLAGS.get(name, []))
     print(f"{name} without: {len(ordinary[0]['text'])} characters")
     assert not [tool for tool in tools if "toolgist" in tool]
     assert CAUSE not in ordinary[0]["text"]
     assert comparable(results[: len(small)]) == comparable(ordinary[1:])
-    if name == "opencode":  # What it keeps of a long output varies from run to run.
-        assert all("module 002100" in one["text"] and CAUSE not in one["text"] for one in harmed)
-    else:
-        assert comparable(harmed) == comparable(ordinary[:1]) * 3
+    # Only the end, since where an agent cuts a long output varies from run to run.
+    ends = [(text[-900:], error) for text, error in comparable([ordinary[0], *harmed])]
+    assert ends[1:] == ends[:1] * 4
 
 
 @pytest.mark.parametrize("sandbox", [False, True], ids=["plain", "sandbox"])
 def test_claude_keeps_its_folder_and_its_background_commands(scratch, sandbox):
     prepare(scratch, "claude")
-    scratch.write(scratch.workspace / "server.sh", "(sleep 3; echo > alive) &").chmod(0o755)
-    background = {"command": "echo early; sleep 30", "run_in_background": True}
+    wait = f"until [ -e {scratch.workspace}/go ]; do sleep 0.1; done"
+    scratch.write(scratch.workspace / "server.sh", f"({wait}; echo > alive) &").chmod(0o755)
+    background = {"command": f"echo early; {wait}", "run_in_background": True}
+    outputs = f"{scratch.temporary}/claude-*/*/*/tasks/*.output"
     steps = [
         "./server.sh",
         {"tool": "^Bash$", "args": background},
@@ -165,7 +180,8 @@ def test_claude_keeps_its_folder_and_its_background_commands(scratch, sandbox):
         "../noisy.sh 3",
         "../noisy.sh 0",
         "touch ../denied",
-        f"sh -c 'sleep 2; cat {scratch.temporary}/claude-*/*/*/tasks/*.output; echo > ~/outside'",
+        f"sh -c 'until cat {outputs} | grep ^early; do sleep 0.1; done; echo > ~/outside'",
+        "sh -c 'echo > ../go'",
         *recall_steps("claude"),
     ]
     settings = json.dumps({"sandbox": {"enabled": sandbox, "failIfUnavailable": True}})
@@ -180,7 +196,7 @@ def test_claude_keeps_its_folder_and_its_background_commands(scratch, sandbox):
 
 def test_codex_sees_a_running_server_and_keeps_its_sandbox(scratch):
     prepare(scratch, "codex")
-    server = {"cmd": "echo listening; sleep 60", "yield_time_ms": 9000}
+    server = {"cmd": "echo listening; sleep 60", "yield_time_ms": 12000}
     steps = [
         {"tool": "^exec_command$", "args": server},
         "echo > ~/outside",

@@ -27,6 +27,23 @@ async def test_the_profile_is_roomy_and_the_root_is_the_one_given(root, environm
     assert result.content[0].text == f"{root}\n" + "".join(f"{n}\n" for n in range(1, 1501))
 
 
+async def test_only_the_named_tools_are_served_and_with_no_link(root, environment):
+    ran = subprocess.run(
+        [*TOOLGIST, "run", "--json", "--", "seq 9000"],
+        cwd=root,
+        env=environment,
+        capture_output=True,
+    )
+    command, *args = [*TOOLGIST, "mcp", "--root", str(root), "--tools", "read_output"]
+    async with Client(StdioServerParameters(command=command, args=args, env=environment)) as client:
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["read_output"]
+        refused = await client.call_tool("bash", {"command": "touch made"})
+        call = {"id": json.loads(ran.stdout)["id"], "offset": 4500, "limit": 1}
+        (page,) = (await client.call_tool("read_output", call)).content
+    assert (refused.is_error, (root / "made").exists()) == (True, False)
+    assert "4500" in page.text
+
+
 def test_the_typescript_client_can_do_everything(root, environment):
     if not (shutil.which("node") and (TYPESCRIPT / "node_modules").is_dir()):
         give_up = pytest.fail if os.environ.get("TOOLGIST_REQUIRE_EDITORS") == "1" else pytest.skip
@@ -75,6 +92,7 @@ def test_its_end_stops_its_commands(root, environment, ending):
     [
         ("sys.modules['mcp'] = None", [], "needs the `mcp` extra"),
         ("pass", ["--root", "absent"], "--root absent is not a folder"),
+        ("pass", ["--tools", "read_output,absent"], "unknown tool 'absent'"),
     ],
 )
 def test_it_says_why_it_cannot_start(root, setup, flags, message):

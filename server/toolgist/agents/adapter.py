@@ -7,7 +7,7 @@ from toolgist.agents.agent import Agent, load_site
 from toolgist.agents.budget import budget_of
 from toolgist.agents.result import Result
 
-__all__ = ["choose_budget", "record", "silence", "summary_of"]
+__all__ = ["needs_summary", "record", "silence", "summary_of"]
 
 _MAX_BYTES_PER_CHAR = 4
 
@@ -16,7 +16,7 @@ def summary_of(agent: Agent, result: Result) -> str | None:
     """For a hook: the text to put in the output's place, if any."""
     if sys.platform == "win32":
         raise NotImplementedError
-    if choose_budget(agent, result):
+    if needs_summary(agent, result):
         return record(agent, result)
     if os.fork() == 0:  # The agent waits for this process, and so must not wait for the store.
         try:
@@ -28,19 +28,19 @@ def summary_of(agent: Agent, result: Result) -> str | None:
     return None
 
 
-def choose_budget(agent: Agent, result: Result, offset: int = 0) -> int | None:
-    """Sets and returns `result.budget`. The model already has what comes before `offset`."""
+def needs_summary(agent: Agent, result: Result, offset: int = 0) -> bool:
+    """Sets and returns `result.is_summarized`. The model has what comes before `offset`."""
     budget, shown = budget_of(agent), result.shown_chars
     start = result.read(offset, shown * _MAX_BYTES_PER_CHAR + 1)
     chars = len(start.decode(errors="replace"))
     passes = chars <= shown and (chars <= budget or _only_views_files(result.command))
-    result.budget = None if passes else budget
-    return result.budget
+    result.is_summarized = not passes
+    return result.is_summarized
 
 
 def record(agent: Agent, result: Result) -> str | None:
-    """Stores it, and returns its summary if it has a budget and can be read back."""
-    if agent.is_sandboxed and not result.budget:
+    """Stores it, and returns its summary if it needs one and can be read back."""
+    if agent.is_sandboxed and not result.is_summarized:
         from toolgist.agents import outbox
 
         outbox.put(agent, result)

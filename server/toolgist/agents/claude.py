@@ -8,7 +8,7 @@ import stat
 import sys
 
 from toolgist.agents import wrapper
-from toolgist.agents.adapter import choose_budget, record
+from toolgist.agents.adapter import needs_summary, record
 from toolgist.agents.agent import Agent, Setting, home, load_site
 from toolgist.agents.result import Result
 
@@ -22,6 +22,7 @@ _VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 _SCRIPT = "toolgist/shell-prefix"
 _SHOWN_CHARS, _SHOWN_CHARS_OF_FAILURE = 30_000, 10_000
 _LIVE_AFTER_SECONDS = 1.0
+_TRANSCRIPT_BYTES = 1 << 18
 
 
 class Claude(Agent):
@@ -70,16 +71,36 @@ class Claude(Agent):
         result = Result(_command_in(arguments[0]), output, workspace=_project(path, cwd), cwd=cwd)
         finish = None
         if not wrapper.has_ended(result, None if self.is_sandboxed else _LIVE_AFTER_SECONDS):
+            result.intent = self._description(path, result.command)
             finish = self._record_live(result)
             wrapper.has_ended(result, None)
         result.shown_chars = _shown_chars(result.exit_code)
-        # A sandbox ends with the command, and would take an unfinished recording with it.
-        if not choose_budget(self, result) and not self.is_sandboxed:
+        if needs_summary(self, result):
+            result.intent = result.intent or self._description(path, result.command)
+        elif not self.is_sandboxed:  # A sandbox would end now, with the recording unfinished.
             wrapper.release_agent()
         if summary := finish() if finish else record(self, result):
             os.ftruncate(wrapper.AGENT_OUTPUT, 0)
             os.lseek(wrapper.AGENT_OUTPUT, 0, os.SEEK_SET)
             wrapper.write_all(summary.encode() + b"\n")
+
+    def _description(self, output_path: str, command: str) -> str | None:
+        """A prefix is told only the command. The session's transcript has the whole call."""
+        import contextlib
+        import json
+
+        session = "/".join(output_path.split("/")[-4:-2])  # Of `PROJECT/SESSION/tasks/FILE`.
+        with (
+            contextlib.suppress(OSError),
+            open(f"{self.folder}/projects/{session}.jsonl", "rb") as file,
+        ):
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TRANSCRIPT_BYTES))
+            for line in reversed(file.readlines()):
+                with contextlib.suppress(ValueError, LookupError, TypeError):
+                    for block in json.loads(line)["message"]["content"]:
+                        if "input" in block and block["input"]["command"] == command:
+                            return str(block["input"]["description"])
+        return None
 
     def _record_live(self, result: Result) -> Callable[[], str | None]:
         """Stores the output as it grows, for editors. Returns what `record` would be at the end."""

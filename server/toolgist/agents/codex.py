@@ -6,7 +6,7 @@ import os
 import sys
 
 from toolgist.agents import wrapper
-from toolgist.agents.adapter import choose_budget, record
+from toolgist.agents.adapter import needs_summary, record
 from toolgist.agents.agent import Agent, Setting, home
 from toolgist.agents.result import Result
 
@@ -81,12 +81,12 @@ class Codex(Agent):
         polls = 0
         while not wrapper.has_ended(result, _POLL_SECONDS):
             polls += 1
-            if not choose_budget(self, result, _position()) or polls >= _POLLS_BEFORE_SUMMARY:
+            if not needs_summary(self, result, _position()) or polls >= _POLLS_BEFORE_SUMMARY:
                 self._pass_on(result)
                 polls = 0
-        is_summarized = choose_budget(self, result, _position())
+        needs_summary(self, result, _position())
         self._pass_on(result)
-        if not is_summarized:  # Before the script ends, because the sandbox ends with it.
+        if not result.is_summarized:  # Before the script ends, because the sandbox ends with it.
             record(self, result)
 
     def _pass_on(self, result: Result) -> None:
@@ -94,7 +94,7 @@ class Codex(Agent):
         import contextlib
 
         end, summary = result.size, None
-        if result.budget:
+        if result.is_summarized:
             with contextlib.suppress(Exception):  # The output itself is passed on instead.
                 summary = record(self, result)
         if summary:

@@ -6,7 +6,6 @@ import logging
 import os
 import sys
 import time
-from typing import Literal
 
 import cattrs
 from attrs import frozen
@@ -31,8 +30,9 @@ class _Header:
     workspace: str
     cwd: str
     exit_code: int | None
-    is_stopped: Literal[True, False]
-    budget: int | None
+    is_stopped: bool
+    is_summarized: bool
+    intent: str | None
 
 
 def collect() -> None:
@@ -40,11 +40,18 @@ def collect() -> None:
     for path in outbox.folders():
         with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
             stack.callback(os.close, folder := outbox.open_folder(path))
-            if _waiting(folder) and _lock(folder):
-                for name in _waiting(folder):
-                    if not _take(folder, name):
-                        break
-                    os.unlink(name, dir_fd=folder)
+            if os.listdir(folder) and _lock(folder):
+                _empty(folder)
+
+
+def _empty(folder: int) -> None:
+    for name in _waiting(folder):
+        if not _take(folder, name):
+            os.close(os.open(outbox.BLOCKED, os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder))
+            return
+        os.unlink(name, dir_fd=folder)
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(outbox.BLOCKED, dir_fd=folder)
 
 
 def _waiting(folder: int) -> list[str]:
@@ -83,8 +90,9 @@ def _take(folder: int, name: str) -> bool:
                 workspace=header.workspace,
                 cwd=header.cwd,
                 exit_code=header.exit_code,
+                intent=header.intent,
             )
-            result.is_stopped, result.budget = header.is_stopped, header.budget
+            result.is_stopped, result.is_summarized = header.is_stopped, header.is_summarized
             return store_collected(load_agent(header.agent), result, file.tell(), header.id)
     except Exception as error:
         logger.warning("%s in an agent's outbox is not a result: %s", name, error)

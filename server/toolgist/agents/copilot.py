@@ -53,6 +53,7 @@ class Copilot(Agent):
             cwd=event["cwd"],
             exit_code=int(code),
             shown_chars=len(text) if saved is None else 0,
+            intent=event["toolArgs"].get("description"),
         )
         if summary := summary_of(self, result):
             modified = {**event["toolResult"], "textResultForLlm": f"{summary}\n{ending}"}

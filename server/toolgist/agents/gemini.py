@@ -68,6 +68,7 @@ class Gemini(Agent):
             cwd=os.path.normpath(os.path.join(event["cwd"], given.get("dir_path") or "")),
             exit_code=int(ending[1] or 0) or (128 + int(ending[2]) if ending[2] else 0),
             shown_chars=_SHOWN_CHARS,
+            intent=given.get("description"),
         )
         if summary := summary_of(self, result):
             # A hook's own text would count as an error, but it may name a call to make instead.

@@ -55,6 +55,7 @@ class Opencode(Agent):
             cwd=os.path.normpath(os.path.join(workspace, given.get("workdir") or "")),
             exit_code=code,
             shown_chars=0 if is_cut else len(text),
+            intent=given.get("description"),
         )
         if is_cut and not _is_complete(result, metadata["output"]):
             return

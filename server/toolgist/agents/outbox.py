@@ -12,17 +12,21 @@ import time
 from toolgist.agents.agent import Agent
 from toolgist.agents.result import Result
 
-__all__ = ["SUFFIX", "folders", "open_folder", "put"]
+__all__ = ["BLOCKED", "SUFFIX", "folders", "open_folder", "put"]
 
 SUFFIX = ".result"
+BLOCKED = "blocked"
+"""A file that the reader leaves while the store takes nothing, which a sandbox cannot tell."""
 
 
-def put(agent: Agent, result: Result, result_id: str | None = None) -> None:
-    """`result_id` is the id that the model was given, which the store must then use."""
+def put(agent: Agent, result: Result, result_id: str | None = None) -> bool:
+    """Whether it was taken. `result_id` is the id that the model got, which the store must use."""
     path = _folder_in(os.environ.get("TMPDIR") or "/tmp")
     os.makedirs(path, mode=0o700, exist_ok=True)
+    if os.path.exists(f"{path}/{BLOCKED}"):
+        return False
     folder, name = open_folder(path), f"{time.time_ns()}-{os.urandom(4).hex()}"
-    fields = ("command", "workspace", "cwd", "exit_code", "is_stopped", "budget")
+    fields = ("command", "workspace", "cwd", "exit_code", "is_stopped", "is_summarized", "intent")
     header = {"agent": agent.name, "id": result_id} | {key: vars(result)[key] for key in fields}
     try:
         with open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o600, dir_fd=folder), "wb") as file:
@@ -34,6 +38,7 @@ def put(agent: Agent, result: Result, result_id: str | None = None) -> None:
         raise
     finally:
         os.close(folder)
+    return True
 
 
 def folders() -> list[str]:

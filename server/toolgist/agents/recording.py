@@ -16,9 +16,12 @@ from toolgist.agents.agent import Agent
 from toolgist.agents.budget import remember_budget, user_settings
 from toolgist.agents.documents import DocumentError, find, read_document
 from toolgist.agents.result import Result
+from toolgist.core.request import Request
 from toolgist.engine import Engine
 from toolgist.engine.hosted import Host
+from toolgist.settings import Settings
 from toolgist.store.errors import StoreError, UnknownResultError
+from toolgist.store.record import Record
 from toolgist.system.folders import state_folder
 from toolgist.text.notices import call_text
 from toolgist_protocol import FormatResultParams, Status
@@ -31,21 +34,25 @@ _ANY_SIZE = sys.maxsize >> 8
 
 
 def store(agent: Agent, result: Result, ended: threading.Event | None = None) -> str | None:
-    """The summary, for a result that has a budget and was stored whole.
+    """The summary, for a result that needs one and was stored whole.
 
     With `ended` the command is still running, and `result` is complete only once that is set.
     """
     chunks = _growing(result, ended) if ended else result.chunks()
     if not agent.is_sandboxed:
-        stored = _store_in(state_folder(), agent, result, chunks)
+        record = _store_in(state_folder(), agent, result, chunks)
     else:
         with tempfile.TemporaryDirectory(prefix="toolgist-") as scratch:
-            if stored := _store_in(Path(scratch), agent, result, chunks):
-                outbox.put(agent, result, stored[0])
-    return stored[1] if stored and result.budget else None
+            record = _store_in(Path(scratch), agent, result, chunks)
+    if not (result.is_summarized and record and record.result) or record.is_cut_short:
+        return None
+    if agent.is_sandboxed and not outbox.put(agent, result, record.id):
+        return None
+    return str(record.result["llmContent"])
 
 
 def store_collected(agent: Agent, result: Result, offset: int, result_id: str | None) -> bool:
+    """Whether the store has a record of it, after which a second try could do no better."""
     if result_id is not None and not re.fullmatch("[a-z0-9]{8,32}", result_id):
         raise ValueError("its id is malformed")
     return bool(_store_in(state_folder(), agent, result, result.chunks(offset), result_id))
@@ -63,38 +70,34 @@ def has_recall(agent: Agent) -> bool:
 
 def _store_in(
     state: Path, agent: Agent, result: Result, chunks: Iterable[bytes], result_id: str | None = None
-) -> tuple[str, str] | None:
-    """Its id and its text for the model, unless some of it could not be stored."""
+) -> Record | None:
     remember_budget(agent)
-    # A result that passes unchanged is recorded whole, so that the statistics claim no saving.
-    settings = evolve(user_settings(), hard_cap=_ANY_SIZE)
-    host = Host(
-        recall=_way_of_recall(agent, state),
-        result_id=result_id,
-        final_params=lambda: _params(result),
-    )
+    params = functools.partial(_params, agent, result, settings := user_settings())
+    host = Host(recall=_way_of_recall(agent, state), result_id=result_id, final_params=params)
+    settings = evolve(settings, hard_cap=_ANY_SIZE)  # The parameters hold the user's cap.
     with contextlib.closing(Engine(settings, [Path(result.workspace)], state)) as engine:
         engine.source = agent.name
-        formatted = engine.format(_params(result), chunks, host)
+        formatted = engine.format(params(), chunks, host)
         try:
-            record = engine.store.record(formatted.id)
+            return engine.store.record(formatted.id)
         except (StoreError, UnknownResultError):
             return None
-    is_whole = record.result_json and not record.is_cut_short
-    return (formatted.id, formatted.llm_content) if is_whole else None
 
 
-def _params(result: Result) -> FormatResultParams:
+def _params(agent: Agent, result: Result, settings: Settings) -> FormatResultParams:
     unfinished: Status = "cancelled" if result.is_stopped else "running"
     elsewhere = {"cwd": result.cwd} if result.cwd != result.workspace else {}
-    return FormatResultParams(
+    params = FormatResultParams(
         tool="bash",
         arguments={"command": result.command, **elsewhere},
+        intent=result.intent,
         exit_code=result.exit_code,
         status=unfinished if result.exit_code is None else None,
-        mode=None if result.budget else "summary",
-        max_chars=result.budget or _ANY_SIZE,
     )
+    if not result.is_summarized:  # It is recorded whole, so that the statistics claim no saving.
+        return evolve(params, mode="summary", max_chars=_ANY_SIZE)
+    budget = Request.of(params, settings).budget
+    return evolve(params, max_chars=min(budget, agent.max_summary_chars))
 
 
 def _way_of_recall(agent: Agent, state: Path) -> Callable[..., str]:

@@ -27,6 +27,7 @@ class Result:
         cwd: str | None = None,
         exit_code: int | None = None,
         shown_chars: int = 0,
+        intent: str | None = None,
     ) -> None:
         self.command, self.output = command, output
         self.workspace, self.cwd = workspace, cwd or workspace
@@ -35,8 +36,9 @@ class Result:
         self.is_stopped = False
         self.shown_chars = shown_chars
         """The longest output that the agent would show whole; 0 if it has cut this one."""
-        self.budget: int | None = None
-        """Of its summary; `None` for a result that passes unchanged."""
+        self.intent = intent
+        """The description that the model gave with the command."""
+        self.is_summarized = False
 
     @property
     def size(self) -> int:
