@@ -1,4 +1,4 @@
-/** Takes the README's picture, of a call made through `toolgist mcp`. Usage: screenshot.ts [FILE [THEME]] */
+/** Takes the README's picture, of an agent's run. Usage: screenshot.ts [FILE [THEME]] */
 
 import { withWorkbench } from "../test/support/launch";
 
@@ -27,7 +27,7 @@ await withWorkbench({ settings }, async (workbench) => {
   await page.mouse.up();
 
   await workbench.openFile("tests/test_cart.py");
-  await workbench.outside.mcp("bash", { command: "pytest -v --color=yes" });
+  await workbench.outside.agent("claude", "pytest -v --color=yes");
   await inline.getByRole("button", { name: "Open Full Output" }).click();
   await panel.locator(".inline-folded").first().waitFor();
   await page.mouse.move(0, 0);

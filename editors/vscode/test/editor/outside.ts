@@ -50,6 +50,12 @@ export const outsideSteps: Steps = {
     await workbench.editorWith(/22\n# 56$/);
   },
 
+  async "an installed agent's run has its name, inline and in the list"(workbench) {
+    await workbench.outside.agent("codex", "pytest -v test_pair.py");
+    await workbench.inline.locator(".author", { hasText: "codex" }).waitFor();
+    await workbench.results(/^pytest -v test_pair.py — 2 failed.* · codex$/).waitFor();
+  },
+
   async "failures move with edits, and go as later runs pass"(workbench) {
     await workbench.press("ControlOrMeta+Home");
     await workbench.page.keyboard.press("Enter");

@@ -5,6 +5,19 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 
+const AS_AGENT = `
+import pathlib, sys
+from toolgist.engine import Engine
+from toolgist.settings import Settings
+from toolgist.system.folders import state_folder
+from toolgist_protocol import ExecuteToolParams
+
+engine = Engine(Settings(), [pathlib.Path.cwd()], state_folder())
+engine.source = sys.argv[1]
+engine.execute(ExecuteToolParams(tool="bash", arguments={"command": sys.argv[2]}))
+engine.close()
+`;
+
 export class Outside {
   private readonly running = new Set<ChildProcessWithoutNullStreams>();
 
@@ -15,16 +28,21 @@ export class Outside {
 
   /** Gives what it printed, once it has ended. */
   toolgist(words: string[], cwd = this.root): Promise<string> {
-    return text(this.start(words, cwd).stdout);
+    return text(this.start("toolgist", words, cwd).stdout);
   }
 
   run(command: string, cwd?: string): Promise<string> {
     return this.toolgist(["run", "--", command], cwd);
   }
 
+  /** Stores a run under an agent's name, as its adapter does, with no agent's program. */
+  async agent(name: string, command: string): Promise<void> {
+    await text(this.start("python", ["-c", AS_AGENT, name, command]).stdout);
+  }
+
   /** One call, through a `toolgist mcp` of its own. */
   async mcp(name: string, input: object): Promise<void> {
-    const { stdin, stdout } = this.start(["mcp"], this.root);
+    const { stdin, stdout } = this.start("toolgist", ["mcp"]);
     const send = (message: object) =>
       stdin.write(JSON.stringify({ jsonrpc: "2.0", ...message }) + "\n");
     const clientInfo = { name: "", version: "0" };
@@ -45,8 +63,8 @@ export class Outside {
     await Promise.all([...this.running].map(async (child) => child.kill() && once(child, "exit")));
   }
 
-  private start(words: string[], cwd: string): ChildProcessWithoutNullStreams {
-    const child = spawn("toolgist", words, { cwd, env: this.env });
+  private start(program: string, words: string[], cwd = this.root): ChildProcessWithoutNullStreams {
+    const child = spawn(program, words, { cwd, env: this.env });
     child.stderr.pipe(process.stderr);
     child.once("exit", () => this.running.delete(child));
     this.running.add(child);
