@@ -10,6 +10,11 @@ FILLER = "".join(f"Compiling module number {number} of many\n" for number in ran
 """Takes an output over any default budget."""
 
 
+def name_of(number):
+    """Letters, since lines that differ only in their figures count as repeats."""
+    return "".join(chr(ord("g") + int(digit)) for digit in str(number))
+
+
 def text_of(output):
     return dedent(output).removeprefix("\n").rstrip(" ")
 

@@ -57,10 +57,15 @@ class Layout:
         for piece in [*added][:_WIDENED_PIECES]:
             self._widen(piece.rows)
 
-    def fill(self, noise: Container[int], minor: Container[int] = ()) -> None:
+    def fill(
+        self, noise: Container[int], minor: Container[int] = (), *, with_noise: bool = False
+    ) -> None:
         """Spends the rest of the room on the other lines, half at the start and half at the end."""
-        if self._fill(lambda number: number in noise or number in minor) and minor:
-            self._fill(noise.__contains__)
+        all_fit = self._fill(lambda number: number in noise or number in minor)
+        if all_fit and minor:
+            all_fit = self._fill(noise.__contains__)
+        if all_fit and with_noise:
+            self._fill(lambda _: False)
         self._lengthen()
 
     def lines(self) -> list[str]:

@@ -26,6 +26,8 @@ _MIN_PART_CHARS = 200
 """With less, a part of a chain is left out whole, under a mark."""
 _GAP_CHARS = len(lines_gap(10_000, 20_000)) + 1
 _RENDER_TRIES = 8
+_NEARLY_WHOLE = 1.5
+"""Up to so many times the room, leaving out noise would save less than one more call costs."""
 
 MakeSafe = Callable[[str], str]
 
@@ -112,7 +114,8 @@ class _Packer:
             layout = empty()
             layout.add_best(summary.evidence)
             if noise is not None:
-                layout.fill(noise, summary.minor)
+                is_nearly_whole = output.total_chars <= _NEARLY_WHOLE * room
+                layout.fill(noise, summary.minor, with_noise=is_nearly_whole)
         return layout.lines(), {part.offset + n: text for n, text in layout.quoted.items()}
 
     def chain(self, parts: Sequence[Part], room: int) -> tuple[list[str], dict[int, str]]:

@@ -2,11 +2,13 @@
 
 import functools
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import MAX_LINE_CHARS, Excerpt
 from toolgist.store.reader import Reader
+from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
 from toolgist.summarize.lines.words import ALARM_WORDS, FAILURE_WORDS
 from toolgist.text.clip import shorten
 from toolgist.text.decode import encode
@@ -23,6 +25,7 @@ _END_BYTES, _END_LINES = 256 << 10, 1500
 _CANDIDATES, _MAX_ALARMS = 1000, 150
 _BEFORE_ALARM_BYTES, _AFTER_ALARM_BYTES = 2500, 4000
 _LINES_ROUND_ALARM = 40
+_CHUNK_BYTES, _MAX_STEP_MARKS = 1 << 20, 200
 _EDGE_CHARS = 300
 """Dropped where a long line was cut before masking, since half a secret looks like none."""
 
@@ -75,11 +78,12 @@ def _spans(reader: Reader, pattern: str, check: Check) -> Iterator[Span]:
     yield 0, min(_START_BYTES, output.offset_of(_START_LINES + 1))
     try:
         found = find_distinct(output, f"{pattern}|{FAILURE_WORDS}", _CANDIDATES, check)
+        marks = deque(_step_marks(reader, check), _MAX_STEP_MARKS)
     except CancelledError:
-        found = []
+        found, marks = [], deque()
     # Mild words such as "unknown" get only the places that alarming ones leave.
     found.sort(key=lambda at: not _compiled(pattern).search(output.read(at, 200).split(b"\n")[0]))
-    for offset in found[:_MAX_ALARMS]:
+    for offset in [*found[:_MAX_ALARMS], *marks]:
         start = max(0, offset - _BEFORE_ALARM_BYTES)
         before = output.read(start, offset - start).rsplit(b"\n", _LINES_ROUND_ALARM // 2)
         after = output.read(offset, _AFTER_ALARM_BYTES).split(b"\n", _LINES_ROUND_ALARM)
@@ -89,6 +93,16 @@ def _spans(reader: Reader, pattern: str, check: Check) -> Iterator[Span]:
         yield start, end - (len(after[-1]) if len(after) > _LINES_ROUND_ALARM else 0)
     end_lines = output.offset_of(output.total_lines - _END_LINES)
     yield max(output.size - _END_BYTES, end_lines), output.size
+
+
+def _step_marks(reader: Reader, check: Check) -> Iterator[int]:
+    """Without all of them, a CI job's failure would be put down to the wrong step."""
+    output = reader.output
+    if may_be_a_job(output.read(0, _START_BYTES)):
+        for start in range(0, output.size, _CHUNK_BYTES):
+            check()
+            offsets = step_marks(output.read(start, _CHUNK_BYTES + _EDGE_CHARS))
+            yield from (start + offset for offset in offsets if offset < _CHUNK_BYTES)
 
 
 def _merged(spans: Iterator[Span]) -> list[Span]:

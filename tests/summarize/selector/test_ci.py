@@ -1,6 +1,6 @@
 import pytest
 
-from tests.summarize.runs import FILLER
+from tests.summarize.runs import FILLER, name_of
 from tests.support import format_output
 
 DECOY = "error: the cache is cold\n"
@@ -52,3 +52,26 @@ def test_a_cancelled_job_shows_what_was_running(engine):
     log = actions(step(["./build"], FILLER, "The operation was canceled."))
     text = format_output(engine, log, exit_code=1).llm_content
     assert "number 399 of many\n##[error]The operation was canceled." in text
+
+
+@pytest.mark.parametrize("lines", [9000, 90_000], ids=["thinned", "sampled"])
+def test_the_failed_step_is_known_amid_a_flood(engine, lines):
+    flood = "".join(f"{name_of(n)}.c:1:1: warning: '{name_of(n)}' is old\n" for n in range(lines))
+    report = "FAIL adds tax\n" + "".join(f"  | row {n} |\n" for n in range(20)) + "  want: 12\n"
+    log = actions(
+        step(["./setup"], FILLER), step(["./check"], flood + report + flood[:40_000] + "\n", EXITED)
+    )
+    text = format_output(engine, log, exit_code=1).llm_content
+    assert "Failed step: Run ./check" in text and "FAIL adds tax" in text and "want: 12" in text
+
+
+def test_a_script_that_a_problem_matcher_marked_has_not_failed(engine):
+    marked = step(["./vet"], "", "old.go:3:2: unreachable code")
+    log = actions(marked, step(["./check"], FILLER + CAUSE, EXITED))
+    assert format_output(engine, log, exit_code=1).message.content == "Failed step: Run ./check"
+
+
+def test_rows_unlike_their_neighbours_are_shown_before_the_like_ones(engine):
+    rows = [f"{name_of(n)}.js  {n} B  {'over' if n == 20 else 'within'}\n" for n in range(140)]
+    log = actions(step(["./sizes"], "".join(rows), EXITED))
+    assert rows[20] in format_output(engine, log, exit_code=1).llm_content

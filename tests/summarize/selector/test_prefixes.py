@@ -28,3 +28,18 @@ def test_what_a_wrapper_put_before_each_line_is_peeled_off(line, text):
 
 def test_one_line_is_no_proof_of_a_wrapper():
     assert peel(["[note] once", "plain"]) == (["[note] once", "plain"], {})
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["@shop/web: ", "apps/api ci: ", "[1] ", "[13:24:48] ", "2030/01/02 03:04:05 ", "db | "],
+)
+def test_any_wrapper_is_known_by_its_label_on_an_empty_line(label):
+    lines = ["FAIL a", "  one", "", "  two", "  at f"]
+    assert peel([label + line for line in lines])[0] == lines
+
+
+@pytest.mark.parametrize("start", ["error: ", "12 | ", "12: ", "a.go:12: "])
+def test_a_level_a_gutter_and_a_place_are_no_labels(start):
+    lines = [(start + line).rstrip() for line in ["one", "two", "", "three", "four"]]
+    assert peel(lines)[0] == lines

@@ -1,8 +1,10 @@
 """What a run's summary keeps beyond the cause, and what it costs."""
 
+import re
+
 import pytest
 
-from tests.summarize.runs import FILLER, buried, text_of
+from tests.summarize.runs import FILLER, buried, name_of, text_of
 from tests.support import format_output
 from toolgist.core.cancellation import Cancellation
 from toolgist.summarize.runs import run
@@ -105,7 +107,7 @@ RUNS = {
         "".join(
             "z.c:4:1: error: expected ';' before '}'\n"
             if n == 4000
-            else f"{''.join(chr(103 + int(d)) for d in str(n))}.c:1:1: error: 'v{n}' undeclared\n"
+            else f"{name_of(n)}.c:1:1: error: 'v{n}' undeclared\n"
             for n in range(9000)
         ),
         ["at least", "expected ';' before"],
@@ -159,3 +161,17 @@ def test_a_cancel_ends_a_summary_and_the_verdict_stands(engine, root, monkeypatc
     result = engine.execute(params, cancellation)
     assert (result.status, result.metadata.summarizer) == ("failed", "ends")
     assert "error: it broke" in result.llm_content and not caplog.records
+
+
+def test_failed_tests_of_one_cause_are_named_while_there_is_room(engine):
+    names = [f"test_{name_of(n)}" for n in range(60)]
+    listed = "".join(f"FAILED tests/shop/test_cart.py::TestCart::{name}\n" for name in names)
+    output = f"{listed}60 failed, 3 passed in 1.00s\n"
+    text = format_output(engine, output, "pytest | tail -61", exit_code=0).llm_content
+    assert set(names) <= set(re.findall(r"\w+", text))
+
+
+def test_even_noise_fills_the_room_of_an_output_that_nearly_fits(engine):
+    lines = [f"Compiling module number {number} of many" for number in range(65)]
+    text = format_output(engine, "\n".join([*lines, "error: no"]), "./run", exit_code=1).llm_content
+    assert sum(line in text for line in lines) > 45

@@ -106,7 +106,9 @@ def _is_quiet_run(transcript: Transcript, part: range) -> bool:
 def _failures(
     transcript: Transcript, run: range, banners: list[tuple[int, re.Match[str]]]
 ) -> list[Problem]:
-    listing = next((i for i, m in banners if m[1] == "short test summary info"), run.stop)
+    # After `| tail`, the list may be all that is left.
+    unheaded = run.stop if banners else run.start
+    listing = next((i for i, m in banners if m[1] == "short test summary info"), unheaded)
     listed = transcript.matches(_LISTED, range(listing, run.stop))
     unclaimed: dict[tuple[str, str], deque[tuple[int, re.Match[str]]]] = defaultdict(deque)
     for index, match in listed:

@@ -14,13 +14,15 @@ _PASSED = lazy(
     r"[\s│├└─|+'-]*+(?:[✓✔√✅○↓]|ok\b(?!:)|PASS(?:ED)?\b|SKIP(?:PED)?\b"
     r"|XFAIL\b|Passed\b(?! in)|passed +\d+/|\(pass\)"
     r"|=== (?:RUN|PAUSE|CONT|NAME)|\[ *(?:OK|RUN|PASS(?:ED)?|SKIP(?:PED)?) *\]|# Subtest:"
-    r"|\S+\.py::(?:\S+$|.* (?:PASSED|SKIPPED|XFAIL|SUBPASS)\b)|[a-z]+ #?\d+: (?:ok|OK|passed)\b"
+    r"|\S+\.py::(?:\S+$|.*\]$|.* (?:PASSED|SKIPPED|XFAIL|SUBPASS)\b)"
+    r"|[a-z]+ #?\d+: (?:ok|OK|passed)\b"
     r"|\[gw\d+\] \[ *\d+%\] (?:PASSED|SKIPPED|XFAIL|XPASS)|not ok .*# (?:TODO|SKIP))"
 )
 _PASSED_AT_END = lazy(
     r"(?:(?:\.\.\.|:) ?(?:ok|OK|PASS|[Pp]ass(?:ed)?|skipped|Skipped|ignored|done)|[✓✔]|\[OK\]| = \."
     r"|\s(?:PASSED|SKIPPED|XFAIL|PASS|OK|Passed))(?: +[(\[]?(?:in )? *\d[\w.% ]*[)\]]?| \|)?$"
 )
+_EXCUSED = lazy(r" \.\.\. (?:OK: |ignored, |skipped ['\"])")
 _WORKING = lazy(
     r"\s*+(?:\[INFO\] )?(?:(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Installing|Unpacking"
     r"|Fetching|Resolving|Receiving|Extracting|Preparing|Selecting|Setting up|Using cached|Fresh"
@@ -226,7 +228,7 @@ def _alarm(text: str) -> Kind:
 
 
 def _is_progress(text: str) -> bool:
-    has_passed = _PASSED.match(text) or _PASSED_AT_END.search(text[-40:]) or "... OK: " in text
+    has_passed = _PASSED.match(text) or _PASSED_AT_END.search(text[-40:]) or _EXCUSED.search(text)
     return bool(has_passed or _WORKING.match(text))
 
 

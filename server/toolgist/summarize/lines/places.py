@@ -32,7 +32,7 @@ _PLACE = lazy(
     r"(?<![\w@~+./\\-])(?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-]++)" + POSITION, re.VERBOSE
 )
 _FILE_NAME = lazy(r"(?:\.[A-Za-z][\w+]{0,9}|[Mm]akefile|Dockerfile|Rakefile|Gemfile)$")
-_HOST = lazy(r"^//[^/]|^[^/]*\.(?:com|org|net|io|dev|internal|local|test|example|invalid)$")
+_HOST = lazy(r"^//[^/]+$|^[^/]*\.(?:com|org|net|io|dev|internal|local|test|example|invalid)$")
 _PATH = lazy(r"(?:[A-Za-z]:)?[\w@~+./\\\[\]()-]+")
 _LIBRARY = lazy(
     r"(?:site|dist)-packages|node_modules|\bnode:|\(internal/|<frozen |<internal:|\(<anonymous>\)"

@@ -2,13 +2,15 @@
 
 import contextlib
 import json
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from toolgist.summarize.lines.lazy import lazy
+from toolgist.text.patterns import compile_pattern, matching_lines
 from toolgist.text.stamps import unstamped
 
-__all__ = ["peel"]
+__all__ = ["may_be_a_job", "peel", "step_marks"]
 
 _LABEL = lazy(
     r"#\d+ \d+\.\d+(?: |$)"  # BuildKit
@@ -18,13 +20,22 @@ _LABEL = lazy(
     r"|[\w@/.-]{1,60} (?:build|test|lint|typecheck)[\w:-]{0,30}:(?: |$)"  # pnpm
     r"|==\d+==(?: |$)"  # Valgrind
 )
+# A name or a time that any other wrapper may print. A level is a tool's own word.
+_OTHER_LABEL = lazy(
+    r" *(?!\W*(?i:err|warn|info|fail|fatal|debug|note|help|hint))"
+    r"(?:\[[\w:@/. -]+\]|[\d/-]{8,10}[ T][\d:.,]{8,}Z?"
+    r"|(?=[@A-Za-z])(?!.*:\d)[\w@/.:-]{2,}(?:(?: [\w:.-]+)?:| +\|))"
+)
+_DIGITS = lazy(r"\d+")
+_LABEL_ENDS = tuple("]:|Z0123456789")
+_LABEL_CHARS, _MAX_OTHER_LABELS = 64, 50
 _SAMPLED_LINES = 5000
 _STAMP_SIGNS = ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd")
 _LABEL_SIGNS = ("#", "[", "|", "==", "build", "test", "lint", "check", "type", "e2e")
 # Margins that are only that in an output which holds the sign of the tool that draws them.
 _MARGINS = {
     "Constructing a list of tests": lazy(r"\d+:(?: |$)"),
-    "ERROR: failed to solve": lazy(r"\d+\.\d{1,3}(?: |$)"),  # BuildKit repeats the step's end.
+    "failed to solve: ": lazy(r"\d+\.\d{1,3}(?: |$)"),  # BuildKit repeats the step's end.
     "\n# executed command: ": lazy(r"# \|(?: |$)"),
     # A progress bar leaves its line unfinished, so the next message starts on it.
     "%|": lazy(r".{0,120}\d%\|[^|]*\|[^\[]{0,40}\[[^\]]*\] ?(?=[A-Z\[/])"),
@@ -33,6 +44,22 @@ _MARGINS = {
 }
 _ANNOTATIONS = ("##[error]", "##[warning]")
 _MIN_LABELLED_LINES = 4
+_JOB_SIGNS = (b"##[", b"gitlab-runner", b"[Pipeline]")
+_STEP_MARK = (
+    r"##\[(?:group\]Run |section\]Starting|error\]Process comp)|Post job cleanup|after_script"
+    r"|\[Pipeline\] (?:\{ \(|parallel)|skipped due to earlier|(?:^|[OE] |;1m)\$ \S"
+)
+
+
+def may_be_a_job(start: bytes) -> bool:
+    """Whether an output that starts so is worth searching for `step_marks`."""
+    return any(sign in start for sign in _JOB_SIGNS)
+
+
+def step_marks(data: bytes) -> Iterator[int]:
+    """The offsets of the lines with which a CI service starts or ends a step."""
+    pattern = compile_pattern(_STEP_MARK, latin1=True)
+    return (start for start, _, _ in matching_lines(pattern, data))
 
 
 def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
@@ -47,6 +74,9 @@ def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
     # A line that is nothing but a word in brackets is no proof of a wrapper.
     uses = Counter(label[:2] for index, label in labels.items() if label != texts[index])
     labels = {i: label for i, label in labels.items() if uses[label[:2]] >= _MIN_LABELLED_LINES}
+    if known := "|".join(_other_labels(texts)):
+        other = re.compile(f"(?:{known})(?: |$)")
+        labels = {i: match[0] for i, t in enumerate(texts) if (match := other.match(t))} | labels
     for sign, margin in _MARGINS.items():
         if sign in whole:
             labels |= {i: match[0] for i, text in enumerate(texts) if (match := margin.match(text))}
@@ -58,6 +88,18 @@ def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
     if "{" in whole:
         texts = [_unwrapped(text) if text.startswith('{"') else text for text in texts]
     return texts, labels
+
+
+def _other_labels(texts: Sequence[str]) -> list[str]:
+    """As patterns. A wrapper shows itself by labelling even the empty lines, amid its others."""
+    found: dict[str, None] = {}
+    for index in [i for i, text in enumerate(texts) if text.endswith(_LABEL_ENDS)]:
+        if len(texts[index]) < _LABEL_CHARS and _OTHER_LABEL.fullmatch(texts[index]):
+            label = _DIGITS.sub("0", texts[index])
+            near = (_DIGITS.sub("0", each) for each in texts[max(0, index - 3) : index + 4])
+            if sum(each.startswith(f"{label} ") for each in near) >= _MIN_LABELLED_LINES:
+                found[re.escape(label).replace("0", r"\d+")] = None
+    return [*found][:_MAX_OTHER_LABELS]
 
 
 def _unwrapped(text: str) -> str:

@@ -14,7 +14,7 @@ from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.prefixes import peel
 from toolgist.summarize.lines.words import find_alarm, hinted_lines
 
-__all__ = ["Transcript", "tidy"]
+__all__ = ["Transcript", "punctuation", "tidy"]
 
 # No judgement of a line depends on its digits, but for whether they are zero.
 _SAME_DIGITS = bytes.maketrans(b"23456789", b"11111111")
@@ -24,10 +24,13 @@ _MARKED_STATEMENT = lazy(r"> {2,11}[^\s\d]")
 """Its indent is the source's own."""
 _CARETS = lazy(r"[ |│~-]*+(?:\^|(?<=~~))")
 _RULED = lazy(r"([-=_*!~─━⎯])\1{5}")
+_CLOCK_OR_BAR = lazy(r"\d[.:]\d|%\|")
+"""A label that does not say who printed the line."""
 _ALIGNED_CHARS = 120
 _ROUTINE_USES = 6
 _PADDING = lazy(r"""("[^"]*"|'[^']*'|`[^`]*`)|(?<=\S) {3,}|([-=_.*!~^─━⎯┈#])\2{5,}""")
 _SILENT = (Kind.BLANK, Kind.NOISE)
+_SAY_ENOUGH = (Kind.ECHO, Kind.TITLE, Kind.REMARK)
 
 
 class Transcript:
@@ -50,7 +53,8 @@ class Transcript:
                 kind = self._kinds_by_text[key] = kind_of(self.lines[index])
             below = self.lines[index + 1] if index + 1 < len(self.lines) else ""
             kind = kind_above_a_snippet(self.lines[index], below) or kind
-            if index in self.annotated and kind not in (*_SILENT, Kind.ECHO, Kind.TITLE):
+            # A CI service also marks any line that starts with a place, such as a Go test's log.
+            if index in self.annotated and kind not in (*_SILENT, *_SAY_ENOUGH):
                 kind = Kind.ERROR
             self._kinds[index] = kind
         return kind
@@ -108,7 +112,7 @@ class Transcript:
 
     def row(self, index: int, *, labelled: bool = True) -> Row:
         label = self.label(index) if labelled or index in self.annotated else ""
-        label = "" if "%|" in label else label
+        label = "" if _CLOCK_OR_BAR.search(label) else label
         text = label.lstrip() + self.lines[index]
         text = text.removeprefix("##[group]") if self._may_be_source(index) else tidy(text)
         alarm = find_alarm(text) if len(text) > _ALIGNED_CHARS else None
@@ -136,13 +140,17 @@ class Transcript:
 
     @cached_property
     def _shapes(self) -> list[bytes]:
-        punctuation = self.data.translate(None, _WORD_BYTES).split(b"\n")
         words = _FIRST_WORD.findall(self.data + b"\n")
-        return [word + marks[:6] for word, marks in zip(words, punctuation, strict=True)]
+        return [word + marks[:6] for word, marks in zip(words, punctuation(self.data), strict=True)]
 
     @cached_property
     def _shape_uses(self) -> Counter[bytes]:
         return Counter(self._shapes)
+
+
+def punctuation(data: bytes) -> list[bytes]:
+    """Of each line, less that of names and paths."""
+    return data.translate(None, _WORD_BYTES).split(b"\n")
 
 
 def tidy(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import functools
 import re
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
 
 from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
 
@@ -11,6 +13,7 @@ __all__ = [
     "TROUBLE_WORDS",
     "find_alarm",
     "hinted_lines",
+    "line_indexes",
     "may_matter",
 ]
 
@@ -61,12 +64,13 @@ def may_matter(text: str) -> bool:
 
 def hinted_lines(data: bytes) -> list[int]:
     """The indexes of the lines of `data` that may matter."""
-    indexes, index, position = [], 0, 0
-    for start, _, _ in matching_lines(_compiled(), data.lower()):
-        index += data.count(b"\n", position, start)
-        indexes.append(index)
-        position = start
-    return indexes
+    return line_indexes(data, (start for start, _, _ in matching_lines(_compiled(), data.lower())))
+
+
+def line_indexes(data: bytes, offsets: Iterable[int]) -> list[int]:
+    """Of the lines at ascending offsets."""
+    counts = (data.count(b"\n", start, end) for start, end in pairwise([0, *offsets]))
+    return list(accumulate(counts))
 
 
 @functools.cache

@@ -84,6 +84,9 @@ class W:
     DETAIL = 0.4
     OTHER_TEST = 0.4
     PRINTED = 0.3
+    BESIDE = 0.3
+    FURTHER_NAMES = 0.3
+    OTHER_ERROR = 0.1
     NEXT_LINE = 0.95
 
     # Rows that belong to no problem.
@@ -102,3 +105,4 @@ class W:
     SCRIPT = 0.15
     EARLIER_LINE = 0.93
     SPARE_LINE = 0.99
+    LIKE_LINE = 0.9

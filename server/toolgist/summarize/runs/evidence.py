@@ -26,19 +26,19 @@ _TALLY_SECTION, _NEW_SECTION = -2, -1
 _FEW_CAUSES = 4
 _SUPPORT_AMONG_MANY = 3
 _NAMED_CAUSES = 10
-_LONG_LIST_CHARS, _SHORT_LIST_CHARS = 110, 50
+_FULL_LIST_CHARS, _LONG_LIST_CHARS, _SHORT_LIST_CHARS = 185, 110, 50
 _PRINTED_LINES = 30
 _NOT_PRINTS = (Kind.PROGRESS, Kind.SOURCE, Kind.FRAME, Kind.LIBRARY)
 _MIN_TALLIED = 12
 _LONG_VALUE_CHARS = 200
 _LABEL = lazy(r"^(?:E )?\s*+(?:[-+]|[A-Za-z ]{1,20}: )?\s*+")
-_LABEL_CHARS = 110
+_LABEL_CHARS = 150
 _QUOTED = lazy(r"[`'‘][^'’]{1,80}['’]")
 _OWNER = lazy(r"[^\[]*::(?=[^\[])|(?:\w+\.)+[A-Z]\w*\.(?=test)")
 _FOLDER = lazy(r"\S*/(?=[^/\s]+:\d+$)")
 _MAX_LISTED = 200
 _FEW_TITLES = 4
-_MAX_TITLES = 10
+_FURTHER_LISTS = 6
 
 
 def problem_evidence(
@@ -62,7 +62,7 @@ def problem_evidence(
             score = max(cause.score, ranked[0].score * W.NAME) * 0.99**nth
             yield Evidence([_naming_row(transcript, problem)], score, section)
         yield from _counts(transcript, cause, problem, core, list_chars)
-        yield from _other_titles(transcript, cause, core, by_name=bool(reading.job))
+        yield from _other_members(transcript, cause, core, in_full=bool(reading.job))
         yield from _other_values(transcript, cause, core)
         if problem.name and nth < _FEW_CAUSES:
             yield from _printed(transcript, cause.problem, core, shown)
@@ -178,68 +178,87 @@ def _naming_row(transcript: Transcript, problem: Problem) -> Row:
 def _counts(
     transcript: Transcript, cause: Cause, shown: Problem, core: Evidence, list_chars: int
 ) -> Iterator[Evidence]:
-    """Below `shown`, how many it stands for, and about `list_chars` of their names or places."""
+    """Below `shown`, how many it stands for, and their names or places: first `list_chars`."""
     at_least = "" if transcript.output.complete else "at least "
     others, notes = cause.problems[1:], []
-    if (listed := _listed(shown, others, list_chars)) or len(others) > 1:
-        notes.append(f"[{at_least}{len(cause.problems)} times{listed}]")
+    listed, unlisted = _listed(shown, _varied(shown, others), list_chars)
+    if listed or len(others) > 1:
+        notes.append(f"[{at_least}{len(cause.problems)} times{listed and '; also '}{listed}]")
     if cause.unshown:
         at_least = "at least " if cause.similar >= MAX_ALIKE and not shown.verbatim else at_least
-        listed = _listed(shown, cause.unshown, list_chars)
+        listed, more = _listed(shown, _varied(shown, cause.unshown), list_chars)
+        unlisted += more * bool(shown.name)
         notes = notes if len(others) > 1 and shown.severity == "error" else []
-        notes.append(f"[{at_least}{cause.similar} of this kind{listed}]")
+        notes.append(f"[{at_least}{cause.similar} of this kind{listed and '; also '}{listed}]")
     last = transcript.row(max([*shown.core, *shown.support]), labelled=False)
-    return (_under(core, [last, Row(note)], W.COUNT) for note in notes)
+    piece = core
+    for note in notes:
+        yield (piece := _under(core, [last, Row(note)], W.COUNT))
+    for _ in range(_FURTHER_LISTS if shown.name or shown.verbatim else 0):
+        listed, unlisted = _listed(shown, unlisted, list_chars and _FULL_LIST_CHARS)
+        if listed:
+            yield (piece := _under(piece, [last, Row(f"[and {listed}]")], W.FURTHER_NAMES))
 
 
-def _other_titles(
-    transcript: Transcript, cause: Cause, core: Evidence, *, by_name: bool
+def _other_members(
+    transcript: Transcript, cause: Cause, core: Evidence, *, in_full: bool
 ) -> Iterator[Evidence]:
-    """A line each for other tests with this cause."""
-    # Without a family there are no names to list, so the titles of a few are quoted.
-    heads = [problem.span.start for problem in cause.problems if not problem.name]
-    titled = {transcript.lines[i]: i for i in heads[::-1] if transcript.kind(i) is Kind.TITLE}
-    titles = [index for text, index in titled.items() if not is_bare(text)]
-    if len(titles) <= _FEW_TITLES:
-        yield from (_under(core, [transcript.row(index)], W.COUNT) for index in titles)
-    named = [p for p in (*cause.problems[1:], *cause.unshown) if p.name and by_name]
-    turns: Counter[str] = Counter()  # Tests that errored and tests that failed take turns.
-    for problem in _varied(cause.problem, named):
-        row = _naming_row(transcript, problem)
-        turns[row.text[:3]] += 1
-        if (turn := turns[row.text[:3]]) <= _MAX_TITLES:
-            yield _under(core, [row], W.OTHER_TEST * W.NEXT_LINE**turn)
+    """A line for each other failure that this one stands for. `in_full`: even for listed tests."""
+    others = [*cause.problems[1:], *cause.unshown][:_MAX_LISTED]
+    # Without a family there are no names, but there are titles.
+    heads = [problem.span.start for problem in others if not problem.name]
+    titled = {transcript.lines[i]: i for i in heads if transcript.kind(i) is Kind.TITLE}
+    titles = [transcript.row(index) for text, index in titled.items() if not is_bare(text)]
+    tests = _varied(cause.problem, [problem for problem in others if problem.name and in_full])
+    errors = [
+        _title_row(transcript, problem)
+        for problem in cause.unshown[:_MAX_LISTED]
+        if problem.verbatim and problem.severity == "error" and len(problem.core) == 1
+    ]
+    for rows, share in (
+        (titles, W.COUNT if len(titles) < _FEW_TITLES else W.SPARE),
+        ([_naming_row(transcript, problem) for problem in tests], W.OTHER_TEST),
+        (errors, W.OTHER_ERROR),
+    ):
+        turns: Counter[str] = Counter()  # Tests that errored and tests that failed take turns.
+        for row in rows:
+            turns[row.text[:3]] += 1
+            yield _under(core, [row], share * W.NEXT_LINE ** turns[row.text[:3]])
 
 
 def _varied(first: Problem, others: Sequence[Problem]) -> list[Problem]:
-    """Each name or place once, and other tests before other parameters of the same test."""
-    by_label = {_label(problem): problem for problem in others[:_MAX_LISTED][::-1]}
-    seen, fresh, repeats = {_label(first).partition("[")[0]}, list[Problem](), list[Problem]()
-    for problem in others[:_MAX_LISTED]:
-        label = _label(problem)
-        if label and label != _label(first) and by_label[label] is problem:
-            (repeats if label.partition("[")[0] in seen else fresh).append(problem)
-            seen.add(label.partition("[")[0])
-    return fresh + repeats
+    """Each name or place once: those of other files or classes, other tests, other parameters."""
+    by_label: dict[str, Problem] = {}
+    for problem in (first, *others[:_MAX_LISTED]):
+        by_label.setdefault(_label(problem), problem)
+    seen: set[str] = set()
+    ranks = {}
+    for label, problem in by_label.items():
+        owner = _OWNER.match(label)
+        groups = [label.partition("[")[0], owner[0] if owner else ""]
+        ranks[problem] = [group in seen for group in groups]
+        seen.update(groups)
+    return sorted((p for p in ranks if p is not first and _label(p)), key=ranks.__getitem__)
 
 
-def _listed(first: Problem, others: Sequence[Problem], limit: int) -> str:
+def _listed(first: Problem, others: list[Problem], limit: int) -> tuple[str, list[Problem]]:
+    """About `limit` characters of their names or places, and those that are left."""
     listed: list[str] = []
-    before = _label(first)
-    for label in map(_label, _varied(first, others) if limit else ()):
-        short = _shortened(label, before)
-        if listed and sum(map(len, listed)) + 2 * len(listed) + len(short) > limit:
-            listed.append("…")
-            break
-        listed.append(clip(short, _LABEL_CHARS))
-        before = label
-    return "; also " + ", ".join(listed) if listed else ""
+    for before, label in pairwise(map(_label, [first, *others] if limit else ())):
+        short = clip(_shortened(label, before), _LABEL_CHARS)
+        if listed and len(", ".join([*listed, short])) > limit:
+            return ", ".join([*listed, "…"]), others[len(listed) :]
+        listed.append(short)
+    return ", ".join(listed), []
 
 
 def _shortened(label: str, before: str) -> str:
     """Less the folder, file or class that the label before it named."""
     owner = _OWNER.match(label) or _FOLDER.match(label)
-    return label[owner.end() :] if owner and before.startswith(owner[0]) else label
+    for shared in (owner[0], "".join(owner[0].partition("::")[:2])) if owner else ():
+        if before.startswith(shared):
+            return label.removeprefix(shared)
+    return label
 
 
 def _label(problem: Problem) -> str:

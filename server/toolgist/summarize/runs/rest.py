@@ -1,5 +1,6 @@
 """The rows that belong to no problem: totals, what the caller looks for, and unusual lines."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, takewhile
 
@@ -11,6 +12,7 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.weights import W
+from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import Reading
 
@@ -23,6 +25,9 @@ _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
 _LAST_LINES, _END_LINES = 3, 150
 _OTHER_LINES, _JUDGED_LINES = 150, 1500
 _RARE_USES = 5
+_FEW_ALIKE, _MAX_ALIKE = 2, 30
+_WORD = lazy(r"[A-Za-z]{2,}")
+_SURROUNDED_CAUSES, _LINES_ABOVE, _LINES_BELOW = 3, 3, 5
 _REQUESTED_LINES = 400
 _MIN_REPEAT_CHARS = 30
 
@@ -61,7 +66,7 @@ def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Ite
         for nth, index in enumerate(requested[:_REQUESTED_LINES]):
             yield Evidence(
                 [transcript.row(index)],
-                (W.SPARE if reading.job and reading.explained else W.REQUESTED) / (1 + nth / 20),
+                (W.SPARE if reading.job else W.REQUESTED) / (1 + nth / 20),
             )
 
 
@@ -75,7 +80,9 @@ def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
         yield Evidence([evolve(row, focus=focus)], score - nth / 100)
 
 
-def other_lines(transcript: Transcript, reading: Reading, noise: Noise) -> Iterator[Evidence]:
+def other_lines(
+    transcript: Transcript, reading: Reading, noise: Noise, causes: Sequence[Cause]
+) -> Iterator[Evidence]:
     """Lines that stand out, last first. The less the problems explain, the higher they score."""
     job, lines = reading.job, transcript.lines
     is_vague = reading.failed and not (reading.has_strong_problem or reading.is_lint)
@@ -92,18 +99,46 @@ def other_lines(transcript: Transcript, reading: Reading, noise: Noise) -> Itera
             ending, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
         )
         unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
-        chosen = {lines[index]: index for index in [*last, *islice(unusual, _OTHER_LINES)][::-1]}
-        for nth, index in enumerate(sorted(chosen.values(), reverse=True)):
+        chosen = {lines[index]: index for index in [*last, *unusual][::-1]}
+        nth = 0
+        for index, alike in _with_alike(transcript, sorted(chosen.values(), reverse=True)):
             score = W.SPARE * W.SPARE_LINE**nth
             is_known = lines[index].strip() in reading.known_texts
             if not is_known and (needed or job or index not in read):
                 score = max(score, start * W.EARLIER_LINE**nth)
-            yield Evidence([transcript.row(index)], score)
+            if alike < _MAX_ALIKE:
+                yield Evidence([transcript.row(index)], score * W.LIKE_LINE**alike)
+            if (nth := nth + (not alike)) == _OTHER_LINES:
+                break
+    for cause in causes[:_SURROUNDED_CAUSES] if job else ():
+        yield from _surroundings(transcript, reading, cause, noise)
     if job:
         if not lines[job.verdict].endswith("exit code 1."):
             yield Evidence([transcript.row(job.verdict)], W.STOPPED if job.stopped else W.PRINTED)
         for index in islice(transcript.meaningful(job.failed[0].script[1:]), 5):
             yield Evidence([transcript.row(index)], W.SCRIPT)
+
+
+def _with_alike(transcript: Transcript, indexes: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """Each with the number of those before it that start or end as it does, less the first few."""
+    seen: Counter[object] = Counter()
+    for index in indexes:
+        traits = [transcript.shape(index), *_WORD.findall(transcript.lines[index][-40:])[-1:]]
+        yield index, max(0, *(seen[trait] - _FEW_ALIKE for trait in traits))
+        seen.update(traits)
+
+
+def _surroundings(
+    transcript: Transcript, reading: Reading, cause: Cause, noise: Noise
+) -> Iterator[Evidence]:
+    """What stands next to a report often belongs to it, in a form that we do not know."""
+    core = cause.problem.core
+    around = {index + step for index in core for step in range(-_LINES_ABOVE, _LINES_BELOW + 1)}
+    for index in sorted(around):
+        is_read = any(index in part for part in reading.parts)
+        if is_read and not (transcript.is_routine(index) or noise.reason(index)):
+            distance = min(abs(index - at) for at in core)
+            yield Evidence([transcript.row(index)], cause.score * W.BESIDE * W.NEXT_LINE**distance)
 
 
 def without_repeats(said: Sequence[Evidence], lone_rows: Iterable[Evidence]) -> Iterator[Evidence]:

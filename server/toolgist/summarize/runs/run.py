@@ -46,7 +46,7 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     ]
     lone_rows = [
         *rest.tool_reports(transcript, reading, headline),
-        *rest.other_lines(transcript, reading, noise),
+        *rest.other_lines(transcript, reading, noise, shown),
     ]
     evidence += rest.without_repeats([*evidence], lone_rows)
 

@@ -1,6 +1,7 @@
 """Which lines are read: the failed steps of a CI job, and a sample of a flood of alarms."""
 
 from bisect import bisect_left
+from collections import Counter
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from attrs import evolve, frozen
 from toolgist.core.subject import Excerpt
 from toolgist.summarize.lines.kinds import ALARMS, kind_of
 from toolgist.summarize.lines.lazy import lazy
-from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.words import may_matter
+from toolgist.summarize.lines.places import leading_place
+from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
+from toolgist.summarize.lines.transcript import Transcript, punctuation
+from toolgist.summarize.lines.words import line_indexes, may_matter
 from toolgist.text.stamps import unstamped
 
 __all__ = ["Job", "Step", "read_job", "thinned"]
@@ -46,6 +49,8 @@ _MAX_HEADER_LINES = 400
 _FLOOD_LINES = 3000
 _SAMPLED_LINES = 101
 _START_LINES, _END_LINES = 100, 300
+_RARE_ONE_IN, _RARE_LINES = 20, 1500
+_START_BYTES, _MAX_STEP_MARKS = 32 << 10, 200
 _ODD_LINES, _ODD_CANDIDATES = 40, 2000
 _LINES_ABOVE, _LINES_BELOW = 3, 8
 
@@ -82,16 +87,26 @@ def thinned(output: Excerpt) -> Excerpt:
         return output
     from toolgist.store.scan import by_oddness
 
-    shapes = "\n".join(lines).encode(errors="replace").translate(None, b"0123456789").split(b"\n")
-    examples = dict(zip(shapes, range(count), strict=True))
+    data = "\n".join(lines).encode(errors="replace")
+    kept = {*range(_START_LINES), *range(count - _END_LINES, count)}
+    examples = dict(
+        zip(data.translate(None, b"0123456789").split(b"\n"), range(count), strict=True)
+    )
     indexes = list(examples.values())
     odd = (indexes[nth] for nth in by_oddness(list(examples))[:_ODD_CANDIDATES])
-    kept = {*range(_START_LINES), *range(count - _END_LINES, count)}
     for index in islice((index for index in odd if may_matter(lines[index])), _ODD_LINES):
         kept.update(range(count)[max(0, index - _LINES_ABOVE) : index + _LINES_BELOW])
-    marks = [index for index, line in enumerate(lines) if "##[" in line]
-    exits = [index for index in marks if "##[error]Process" in lines[index]][:3]
-    kept.update(marks[-_END_LINES:], *(range(index)[-_END_LINES:] for index in exits))
+
+    # Whatever another program printed amid the flood is punctuated otherwise.
+    marks = punctuation(data)
+    uses = Counter(marks)
+    if rare := {mark for mark, used in uses.items() if used * _RARE_ONE_IN < count}:
+        kept.update([i for i, mark in enumerate(marks) if mark in rare][-_RARE_LINES:])
+
+    if may_be_a_job(data[:_START_BYTES]):
+        for index in line_indexes(data, step_marks(data))[-_MAX_STEP_MARKS:]:
+            above = _END_LINES if "##[error]" in lines[index] else _LINES_ABOVE
+            kept.update(range(count)[max(0, index - above) : index + _LINES_BELOW])
     order = sorted(kept)
     numbers = [output.numbers[index] for index in order]
     return evolve(output, lines=[lines[index] for index in order], numbers=numbers, text=None)
@@ -113,11 +128,16 @@ def _actions_job(transcript: Transcript) -> Job | None:
     if not starts:
         return None
     failed, others = [], []
+    exits = [index for index in errors if _EXIT.match(lines[index])]
     for start, stop in pairwise([*dict.fromkeys([0, *starts]), len(lines)]):
-        if own := errors[bisect_left(errors, start) : bisect_left(errors, stop)]:
-            failed.append(_step(lines, start, own[-1] + 1 if _EXIT.match(lines[own[-1]]) else stop))
+        own = errors[bisect_left(errors, start) : bisect_left(errors, stop)]
+        step = _step(lines, start, own[-1] + 1 if own and own[-1] in exits else stop)
+        # A script that fails gets a line with its exit code. Other marks are a problem matcher's.
+        is_matched = exits and step.script and all(leading_place(lines[i]) for i in own)
+        if own and not is_matched:
+            failed.append(step)
         elif lines[start].startswith(_STEP_STARTS):
-            others.append(_step(lines, start, stop))
+            others.append(step)
     # `gh run view --log` puts the job's name and the step's before each line.
     for nth, step in enumerate(failed):
         named = _NAMED.match(transcript.output.lines[max(step.start, step.body.stop - 1)])
