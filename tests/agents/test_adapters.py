@@ -1,5 +1,6 @@
 """The installed adapters, started as their agents start them, but without the agents."""
 
+import ast
 import json
 import os
 import shlex
@@ -10,7 +11,9 @@ import pytest
 
 from tests.agents.scratch import ADAPTER_FILES, CAUSE, SOURCE
 from tests.support import TOOLGIST, wait_until
+from toolgist.agents.adapter import is_plain_view
 from toolgist.agents.agent import load_agent
+from toolgist.text.purpose import is_view
 
 PREFIX = ADAPTER_FILES["claude"]
 
@@ -77,6 +80,38 @@ def test_a_view_passes_unless_the_agent_would_cut_it(shell, scratch):
     scratch.toolgist("stats")
     whole = next(one for one in finished(scratch, 2) if "source.py" in one.command)
     assert whole.result["llmContent"] == SOURCE
+
+
+@pytest.mark.parametrize(
+    ("command", "is_plain"),
+    [
+        ("cd src && cat a.py b.py", True),
+        ("nl -ba a.py | sed -n '1,200p' && tail -n 5 'b c'", True),
+        ("cat a.py | python", False),
+        ("cat a.py || make", False),
+        ("cat a.py; make", False),
+        ("cat a.py & make", False),
+        ("cat <(make)", False),
+        ("cat a.py\nmake", False),
+        ("category", False),
+    ],
+)
+def test_a_view_that_is_known_without_the_parser_is_one_with_it_too(command, is_plain):
+    assert is_plain_view(command) == is_plain
+    assert is_view(command) or not is_plain
+
+
+@pytest.mark.parametrize(
+    "quoted", ["'echo '\"'\"'a b'\"'\"''", "\"echo 'a b'\"", "'echo '\\''a b'\\'"]
+)
+@pytest.mark.parametrize("stdin", ["", " < /dev/null"])
+def test_claudes_command_is_recorded_as_the_model_wrote_it(scratch, quoted, stdin):
+    scratch.toolgist("install", "claude")
+    with (scratch.temporary / "output").open("w") as output:
+        line = f"true && eval {quoted}{stdin} && pwd -P >| /dev/null"
+        words = scratch.command(scratch.home / PREFIX, line)
+        subprocess.run(words, cwd=scratch.workspace, stdout=output, check=True)
+    assert finished(scratch)[0].command == "echo 'a b'"
 
 
 def test_the_budget_is_in_characters_and_follows_the_users_settings(shell, scratch):
@@ -169,11 +204,11 @@ def test_the_outbox_leads_to_no_other_file(scratch):
     scratch.toolgist("install", "codex")
     codex(scratch, "echo mine")
     (good,) = scratch.temporary.glob("toolgist-outbox-*/*")
-    header = json.loads(good.read_text().partition("\n")[0])
-    private = scratch.write("private", json.dumps(header) + "\nprivate")
+    header = ast.literal_eval(good.read_text().partition("\n")[0])
+    private = scratch.write("private", repr(header) + "\nprivate")
     good.with_name("0-soft.result").symlink_to(private)
     good.with_name("0-hard.result").hardlink_to(private)
-    good.with_name("0-path.result").write_text(json.dumps({**header, "id": "../escape"}) + "\na")
+    good.with_name("0-path.result").write_text(repr({**header, "id": "../escape"}) + "\na")
     good.with_name("0-junk.result").write_text("[")
     good.with_name("0-folder.result").mkdir()
     os.mkfifo(good.with_name("0-pipe.result"))

@@ -76,7 +76,8 @@ def _rows():
             yield f"added to {what}, {name} / python -c pass", _added_cost(*pair), "2"
 
     yield from rows("a short result", "echo hi", "hi")
-    yield from rows("cat of 12 kB", "cat source.py", SOURCE)
+    yield from rows("a view of 12 kB", "sed -n '1,500p' source.py", SOURCE)
+    yield from rows("a view in a loop", "for f in *.py; do cat $f; done", SOURCE)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@ from toolgist.agents.agent import Agent, load_site
 from toolgist.agents.budget import budget_of
 from toolgist.agents.result import Result
 
-__all__ = ["needs_summary", "record", "silence", "summary_of"]
+__all__ = ["is_plain_view", "needs_summary", "record", "silence", "summary_of"]
 
 _MAX_BYTES_PER_CHAR = 4
+_VIEWERS = ("cat ", "cd ", "head ", "tail ", "nl ", "sed -n ")
 
 
 def summary_of(agent: Agent, result: Result) -> str | None:
@@ -58,7 +59,16 @@ def silence(*descriptors: int) -> None:
         os.dup2(null, descriptor)
 
 
+def is_plain_view(command: str) -> bool:
+    """The usual views, known without the shell parser, which takes two Python starts to load."""
+    parts = [f"{part.strip()} " for part in command.replace(" && ", "|").split("|")]
+    is_plain = not set(command.replace(" && ", "")) & set(";&<>$`()#\\\n")
+    return is_plain and all(part.startswith(_VIEWERS) for part in parts)
+
+
 def _only_views_files(command: str) -> bool:
+    if is_plain_view(command):
+        return True
     load_site()
     from toolgist.text.purpose import is_view
 

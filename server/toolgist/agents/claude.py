@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 import stat
 import sys
 
@@ -20,6 +19,8 @@ __all__ = ["AGENT"]
 
 _VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 _SCRIPT = "toolgist/shell-prefix"
+_QUOTE = "'\"'\"'"
+"""A single quote within single quotes."""
 _SHOWN_CHARS, _SHOWN_CHARS_OF_FAILURE = 30_000, 10_000
 _LIVE_AFTER_SECONDS = 1.0
 _TRANSCRIPT_BYTES = 1 << 18
@@ -126,7 +127,14 @@ class Claude(Agent):
 
 def _command_in(line: str) -> str:
     """The line ends `&& eval 'COMMAND' < /dev/null && pwd -P >| FILE`."""
-    return shlex.split(line[line.index("&& eval ") : line.rindex("&& pwd -P")])[2]
+    words = line[line.index("&& eval ") : line.rindex("&& pwd -P")]
+    quoted = words.removeprefix("&& eval '").rstrip().removesuffix(" < /dev/null")
+    command = quoted.removesuffix("'").replace(_QUOTE, "'")
+    if words.startswith(f"&& eval '{command.replace(_QUOTE[0], _QUOTE)}' "):
+        return command
+    import shlex  # Only for another way of quoting, since it is slow to import.
+
+    return shlex.split(words)[2]
 
 
 def _path_of(descriptor: int) -> str:

@@ -91,10 +91,10 @@ class Codex(Agent):
 
     def _pass_on(self, result: Result) -> None:
         """What the model has not had yet, or in its place a summary of all so far."""
-        import contextlib
-
         end, summary = result.size, None
         if result.is_summarized:
+            import contextlib
+
             with contextlib.suppress(Exception):  # The output itself is passed on instead.
                 summary = record(self, result)
         if summary:

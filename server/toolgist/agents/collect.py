@@ -1,7 +1,7 @@
 """Moves the results that sandboxed adapters left in an outbox into the store."""
 
+import ast
 import contextlib
-import json
 import logging
 import os
 import sys
@@ -81,7 +81,8 @@ def _take(folder: int, name: str) -> bool:
 
     try:
         with open(open_saved(name, folder), "rb") as file:
-            header = cattrs.structure(json.loads(file.readline(_MAX_HEADER_BYTES)), _Header)
+            fields = ast.literal_eval(file.readline(_MAX_HEADER_BYTES).decode())
+            header = cattrs.structure(fields, _Header)
             if header.agent not in NAMES:
                 raise ValueError(f"unknown agent {header.agent!r:.40}")
             result = Result(

@@ -1,10 +1,10 @@
 """Carries results out of an agent's sandbox, which can write only to a temporary folder.
 
-A result is one file: a line of JSON, and then the output. Any command in the sandbox can write
-such files too, so the reader follows no link and takes nothing in them on trust.
+A result is one file: a line with a Python literal (`json` is slow to import), and then the output.
+Any command in the sandbox can write such files too, so the reader follows no link and takes nothing
+in them on trust.
 """
 
-import json
 import os
 import sys
 import time
@@ -30,7 +30,7 @@ def put(agent: Agent, result: Result, result_id: str | None = None) -> bool:
     header = {"agent": agent.name, "id": result_id} | {key: vars(result)[key] for key in fields}
     try:
         with open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o600, dir_fd=folder), "wb") as file:
-            file.write(json.dumps(header).encode() + b"\n")
+            file.write(ascii(header).encode() + b"\n")
             file.writelines(result.chunks())
         os.rename(name, name + SUFFIX, src_dir_fd=folder, dst_dir_fd=folder)
     except OSError:
