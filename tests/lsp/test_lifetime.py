@@ -141,6 +141,33 @@ def test_a_page_is_read_while_every_summary_is_still_being_made(root, state):
         daemon.process.kill()
 
 
+ENDLESS_SUMMARY = """
+import time
+from toolgist.summarize.runs import run
+def endless(subject, *_, **options):
+    open("begun", "w").close()
+    while True:
+        subject.check()
+        time.sleep(0.01)
+run.read_output = endless
+import toolgist.__main__
+"""
+
+
+@pytest.mark.parametrize("method", ["executeTool", "formatResult"])
+def test_a_cancel_ends_a_summary_that_would_never_end(root, state, method):
+    output = "".join(f"step {n} of the work\n" for n in range(9000)) + "error: it broke\n"
+    (root / "log").write_text(output)
+    params = {"output": output, "exitCode": 3} if method == "formatResult" else {}
+    arguments = {"command": "sh -c 'tr a a < log; exit 3'"}
+    with Daemon(root, state, command=[sys.executable, "-c", ENDLESS_SUMMARY, "serve"]) as daemon:
+        request = daemon.send(method, tool="bash", arguments=arguments, **params)
+        wait_until((root / "begun").exists)
+        daemon.notify("$/cancelRequest", id=request)
+        result = daemon.reply(request)
+    assert result["status"] == "failed" and "error: it broke" in result["llmContent"]
+
+
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
 def test_a_command_has_none_of_the_protocols_descriptors(daemon):
     command = "echo stray > /proc/$PPID/fd/1; ls /proc/$$/fd; true"
