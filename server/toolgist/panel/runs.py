@@ -86,8 +86,13 @@ class Run:
         return [
             one
             for one in ran
-            if (one.is_heard or self._has_passed(one)) and not (one.stops_early and self.findings)
+            if (self._is_heard(one) or self._has_passed(one))
+            and not (one.stops_early and self.findings)
         ]
+
+    def _is_heard(self, invocation: Invocation) -> bool:
+        """Its totals count however they got into the output, as by `grep` or from a log."""
+        return invocation.is_heard or (bool(self._tests) and self._recognised == [invocation])
 
     def _has_passed(self, invocation: Invocation) -> bool:
         return self._status == "ok" and invocation.decides_status
