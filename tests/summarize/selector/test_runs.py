@@ -175,3 +175,14 @@ def test_even_noise_fills_the_room_of_an_output_that_nearly_fits(engine):
     lines = [f"Compiling module number {number} of many" for number in range(65)]
     text = format_output(engine, "\n".join([*lines, "error: no"]), "./run", exit_code=1).llm_content
     assert sum(line in text for line in lines) > 45
+
+
+def test_a_tree_keeps_the_lines_that_it_holds_twice(engine):
+    tree = [f"+- {name_of(n)}@1.0\n|  `- shared-helper-library@{n % 30}.0\n" for n in range(150)]
+    assert "".join(tree[:12]) in format_output(engine, "".join(tree), "npm ls").llm_content
+
+
+def test_the_name_of_an_exception_in_a_document_is_no_alarm(engine):
+    page = "".join(f"The method {name_of(n)} returns a value.\n" for n in range(200))
+    page += "Methods inherited from builtins.ValueError:\n    except TypeError:\n"
+    assert format_output(engine, page, "./docs", exit_code=0).message.content == "202 lines"

@@ -123,9 +123,11 @@ class Changes:
         firsts, later = [group[0] for group in groups], []
         for first in firsts:
             pairs = self._pairs(first.edit)
-            opening = [index for pair in pairs[:_FIRST_LINES] for index in pair]
+            # A mark for one line would save next to nothing.
+            count = _FIRST_LINES + (len(pairs) == _FIRST_LINES + 1)
+            opening = [index for pair in pairs[:count] for index in pair]
             yield _Piece(first.file, first.edit, opening)
-            later.append([_Piece(first.file, first.edit, pair) for pair in pairs[_FIRST_LINES:]])
+            later.append([_Piece(first.file, first.edit, pair) for pair in pairs[count:]])
         for turn in zip_longest(*later):
             yield from filter(None, turn)
         repeats = [piece for group in groups if len(group) <= _MANY for piece in group[1:]]

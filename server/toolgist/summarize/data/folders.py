@@ -131,11 +131,11 @@ class FolderTree:
         if folders := len(folder.folders) - len(inner):
             items.append(f"+{count_of(folders, 'more folder')}")
         if files := len(folder.names) - len(names):
-            items.append(f"+{count_of(files, 'more file')}{self._kinds(folder, names)}")
+            items.append(self._more_files(folder, names))
         if not items and folder is self._top:
             return []
         lead = folder.path or "./"
-        if folder.path and (files or folders or self._shows_weights):
+        if folder.path and (folders or self._shows_weights):
             lead += f" ({self._total(folder)})"
         if not items and lead == folder.path:
             return []  # The rows of its folders say all.
@@ -152,13 +152,17 @@ class FolderTree:
         files = count_of(folder.files, "file")
         return f"{folder.weight} in {files}" if self._shows_weights else files
 
-    def _kinds(self, folder: _Folder, shown: list[str]) -> str:
-        if self._shows_weights or len(folder.names) - len(shown) < _MIN_FILES_FOR_KINDS:
-            return ""
+    def _more_files(self, folder: _Folder, shown: list[str]) -> str:
+        count = len(folder.names) - len(shown)
+        more = f"+{count_of(count, 'more file')}"
+        if self._shows_weights:
+            return more
         folder.kinds = folder.kinds or Counter(map(_extension, folder.names))
         kinds = (folder.kinds - Counter(map(_extension, shown))).most_common(2)
-        told = ", ".join(f"{count} .{kind}" for kind, count in kinds if kind and count > 2)
-        return f" ({told})" if told else ""
+        if len(kinds) == 1 and kinds[0][0]:
+            return f"+{count} more .{kinds[0][0]}"
+        told = ", ".join(f"{many} .{kind}" for kind, many in kinds if kind and many > 2)
+        return f"{more} ({told})" if told and count >= _MIN_FILES_FOR_KINDS else more
 
 
 def shared_folder(paths: Sequence[str]) -> str:

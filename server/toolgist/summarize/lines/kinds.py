@@ -37,7 +37,7 @@ _WORKING = lazy(
 )
 _DECORATION = lazy(
     r"[\s|]*+(?:[^\w{}\[\]()]*+$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
-    r"|(?:\[\w+\]|npm (?:ERR!|error))\W*$|stack backtrace:|goroutine \d+ .*\]:$|index [\da-f]+\.\."
+    r"|(?:\[\w+\]|npm (?:ERR!|error|notice))\W*$|stack backtrace:|goroutine \d+ .*\]:$|index [\da-f]+\.\."
     r"|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
     r"|\[(?:quoted )?toolgist: \d+ bytes "
     r"|[^\s:]+: In (?:member |lambda )?function"
@@ -51,7 +51,8 @@ _ADVICE = lazy(
     r"|(?:= )?help: (?:to override `-|the following other types)"
     r"|(?:= help: )?[Ff]or (?:more|further) information|Some errors have detailed|-- Docs: "
     r"|\[ERROR\] (?:To see the full|Re-run Maven|For more info|\[Help \d|After correcting|-> \[Help"
-    r"|  mvn <|Please refer to|See )|npm (?:notice|(?:ERR!|error) A complete log)|info Visit http"
+    r"|  mvn <|Please refer to|See )|info Visit http"
+    r"|npm (?:notice (?:New|Changelog|To update|Run)\b|(?:ERR!|error) A complete log)"
     r"|> Run with --|> Get more help at|\* (?:Try:|Get more help)|\[notice\]|\(Use `node --trace"
     r"|Use \"--rerun-failed|Output from these tests|Please refer to "
     r"|https://www\.shellcheck\.net/wiki/)"

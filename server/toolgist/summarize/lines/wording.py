@@ -54,7 +54,8 @@ WARNING = lazy(
 )
 ERROR = lazy(
     r"^\W*+(?:[Ee]rror\b(?![-./]\w)|ERRORS?\b|FATAL\b|Fatal\b|ERR_|npm (?:ERR!|error)|[Ee]: |E {3})"
-    r"|^! [A-Z].*\.$|^\s*\d+:\d+ +[✖×]|(?:Error|Exception|Failure|Fault)(?: \[\w+\])?(?:: |\)?:$)"
+    r"|^! [A-Z].*\.$|^\s*\d+:\d+ +[✖×]|(?:Error|Exception|Failure|Fault)(?: \[\w+\])?: "
+    r"|^\W*+(?!except )(?:\S++ ++){0,2}\S*(?:Error|Exception|Failure|Fault)(?: \[\w+\])?\)?:$"
     r"|^\W*+(?:\w+[.:]+)++\w*(?:Error|Exception)$|Fatal Python error"
     r"|Exception in |panicked at|[Aa]ssertion\b.*fail"
     r"|Segmentation fault|core dumped|\bSIG(?:SEGV|ABRT|KILL|BUS|ILL|FPE)\b|Sanitizer:|DATA RACE"

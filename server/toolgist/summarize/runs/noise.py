@@ -30,6 +30,7 @@ _SUITE_TESTS = 20
 _FEW_PRINTS = 15
 _NAMES = 100
 _SHORT_CHARS = 20
+_FEW_COPIES, _MANY_COPIES = 4, 20
 
 
 class Noise:
@@ -106,12 +107,12 @@ class Noise:
             if self._heads_passing_tests(index):
                 return "the title of passing tests"
         copies = self._copies.get(self._key(index), [index])
-        is_repeat = index != copies[-1] and (self._has_answer or len(text) > _SHORT_CHARS)
-        return (
-            "a repeated line"
-            if is_repeat or (len(copies) > 3 and self._has_answer and not reading.job)
-            else ""
-        )
+        if self._has_answer:
+            is_repeat = index != copies[-1] or (len(copies) >= _FEW_COPIES and not reading.job)
+        else:  # In a tree or a document, a line may well stand in several places.
+            is_many = reading.failed or len(copies) >= _MANY_COPIES
+            is_repeat = is_many and index != copies[-1] and len(text) > _SHORT_CHARS
+        return "a repeated line" if is_repeat else ""
 
     def _key(self, index: int) -> bytes:
         """Figures tell lines apart only where they may be the answer."""
