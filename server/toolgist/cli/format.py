@@ -53,21 +53,20 @@ def main(options: Namespace) -> int:
 
 
 def _explain(engine: Engine, params: FormatResultParams, chunks: Iterator[bytes]) -> None:
-    from toolgist.store.reader import Reader
-    from toolgist.summarize.excerpt import load_excerpt
-    from toolgist.summarize.runs.explain import explain, recording
+    from toolgist.summarize.explain import explain, recording
 
-    with recording() as selections:
+    with recording() as recorded:
         result = engine.format(params, chunks)
     print_text(result.llm_content + "\n\n")
+    if not recorded:  # As for binary data, or in plain mode.
+        print_text(f"Summarizer: {result.metadata.summarizer}, which chooses no lines")
+        return
     try:
         record = engine.store.record(result.id)
-        reader = Reader(engine.store.output(record), engine.model_renderer(record.details))
-        output = load_excerpt(reader, params.intent or "")
     except StoreError as error:
         fail(f"cannot explain an output that is not stored: {error}")
     unseen = [range(first, last + 1) for first, last in record.details.unseen]
-    print_text("\n".join(explain(output, result.metadata.summarizer, unseen, selections)))
+    print_text("\n".join(explain(recorded[-1], unseen)))
 
 
 def _has_cr_line_ends(start: bytes) -> bool:

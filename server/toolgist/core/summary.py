@@ -1,14 +1,14 @@
 """What a summarizer proposes. The packer decides how much of it fits."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist_protocol import Finding
 
-__all__ = ["Evidence", "Part", "Render", "Row", "Summarizer", "Summary"]
+__all__ = ["Evidence", "Part", "Reason", "Render", "Row", "Summarizer", "Summary"]
 
 
 @frozen
@@ -30,6 +30,16 @@ class Evidence:
     """Rows appear in the output's order within a section, and lower sections come first."""
     needs: "Evidence | None" = None
     """Evidence of a higher score without which these rows would make no sense."""
+
+
+class Reason(NamedTuple):
+    """What a summarizer made of one line, for `toolgist format --explain`."""
+
+    kind: str
+    block: str = ""
+    """A title for the lines that it belongs with."""
+    dropped: str = ""
+    """The stage that decided not to show it, and why."""
 
 
 Render = Callable[[int], Sequence[Row]]
@@ -69,6 +79,8 @@ class Summary:
     """The rows say by themselves what is missing between them."""
     then_start: bool = field(default=False, kw_only=True)
     """The start of the output, verbatim, fills the room that the evidence leaves."""
+    reasons: Callable[[], Mapping[int, Reason]] = field(default=dict, kw_only=True)
+    """By output line. Only `toolgist format --explain` calls it."""
     name: str = field(default="", kw_only=True)
     """The summarizer's, filled in by the chooser."""
 

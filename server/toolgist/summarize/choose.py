@@ -10,6 +10,7 @@ from toolgist.catalog import entry_for
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
+from toolgist.summarize.explain import record
 
 __all__ = ["summarize"]
 
@@ -20,8 +21,13 @@ ENTRY_POINT_GROUP = "toolgist.summarizers"
 
 def summarize(subject: Subject) -> Summary | None:
     """Returns `None` if the summarizer that was picked raised, or was cancelled."""
-    if offered := _from_another_package(subject):
-        return offered
+    summary = _from_another_package(subject) or _from_our_own(subject)
+    if summary:
+        record(subject.output, summary)
+    return summary
+
+
+def _from_our_own(subject: Subject) -> Summary | None:
     own = entry_for(subject.tool).summarizer
     for module in [*([f"tools.{own}"] if own else []), "command"]:
         name = module.rpartition(".")[2]

@@ -133,7 +133,7 @@ def _chain(subject: Subject, steps: Sequence[Step]) -> Summary:
         if runs[-1:] != [span]:
             own = evolve(own, status="ok", exit_code=0)
         if [step.kind for step in span.steps] == ["echo"]:
-            summary = Summary("", noise=())
+            summary = Summary("", noise=(), name="echo")
         else:
             summary = _one(own, span.steps, is_exact=span.is_exact)
         parts.append(Part(span.start, output, summary))

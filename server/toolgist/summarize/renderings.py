@@ -3,13 +3,25 @@
 import functools
 from collections.abc import Callable, Iterable, Sequence
 
+from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Render, Row
-from toolgist.text.lines import first_of
+from toolgist.text.lines import count_of, first_of
 
-__all__ = ["ROW_CHARS", "at_most", "lazily", "listed", "size_of", "titled", "wrapped"]
+__all__ = [
+    "ROW_CHARS",
+    "at_most",
+    "lazily",
+    "listed",
+    "quote",
+    "size_of",
+    "stray_rows",
+    "titled",
+    "wrapped",
+]
 
 ROW_CHARS = 190
 """No budget shortens a row of this length."""
+_STRAY_ROWS = 4
 
 
 def lazily(prepare: Callable[[], Render]) -> Render:
@@ -47,3 +59,15 @@ def at_most(items: Sequence[str], shown: int) -> list[str]:
 def listed(title: str, items: Sequence[str], shown: int) -> str:
     """A sentence of a headline."""
     return f"{title}: {first_of(items, shown)}" if items and shown else ""
+
+
+def quote(output: Excerpt, index: int) -> Row:
+    return Row(output.lines[index], output.numbers[index])
+
+
+def stray_rows(output: Excerpt, indexes: Sequence[int], shown: int = _STRAY_ROWS) -> list[Row]:
+    """Complaints, or what another command printed: the first few, and always the last."""
+    if len(indexes) <= shown:
+        return [quote(output, index) for index in indexes]
+    gap = Row(f"+{count_of(len(indexes) - shown, 'more line')}")
+    return [*(quote(output, i) for i in indexes[: shown - 1]), gap, quote(output, indexes[-1])]

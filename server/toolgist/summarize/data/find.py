@@ -7,7 +7,7 @@ from attrs import evolve
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
 from toolgist.summarize.data.paths import summarize_paths
-from toolgist.summarize.data.strays import stray_rows
+from toolgist.summarize.renderings import stray_rows
 from toolgist.text.lines import count_of
 
 __all__ = ["summarize"]

@@ -20,6 +20,7 @@ _FIRST_FILES = 4
 """A row is not worth opening for fewer."""
 _DIGITS = str.maketrans("", "", "0123456789")
 _MIN_FILES_FOR_KINDS = 6
+_COUNTABLE_NAMES = 20
 
 
 @define(eq=False)
@@ -130,12 +131,13 @@ class FolderTree:
         items = [self._label(folder, entry) for entry in entries]
         if folders := len(folder.folders) - len(inner):
             items.append(f"+{count_of(folders, 'more folder')}")
-        if files := len(folder.names) - len(names):
+        if len(folder.names) > len(names):
             items.append(self._more_files(folder, names))
         if not items and folder is self._top:
             return []
         lead = folder.path or "./"
-        if folder.path and (folders or self._shows_weights):
+        is_hard_to_count = len(folder.names) > len(names) > _COUNTABLE_NAMES
+        if folder.path and (folders or is_hard_to_count or self._shows_weights):
             lead += f" ({self._total(folder)})"
         if not items and lead == folder.path:
             return []  # The rows of its folders say all.

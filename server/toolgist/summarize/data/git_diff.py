@@ -10,9 +10,8 @@ from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.changes import Changes
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
-from toolgist.summarize.data.strays import quote, stray_rows
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import at_most, lazily, size_of, wrapped
+from toolgist.summarize.renderings import at_most, lazily, quote, size_of, stray_rows, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.notices import MASK

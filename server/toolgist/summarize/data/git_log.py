@@ -14,9 +14,16 @@ from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.changes import Changes
 from toolgist.summarize.data.folders import shared_folder
 from toolgist.summarize.data.patch import FilePatch, read_patch
-from toolgist.summarize.data.strays import quote, stray_rows
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import ROW_CHARS, at_most, lazily, size_of, wrapped
+from toolgist.summarize.renderings import (
+    ROW_CHARS,
+    at_most,
+    lazily,
+    quote,
+    size_of,
+    stray_rows,
+    wrapped,
+)
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 

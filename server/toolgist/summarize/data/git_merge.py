@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.data.strays import quote
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import at_most, wrapped
+from toolgist.summarize.renderings import at_most, quote, wrapped
 from toolgist.text.lines import count_of
 from toolgist_protocol import Finding
 

@@ -8,9 +8,8 @@ from attrs import Factory, define
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.folders import FolderTree
-from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import lazily, size_of, wrapped
+from toolgist.summarize.renderings import lazily, size_of, stray_rows, wrapped
 from toolgist_protocol import Finding
 
 __all__ = ["summarize"]

@@ -8,10 +8,10 @@ from attrs import define
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.data.strays import quote
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.records import Record, read_record, read_records
+from toolgist.summarize.renderings import quote
 from toolgist.text.lines import count_of, split_lines
 from toolgist_protocol import Finding
 

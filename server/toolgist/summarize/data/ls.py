@@ -10,9 +10,8 @@ from attrs import Factory, define, evolve
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Row, Summary
 from toolgist.summarize.data.paths import summarize_paths
-from toolgist.summarize.data.strays import quote, stray_rows
 from toolgist.summarize.data.table import amount, rare_rows
-from toolgist.summarize.renderings import size_of, wrapped
+from toolgist.summarize.renderings import quote, size_of, stray_rows, wrapped
 from toolgist.text.notices import lines_gap
 
 __all__ = ["summarize"]

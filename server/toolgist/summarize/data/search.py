@@ -14,10 +14,9 @@ from toolgist.core.summary import Evidence, Render, Row, Summary
 from toolgist.summarize.data.folders import shared_folder
 from toolgist.summarize.data.match_rows import MatchRows
 from toolgist.summarize.data.matches import hits_of, read_matches
-from toolgist.summarize.data.strays import stray_rows
 from toolgist.summarize.data.view import around
 from toolgist.summarize.lines.source import DEFINITION
-from toolgist.summarize.renderings import lazily, listed, size_of
+from toolgist.summarize.renderings import lazily, listed, size_of, stray_rows
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import operands
 from toolgist.text.shell import Command

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.data.strays import quote
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.words import find_alarm
+from toolgist.summarize.renderings import quote
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 

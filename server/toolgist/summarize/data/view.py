@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.data.strays import quote
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.source import DEFINITION
+from toolgist.summarize.renderings import quote
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import Step

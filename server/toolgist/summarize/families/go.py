@@ -18,7 +18,7 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import ASSERTION
+from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
 from toolgist.summarize.problems.problem import Problem, is_cosmetic

@@ -2,10 +2,9 @@
 
 from enum import Enum, auto
 
-from toolgist.summarize.lines import wording
+from toolgist.summarize.lines import words
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library, is_listed_row, leading_place
-from toolgist.summarize.lines.words import may_matter
 
 __all__ = ["ALARMS", "Kind", "counts_failures", "kind_above_a_snippet", "kind_of"]
 
@@ -37,8 +36,8 @@ _WORKING = lazy(
 )
 _DECORATION = lazy(
     r"[\s|]*+(?:[^\w{}\[\]()]*+$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
-    r"|(?:\[\w+\]|npm (?:ERR!|error|notice))\W*$|stack backtrace:|goroutine \d+ .*\]:$|index [\da-f]+\.\."
-    r"|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
+    r"|(?:\[\w+\]|npm (?:ERR!|error|notice))\W*$|stack backtrace:|goroutine \d+ .*\]:$"
+    r"|index [\da-f]+\.\.|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
     r"|\[(?:quoted )?toolgist: \d+ bytes "
     r"|[^\s:]+: In (?:member |lambda )?function"
     r"|Shadow byte|(?:Partially a|A)ddressable: +0|[A-Z]\w+ [a-z ]{5,20}:   +[a-f][\da-f]$"  # ASan
@@ -162,7 +161,7 @@ def kind_of(text: str) -> Kind:
         return Kind.NOISE
     if boxed := _BOXED.match(text):
         return kind_of(text[boxed.end() :])
-    if (npm := _NPM_PREFIX.match(text)) and not wording.ECHO.match(text):
+    if (npm := _NPM_PREFIX.match(text)) and not words.ECHO.match(text):
         return kind_of(text[npm.end() :])
     if _FRAME.match(text):
         return _frame(text)
@@ -175,15 +174,15 @@ def kind_of(text: str) -> Kind:
         return Kind.SOURCE
     if placed := leading_place(text):
         return _diagnostic(text, placed[1])
-    if wording.LOG_START.match(text) and (level := wording.LOG_LEVEL.search(text[:120])):
+    if words.LOG_START.match(text) and (level := words.LOG_LEVEL.search(text[:120])):
         return _LEVELS.get(level.lastgroup or "", Kind.LOGGED)
-    if _is_total(text) and not wording.ECHO.search(text):
+    if _is_total(text) and not words.ECHO.search(text):
         return Kind.TITLE if text.endswith(":") and counts_failures(text) else Kind.TOTAL
-    if _VALUE.match(text) or text.endswith(wording.UNFINISHED):
+    if _VALUE.match(text) or text.endswith(words.UNFINISHED):
         return Kind.VALUE
-    if not may_matter(text):
+    if not words.may_matter(text):
         return Kind.TEXT
-    return Kind.ECHO if wording.ECHO.search(text) else _alarm(text)
+    return Kind.ECHO if words.ECHO.search(text) else _alarm(text)
 
 
 def kind_above_a_snippet(text: str, below: str) -> Kind | None:
@@ -202,7 +201,7 @@ def _frame(text: str) -> Kind:
 
 def _diagnostic(text: str, message: str) -> Kind:
     """`message` is what follows the place that `text` starts with."""
-    if severity := wording.SEVERITY.search(message[:40]):
+    if severity := words.SEVERITY.search(message[:40]):
         return _SEVERITIES.get(severity.lastgroup or "", Kind.ERROR)
     kind = _alarm(message.lstrip(":) -"))
     if kind not in (Kind.TEXT, Kind.TROUBLE):
@@ -211,21 +210,21 @@ def _diagnostic(text: str, message: str) -> Kind:
 
 
 def _alarm(text: str) -> Kind:
-    if wording.WARNING.match(text) or wording.FORESEEN.search(text):
+    if words.WARNING.match(text) or words.FORESEEN.search(text):
         return Kind.WARNING
-    if grade := wording.GRADE.search(text):
+    if grade := words.GRADE.search(text):
         return Kind.ERROR if grade["grave"] else Kind.WARNING
-    if wording.BARE_ERROR.match(text) or wording.TRACEBACK.match(text):
+    if words.BARE_ERROR.match(text) or words.TRACEBACK.match(text):
         return Kind.TITLE
     if "DATA RACE" in text or "Sanitizer:" in text:  # They call themselves warnings.
         return Kind.ERROR
-    if severity := wording.SEVERITY.search(text[:160]):
+    if severity := words.SEVERITY.search(text[:160]):
         return _SEVERITIES.get(severity.lastgroup or "", Kind.ERROR)
-    if wording.ERROR.search(text) or wording.CAUSED_BY.match(text):
+    if words.ERROR.search(text) or words.CAUSED_BY.match(text):
         return Kind.ERROR
-    if wording.TITLE.search(text):
+    if words.TITLE.search(text):
         return Kind.TITLE
-    return Kind.TROUBLE if wording.speaks_of_trouble(text) else Kind.TEXT
+    return Kind.TROUBLE if words.speaks_of_trouble(text) else Kind.TEXT
 
 
 def _is_progress(text: str) -> bool:

@@ -8,7 +8,7 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import ASSERTION, CAUSED_BY, CHAINING, TRACEBACK, UNFINISHED
+from toolgist.summarize.lines.words import ASSERTION, CAUSED_BY, CHAINING, TRACEBACK, UNFINISHED
 from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["digest", "quotes_source"]

@@ -18,7 +18,7 @@ from toolgist.summarize.lines.places import (
     without_row,
 )
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import TRACEBACK, speaks_of_trouble
+from toolgist.summarize.lines.words import TRACEBACK, speaks_of_trouble
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import (
     Problem,

@@ -4,7 +4,7 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import is_listed_row, named_file
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import BARE_ERROR, CAUSED_BY, CHAINING, GRADE, TRACEBACK
+from toolgist.summarize.lines.words import BARE_ERROR, CAUSED_BY, CHAINING, GRADE, TRACEBACK
 
 __all__ = ["block_end", "is_bare", "logs_an_exception"]
 

@@ -75,6 +75,9 @@ class W:
     SURE = 0.6
     SHOWN = 0.45
     SHOWN_IN_CI = 0.15
+    # Of the best score: to give the headline if it comes first, and to be told to a person.
+    AS_LIKELY = 0.88
+    WORTH_TELLING = 0.6
 
     # Rows of a problem, as shares of its score.
     NAME = 0.82

@@ -10,7 +10,7 @@ from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import ASSERTION
+from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.find import MAX_ALIKE, with_its_file
 from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.problems.segment import is_bare
@@ -59,7 +59,7 @@ def problem_evidence(
         yield from (core, *more)
         if problem.name and 0 < nth < _NAMED_CAUSES:
             # Which tests failed is worth more than the details of any one.
-            score = max(cause.score, ranked[0].score * W.NAME) * 0.99**nth
+            score = max(cause.score, ranked[0].score * W.NAME) * W.SPARE_LINE**nth
             yield Evidence([_naming_row(transcript, problem)], score, section)
         yield from _counts(transcript, cause, problem, core, list_chars)
         yield from _other_members(transcript, cause, core, in_full=bool(reading.job))

@@ -7,7 +7,7 @@ from attrs import define
 
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import leading_place
-from toolgist.summarize.lines.wording import ASSERTION
+from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.problems.weights import W
 

@@ -10,6 +10,7 @@ from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.find import MAX_ALIKE
 from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.reading import Reading
 from toolgist.summarize.runs.scope import Job
@@ -81,8 +82,10 @@ def inline_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Caus
 def _foremost(ranked: Sequence[Cause]) -> list[Problem]:
     """Of problems that are about as likely, the first in the output often caused the others."""
     best = ranked[0].score if ranked else 0
-    alike = [cause.problem for cause in ranked if cause.score >= 0.88 * best]
-    lesser = [cause.problem for cause in ranked[len(alike) :] if cause.score >= 0.6 * best]
+    alike = [cause.problem for cause in ranked if cause.score >= W.AS_LIKELY * best]
+    lesser = [
+        cause.problem for cause in ranked[len(alike) :] if cause.score >= W.WORTH_TELLING * best
+    ]
     return [*sorted(alike, key=lambda problem: problem.span.start), *lesser]
 
 

@@ -6,11 +6,11 @@ from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.runs import rest
 from toolgist.summarize.runs.evidence import asides, problem_evidence
-from toolgist.summarize.runs.explain import Selection, record
 from toolgist.summarize.runs.group import group_by_cause
 from toolgist.summarize.runs.headline import headline_for, inline_lines
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import read_output
+from toolgist.summarize.runs.reasons import reasons_for
 from toolgist.summarize.runs.rerun import compare, sink_usual_guesses
 from toolgist.summarize.runs.scope import thinned
 from toolgist.summarize.runs.score import rank, worth_showing
@@ -52,7 +52,7 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
 
     is_flood = reading.failed and transcript.output is not subject.output
     leading = reading.leading_report
-    summary = Summary(
+    return Summary(
         f"{headline}; since the last run: {progress}" if progress else headline,
         evidence,
         telling=inline_lines(transcript, reading, shown),
@@ -61,10 +61,9 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
         files=[*dict.fromkeys(finding.path for finding in findings if finding.path)][:_MAX_FILES],
         data=leading.data if leading else {},
         recognised=reading.recognised,
+        reasons=lambda: reasons_for(transcript, reading, causes, noise),
         name=leading.name if leading else "general",
     )
-    record(Selection(transcript, reading, causes, noise, summary))
-    return summary
 
 
 def _finding(transcript: Transcript, problem: Problem) -> Finding:

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 
 from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.wording import speaks_of_trouble
+from toolgist.summarize.lines.words import speaks_of_trouble
 from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.group import Cause
