@@ -16,13 +16,15 @@ from tests.support import TOOLGIST, make_engine
 from toolgist.agents import NAMES
 from toolgist.agents.agent import START
 
-NOISY = """#!/bin/sh
-awk 'BEGIN { for (i = 1; i <= 2100; i++)
-  if (i == 1050) print "src/db.c:42:7: error: use of undeclared identifier db_handle"
-  else printf "compiling module %06d of the project ........ ok\\n", i }'
-exit $1
-"""
 CAUSE = "undeclared identifier db_handle"
+NOISE = "".join(
+    f"src/db.c:42:7: error: use of {CAUSE}\n"
+    if number == 1050
+    else f"compiling module {number:06d} of the project ........ ok\n"
+    for number in range(1, 2101)
+)
+# In one write, because opencode sometimes drops the first of many quick ones.
+NOISY = '#!/bin/sh\ncat "${0%/*}/noise.txt"\nexit $1\n'
 SOURCE = "".join(f"value_{number} = compute({number})\n" for number in range(500))
 """A file that is over the budget, and that every agent shows whole."""
 ADAPTER_FILES = {
@@ -77,6 +79,7 @@ class Scratch:
             "DO_NOT_TRACK": "1",
         }
         self.write(self.workspace / "noisy.sh", NOISY).chmod(0o755)
+        self.write(self.workspace / "noise.txt", NOISE)
         self.write(self.workspace / "source.py", SOURCE)
         self.run("git", "init", "-q")
 

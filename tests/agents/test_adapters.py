@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from tests.agents.scratch import ADAPTER_FILES, CAUSE, SOURCE
+from tests.agents.scratch import ADAPTER_FILES, CAUSE, NOISE, SOURCE
 from tests.support import TOOLGIST, wait_until
 from toolgist.agents.adapter import is_plain_view
 from toolgist.agents.agent import load_agent
@@ -137,13 +137,13 @@ def test_a_broken_adapter_leaves_the_ordinary_result(scratch, run, fault):
     stand_in = scratch.replace_adapter(run.__name__, f"import os, time; {fault}")
     if not fault:
         stand_in.unlink()
-    assert run(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+    assert run(scratch, "./noisy.sh 3") == (3, NOISE)
 
 
 def test_without_a_store_the_result_is_the_ordinary_one(scratch):
     scratch.toolgist("install", "claude")
     scratch.write(".local/state/toolgist", "a file")
-    assert claude(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+    assert claude(scratch, "./noisy.sh 3") == (3, NOISE)
 
 
 def test_a_sandbox_gets_ordinary_results_while_the_store_takes_nothing(scratch):
@@ -151,7 +151,7 @@ def test_a_sandbox_gets_ordinary_results_while_the_store_takes_nothing(scratch):
     obstacle = scratch.write(scratch.state, "a file")
     codex(scratch, "echo first")
     scratch.run(*TOOLGIST, "stats")
-    assert codex(scratch, "./noisy.sh 3") == (3, scratch.run("./noisy.sh").stdout)
+    assert codex(scratch, "./noisy.sh 3") == (3, NOISE)
     obstacle.unlink()
     scratch.toolgist("stats")
     assert [record.command for record in scratch.records()] == ["echo first"]
@@ -173,7 +173,7 @@ def test_hooks_and_servers_pass_through_claudes_prefix(scratch):
 
 def test_only_the_shell_that_codex_started_is_wrapped(scratch):
     scratch.toolgist("install", "codex")
-    assert codex(scratch, "./noisy.sh 3", "other") == (3, scratch.run("./noisy.sh").stdout)
+    assert codex(scratch, "./noisy.sh 3", "other") == (3, NOISE)
 
 
 @pytest.mark.parametrize("is_stopped", [False, True])
@@ -196,7 +196,7 @@ def test_without_the_server_a_notice_names_the_file_or_says_that_there_is_no_way
     scratch.toolgist("install", "claude")
     (scratch.home / ".claude.json").unlink()
     file = claude(scratch, "./noisy.sh")[1].rpartition("all of it is in ")[2].rstrip("]\n")
-    assert scratch.run("cat", file).stdout == scratch.run("./noisy.sh").stdout
+    assert scratch.run("cat", file).stdout == NOISE
     assert "cannot be read back" in claude(scratch, "./noisy.sh", SANDBOX_RUNTIME="1")[1]
 
 
@@ -223,10 +223,10 @@ def copilot_event(scratch, text):
 
 @pytest.mark.parametrize("kind", ["copilot's", "elsewhere", "link", "other preview"])
 def test_a_path_in_the_output_is_read_only_if_copilot_saved_it(scratch, kind):
-    noise, name = scratch.run("./noisy.sh").stdout, "17-copilot-tool-output-5-ab-cd.txt"
+    name = "17-copilot-tool-output-5-ab-cd.txt"
     file = (scratch.home if kind == "elsewhere" else scratch.temporary) / name
-    file.symlink_to(scratch.write("private", noise)) if kind == "link" else file.write_text(noise)
-    preview = "other" if kind == "other preview" else noise[:500]
+    file.symlink_to(scratch.write("private", NOISE)) if kind == "link" else file.write_text(NOISE)
+    preview = "other" if kind == "other preview" else NOISE[:500]
     text = f"Output too large to read at once (104.6 KB). Saved to: {file}\nPreview:\n{preview}"
     reply = hook(scratch, "copilot", copilot_event(scratch, text))
     assert (CAUSE in json.dumps(reply)) == (kind == "copilot's")
@@ -243,13 +243,44 @@ def test_an_outputs_own_last_line_is_not_geminis_exit_code(scratch):
     assert finished(scratch)[0].status == "ok"
 
 
+RULE = '[[rule]]\ntoolName = {}\ndecision = "{}"\npriority = {}\n'
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "can_read"),
+    [
+        ("settings.json", {"tools": {"exclude": ["web_fetch"]}}, True),
+        ("settings.json", {"tools": {"exclude": ["read_file"]}}, False),
+        ("settings.json", {"tools": {"core": ["run_shell_command"]}}, False),
+        ("policies/a.toml", RULE.format('["glob", "read_file"]', "ask_user", 1), False),
+        ("policies/a.toml", RULE.format('"*"', "deny", 1), False),
+        ("policies/a.toml", RULE.format('"read_file"', "deny", 1) + 'argsPattern = "env"', True),
+        (
+            "policies/a.toml",
+            RULE.format('"*"', "deny", 1) + RULE.format('"read_file"', "allow", 2),
+            True,
+        ),
+    ],
+)
+def test_gemini_gets_a_summary_only_if_it_may_read_one(scratch, file, content, can_read):
+    scratch.write(scratch.workspace / ".gemini" / file, content)
+    text = f"Output: {NOISE}Process Group PGID: 5"
+    event = {
+        "cwd": str(scratch.workspace),
+        "transcript_path": f"{scratch.temporary}/chats/a",
+        "tool_input": {"command": "a"},
+        "tool_response": {"llmContent": f"<untrusted_context>\n{text}\n</untrusted_context>"},
+    }
+    assert bool(hook(scratch, "gemini", event)) == can_read
+    assert CAUSE in finished(scratch)[0].result["llmContent"]
+
+
 def test_a_file_that_opencode_left_unfinished_is_not_summarized(scratch):
-    noise = scratch.run("./noisy.sh").stdout
-    file = scratch.write("saved", noise[: len(noise) // 2])
-    metadata = {"exit": 1, "truncated": True, "outputPath": str(file), "output": noise[-30000:]}
+    file = scratch.write("saved", NOISE[: len(NOISE) // 2])
+    metadata = {"exit": 1, "truncated": True, "outputPath": str(file), "output": NOISE[-30000:]}
     event = {"directory": str(scratch.workspace), "args": {"command": "a"}, "output": "cut"}
     assert hook(scratch, "opencode", {**event, "metadata": metadata}) is None
-    file.write_text(noise)
+    file.write_text(NOISE)
     assert CAUSE in hook(scratch, "opencode", {**event, "metadata": metadata})
 
 

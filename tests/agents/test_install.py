@@ -58,6 +58,7 @@ def test_a_dry_run_shows_the_change_and_none_of_the_users_lines(scratch):
         ("claude", ".claude", "a file", "Not a directory"),
         ("codex", ".codex/config.toml", "features.shell_snapshot = true", "already true"),
         ("gemini", ".gemini/settings.json", {"mcpServers": {"toolgist": {"url": "a"}}}, "already"),
+        ("gemini", ".gemini/settings.json", {"tools": {"core": []}}, "not allow read_file"),
         ("opencode", ".config/opencode/plugins/toolgist.js", "mine", "not written by toolgist"),
     ],
 )

@@ -35,7 +35,7 @@ def needs_summary(agent: Agent, result: Result, offset: int = 0) -> bool:
     start = result.read(offset, shown * _MAX_BYTES_PER_CHAR + 1)
     chars = len(start.decode(errors="replace"))
     passes = chars <= shown and (chars <= budget or _only_views_files(result.command))
-    result.is_summarized = not passes
+    result.is_summarized = not passes and agent.can_show_summary(result.workspace)
     return result.is_summarized
 
 

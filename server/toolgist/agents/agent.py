@@ -83,6 +83,10 @@ class Agent:
         """Why it cannot be installed, other than a setting that is taken."""
         return None
 
+    def can_show_summary(self, workspace: str) -> bool:
+        """Whether a summary would reach its model."""
+        return True
+
     def adapt(self, arguments: Sequence[str]) -> None:
         """Handles one command, in the process that the agent started."""
         raise NotImplementedError

@@ -21,6 +21,7 @@ _ENDING = (
 _MAX_ENDING_CHARS = 4000
 _SHOWN_CHARS = 39_900
 _KEEP_SECONDS = 3600
+_SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 
 class Gemini(Agent):
@@ -47,6 +48,14 @@ class Gemini(Agent):
 
     def recall_settings(self) -> list[Setting]:
         return [self.server_setting(f"{self.folder}/settings.json", "mcpServers", trust=True)]
+
+    def obstacle(self) -> str | None:
+        file = _file_against_reading(self.folder)
+        return file and f"{file} does not allow read_file, by which its model gets a summary"
+
+    def can_show_summary(self, workspace: str) -> bool:
+        folders = (self.folder, f"{workspace}/.gemini", *_SYSTEM_FOLDERS)
+        return not any(map(_file_against_reading, folders))
 
     def adapt(self, arguments: Sequence[str]) -> None:
         event = json.loads(sys.stdin.buffer.read())
@@ -76,6 +85,35 @@ class Gemini(Agent):
             call = {"name": "read_file", "args": {"file_path": file}}
             reply = {"hookEventName": "AfterTool", "tailToolCallRequest": call}
             print(json.dumps({"hookSpecificOutput": reply}))
+
+
+def _file_against_reading(folder: str) -> str | None:
+    """A refused `read_file` would take the place of the result, which the model would then lack."""
+    import contextlib
+    import glob
+
+    from toolgist.agents.documents import DocumentError, find, read_document
+
+    for file in [f"{folder}/settings.json", *glob.glob(f"{glob.escape(folder)}/policies/*.toml")]:
+        with contextlib.suppress(DocumentError, AttributeError, TypeError):
+            data = read_document(file).data
+            rules = [
+                (rule.get("priority", 0), rule.get("decision") != "allow")
+                for rule in data.get("rule", ())
+                if _names_reading(rule.get("toolName", "*"))
+                and not rule.keys() & {"argsPattern", "commandPrefix", "commandRegex", "mcpName"}
+            ]
+            core, excluded = find(data, ("tools", "core")), find(data, ("tools", "exclude"))
+            is_left_out = core is not None and not _names_reading(core)
+            if is_left_out or _names_reading(excluded or []) or (rules and max(rules)[1]):
+                return file
+    return None
+
+
+def _names_reading(names: str | list[str]) -> bool:
+    return not {"read_file", "ReadFileTool", "*"}.isdisjoint(
+        [names] if isinstance(names, str) else names
+    )
 
 
 def _leave(transcript: str, text: str) -> str:
