@@ -56,12 +56,23 @@ export async function start(services: Services, call: Call): Promise<void> {
     await saveBeforeRun();
   }
   services.inline.dismiss();
+  const isUntouched = untouchedSinceNow();
   const [result] = await Promise.all([services.calls.execute(call), showResults()]);
   if (call.tool !== "bash") {
     await showMatches(services, result);
   } else if (extensionSetting("inlineSummary")) {
-    await showInline(services, result);
+    await showInline(services, result, isUntouched());
   }
+}
+
+/** A long command ends while the user is typing, and must not take the editor from them. */
+function untouchedSinceNow(): () => boolean {
+  const { textDocuments } = vscode.workspace;
+  const versions = new Map(textDocuments.map((document) => [document, document.version]));
+  return () => {
+    const document = sourceEditor()?.document;
+    return !document || (!document.isDirty && document.version === versions.get(document));
+  };
 }
 
 /** As a task does, and by the same setting. */
@@ -93,14 +104,13 @@ async function showMatches({ panel }: Services, result: ToolResult): Promise<voi
 }
 
 /** Brings the first failing line into view, where the summary is. With none, uses the cursor. */
-async function showInline(services: Services, result: ToolResult): Promise<void> {
+async function showInline(services: Services, result: ToolResult, mayOpen: boolean): Promise<void> {
   const findings = result.success ? [] : result.metadata.findings;
   const { uri, line } = findings.find((one) => one.uri && one.severity === "error") ?? {};
   const editor = sourceEditor();
   if (!uri) {
     await showAtCursor(services, result, editor);
-  } else if (!editor?.document.isDirty) {
-    // A long command ends while the user is typing, and must not take the editor from them.
+  } else if (mayOpen) {
     const file = vscode.Uri.parse(uri);
     const options = { viewColumn: sourceColumn(file), preserveFocus: true };
     const range = new vscode.Range((line ?? 1) - 1, 0, (line ?? 1) - 1, 0);

@@ -18,10 +18,11 @@ export interface ClientOptions {
   settings: DaemonSettings;
   log: vscode.LogOutputChannel;
   onClosed: () => void;
+  onFoldersSent: () => void;
 }
 
 export class Client extends lsp.LanguageClient {
-  constructor({ program, settings, log, onClosed }: ClientOptions) {
+  constructor({ program, settings, log, onClosed, onFoldersSent }: ClientOptions) {
     super("toolgist", "Toolgist", program, {
       documentSelector: [{ scheme: PANEL_SCHEME }],
       diagnosticCollectionName: "toolgist",
@@ -36,7 +37,10 @@ export class Client extends lsp.LanguageClient {
         },
       },
       middleware: {
-        workspace: { handleApplyEdit: applyEdit },
+        workspace: {
+          handleApplyEdit: applyEdit,
+          didChangeWorkspaceFolders: (event, next) => next(event).then(onFoldersSent),
+        },
         handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToOutput)),
         provideDocumentLinks: async (document, token, next) =>
           (await next(document, token))?.map(inPanel),

@@ -37,8 +37,11 @@ export class Daemon {
   private readonly resultChanged = new vscode.EventEmitter<ResultEntry>();
   private readonly outputChanged = new vscode.EventEmitter<string>();
   private readonly reconfigured = new vscode.EventEmitter<void>();
+  private readonly foldersChanged = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.stateChanged.event;
   readonly onDidReconfigure = this.reconfigured.event;
+  /** Only once the daemon has been told, so that a request made then is about the new ones. */
+  readonly onDidChangeFolders = this.foldersChanged.event;
   readonly onResultChanged = this.resultChanged.event;
   /** Gives the address of a document whose text is out of date. */
   readonly onOutputChanged = this.outputChanged.event;
@@ -114,6 +117,7 @@ export class Daemon {
         settings: this.settings,
         log: this.log,
         onClosed: () => this.revive(client),
+        onFoldersSent: () => this.foldersChanged.fire(),
       });
       client.onNotification("resultChanged", (sent: Notifications["resultChanged"]["params"]) =>
         this.resultChanged.fire(sent.entry),

@@ -27,7 +27,10 @@ export class Results implements vscode.Disposable {
     this.listeners = vscode.Disposable.from(
       daemon.onResultChanged((entry) => this.take(entry)),
       daemon.onDidChangeState(load),
-      vscode.workspace.onDidChangeWorkspaceFolders(load),
+      daemon.onDidChangeFolders(() => {
+        this.byId.clear();
+        return load();
+      }),
     );
   }
 

@@ -77,6 +77,22 @@ export const commandSteps: Steps = {
     assert.match(await readFile(path.join(workbench.root, "pytest.ini"), "utf8"), /31337/);
   },
 
+  async "a run that fails opens no file over one that was typed in meanwhile"(workbench) {
+    await workbench.run(
+      "until [ -e typed ]; do sleep 0.1; done; echo 'shop/cart.py:3:1: error: late'; exit 1",
+    );
+    await workbench.results(/^until.*running/).waitFor();
+    await workbench.press("7");
+    await workbench.editorWith(/313377/);
+    await workbench.save();
+    await writeFile(path.join(workbench.root, "typed"), "");
+    await workbench.shows(/313377failed · until/);
+    await workbench.page.keyboard.type("8");
+    await workbench.editorWith(/3133778/);
+    await workbench.save();
+    assert.equal(await workbench.page.locator(".tab", { hasText: "cart.py" }).count(), 0);
+  },
+
   async "a search is for plain text, unless a regular expression is chosen"(workbench) {
     await workbench.answer("Toolgist: Search", "shipping(");
     await workbench.editorWith(/def shipping\(amount/);

@@ -24,7 +24,9 @@ export const windowSteps: Steps = {
     await Promise.all([north, south].map((folder) => mkdir(folder)));
     await writeFile(path.join(south, "test_south.py"), "def test_pole():\n    assert 90 < 0\n");
     const workspace = path.join(root, "..", "both.code-workspace");
-    await writeFile(workspace, JSON.stringify({ folders: [{ path: "north" }, { path: "south" }] }));
+    const setFolders = (...names: string[]) =>
+      writeFile(workspace, JSON.stringify({ folders: names.map((name) => ({ path: name })) }));
+    await setFolders("north", "south");
 
     await workbench.beside({ workspace }, async (both) => {
       await outside.run("echo in the demo");
@@ -37,6 +39,11 @@ export const windowSteps: Steps = {
       await both.answer("Toolgist: Search", "test_pole");
       await both.editorWith(/test_south\.py[^]*def test_pole/);
       assert.equal(await both.results("in the demo").count(), 0);
+
+      await setFolders("north", "demo");
+      await both.results(/^echo in the demo/).waitFor();
+      await both.results(/^pytest — 1 failed/).waitFor({ state: "detached" });
+      await both.hasProblems("demo/shop/cart.py:17");
     });
     await workbench.results(/^echo in the demo/).waitFor();
     assert.equal(await workbench.results("basename").count(), 0);
