@@ -36,7 +36,9 @@ By default that is the current line, or from the panel the last window's."
     (save-excursion
       (when window (goto-char (window-point window)))
       (setq toolgist-inline--overlay
-            (make-overlay (line-beginning-position) (line-end-position) nil nil t)))))
+            (make-overlay (line-beginning-position) (line-end-position) nil nil t))
+      ;; So that it comes before the failure of the same line.
+      (overlay-put toolgist-inline--overlay 'priority 1))))
 
 (defun toolgist-inline-heading (entry &optional width)
   "Return ENTRY's command as it was typed, how it ended, and who else ran it.

@@ -206,6 +206,9 @@ function scenarios.an_agents_run_shows_at_its_failing_line_until_any_run_passes(
   vim.fn.writefile({}, "gate")
   see("… — 1 failed, 60 passed [run]")
   see("test_total: AssertionError")
+  wait_for(function()
+    return screen():find("passed %[run%] *\n[^\n]*== 5 *\n[^\n]*test_total: ") ~= nil
+  end)
   same(
     { vim.fn.expand("%"), vim.fn.line("."), #vim.api.nvim_list_wins() },
     { "test_shop.py", 1, 1 }

@@ -52,13 +52,14 @@ local function virtual_lines(entry, rows)
   return lines
 end
 
-local function is_near_bottom(buf, row)
-  local win = vim.fn.bufwinid(buf)
-  if win == -1 or row == 0 then
+--- Above a failing line, so that it is read before the failure, or where there is no room below.
+local function goes_above(place, row)
+  local win = vim.fn.bufwinid(place.buf)
+  if win == -1 or row < vim.fn.line("w0", win) then
     return false
   end
   local bottom = vim.fn.win_screenpos(win)[1] + vim.api.nvim_win_get_height(win) - 1
-  return bottom - vim.fn.screenpos(win, row + 1, 1).row < MAX_LINES
+  return place.is_failure or bottom - vim.fn.screenpos(win, row + 1, 1).row < MAX_LINES
 end
 
 --- Draws `lines` at a place, which keeps its mark as the text moves.
@@ -70,7 +71,7 @@ local function draw(place, lines)
     and vim.api.nvim_buf_get_extmark_by_id(place.buf, namespace, place.mark, {})[1]
   local row = math.min(moved or place.row, vim.api.nvim_buf_line_count(place.buf) - 1)
   if not place.mark then
-    place.above = is_near_bottom(place.buf, row)
+    place.above = goes_above(place, row)
   end
   place.mark = vim.api.nvim_buf_set_extmark(place.buf, namespace, row, 0, {
     id = place.mark,
@@ -130,7 +131,7 @@ function View:show_findings(findings)
     return
   end
   local lines = virtual_lines(self.entry, {})
-  self.failure = { buf = vim.uri_to_bufnr(finding.uri), row = finding.line - 1 }
+  self.failure = { buf = vim.uri_to_bufnr(finding.uri), row = finding.line - 1, is_failure = true }
   if is_on_screen(self.failure.buf, finding.line) then
     erase(self.origin)
     return draw(self.failure, lines)
