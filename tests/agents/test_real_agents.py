@@ -61,8 +61,8 @@ FAILED = {
     "copilot": "completed with exit code 3>",
     "pi": "Command exited with code 3",
 }
-UNDESCRIBED = ("codex", "opencode", "pi")
-"""Their shell tools take no description, in which the scripted model names a module."""
+DESCRIBED = "module 001777"
+"""Only a command's description asks for this line. Some shell tools take none."""
 # The adapter's stand-in breaks in the way that the command names.
 BROKEN = f"""
 import os, subprocess, sys, time
@@ -109,7 +109,6 @@ def check_summaries(scratch, name, failed, passed, recalled):
     for summary in (failed, passed):
         assert CAUSE in summary["text"]
         assert len(summary["text"]) < 2000
-        assert ("module 001777" in summary["text"]) == (name not in UNDESCRIBED)
         assert f"{load_agent(name).recall_tool}(id=" in summary["text"]
     assert FAILED[name] in failed["text"]
     assert FAILED[name] not in passed["text"]
@@ -130,11 +129,11 @@ def stored(scratch, command):
 def test_an_agent_with_toolgist_and_after_it(scratch, name):
     prepare(scratch, name)
     small = ["echo one; echo two", "cat absent", "cat source.py", "touch denied"]
-    steps = ["./noisy.sh 3", "./noisy.sh 0", *small, *recall_steps(name)]
+    steps = ["./noisy.sh 3", ["./noisy.sh 0", DESCRIBED], *small, *recall_steps(name)]
     (failed, passed, *results), tools = drive(scratch, name, steps, *FLAGS.get(name, []))
-    print(f"{name} with toolgist: {len(failed['text'])} characters\n{failed['text']}")
     check_summaries(scratch, name, failed, passed, results[-1])
     assert not [tool for tool in tools if "toolgist" in tool and "read_output" not in tool]
+    assert DESCRIBED in passed["text"] or name not in ("gemini", "copilot")
     assert SOURCE.splitlines()[250] in results[2]["text"]
 
     large, short = stored(scratch, steps[0]), stored(scratch, small[1])
@@ -157,7 +156,6 @@ def test_an_agent_with_toolgist_and_after_it(scratch, name):
         text = (scratch.home / file).read_bytes().decode()
         assert content == (text if isinstance(content, str) else json.loads(text))
     ordinary, tools = drive(scratch, name, [steps[0], *small], *FLAGS.get(name, []))
-    print(f"{name} without: {len(ordinary[0]['text'])} characters")
     assert not [tool for tool in tools if "toolgist" in tool]
     assert CAUSE not in ordinary[0]["text"]
     assert comparable(results[: len(small)]) == comparable(ordinary[1:])
@@ -172,13 +170,14 @@ def test_claude_keeps_its_folder_and_its_background_commands(scratch, sandbox):
     wait = f"until [ -e {scratch.workspace}/go ]; do sleep 0.1; done"
     scratch.write(scratch.workspace / "server.sh", f"({wait}; echo > alive) &").chmod(0o755)
     background = {"command": f"echo early; {wait}", "run_in_background": True}
+    transcripts = "~/.claude/projects/*/*.jsonl"
     outputs = f"{scratch.temporary}/claude-*/*/*/tasks/*.output"
     steps = [
         "./server.sh",
         {"tool": "^Bash$", "args": background},
         "cd sub",
         "../noisy.sh 3",
-        "../noisy.sh 0",
+        [f"until grep -q 001777 {transcripts}; do sleep 0.1; done; ../noisy.sh 0", DESCRIBED],
         "touch ../denied",
         f"sh -c 'until cat {outputs} | grep ^early; do sleep 0.1; done; echo > ~/outside'",
         "sh -c 'echo > ../go'",
@@ -187,6 +186,7 @@ def test_claude_keeps_its_folder_and_its_background_commands(scratch, sandbox):
     settings = json.dumps({"sandbox": {"enabled": sandbox, "failIfUnavailable": True}})
     results, _ = drive(scratch, "claude", steps, "--settings", settings, "--allowedTools", "Bash")
     check_summaries(scratch, "claude", results[3], results[4], results[-1])
+    assert DESCRIBED in results[4]["text"]
     assert "early" in results[6]["text"]
     assert (scratch.home / "outside").exists() != sandbox
     assert sandbox or wait_until((scratch.workspace / "alive").exists)

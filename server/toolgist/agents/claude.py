@@ -77,6 +77,10 @@ class Claude(Agent):
             wrapper.has_ended(result, None)
         result.shown_chars = _shown_chars(result.exit_code)
         if needs_summary(self, result):
+            load_site()
+            # It is needed anyway, and meanwhile a quick command's call reaches the transcript.
+            import toolgist.agents.recording  # noqa: F401
+
             result.intent = result.intent or self._description(path, result.command)
         elif not self.is_sandboxed:  # A sandbox would end now, with the recording unfinished.
             wrapper.release_agent()
