@@ -118,6 +118,12 @@ def test_intent_raises_the_lines_that_match_it(engine):
     assert "Checking for openssl 3.2.1" in text and "error: it broke" in text
 
 
+def test_an_intent_that_most_lines_match_raises_none(engine):
+    steps = "".join(f"compiling module {number} of the project\n" for number in range(900))
+    text = buried(engine, f"{steps}error: it broke\n{steps}", intent="Build the project")
+    assert ("error: it broke" in text, "module 0 " in text) == (True, False)
+
+
 @pytest.mark.parametrize("exit_code", [0, 1])
 @pytest.mark.parametrize(
     "before", ["", "a.c:1:1: error: no\n", "== 1 failed in 0.1s ==\n", ".. [100%]\n"]

@@ -12,6 +12,7 @@ _FILLER = frozenset(
     " look looking output see show that the this was what when where whether which why with".split()
 )
 _MAX_WORDS = 12
+_FEW_TEXTS = 50
 
 
 def intent_words(intent: str) -> list[str]:
@@ -26,7 +27,8 @@ def interest(intent: str, texts: Sequence[str]) -> dict[int, float]:
     scores: dict[int, float] = {}
     for word in words:
         holding = [index for index, text in enumerate(lowered) if word in text]
-        if len(holding) < len(texts):
+        # A word that most of a long output holds, as "test" in a test run, singles nothing out.
+        if len(holding) < len(texts) and len(holding) <= max(_FEW_TEXTS, len(texts) // 2):
             for index in holding:
                 scores[index] = scores.get(index, 0) + math.log(len(texts) / len(holding))
     best = max(scores.values(), default=0)
