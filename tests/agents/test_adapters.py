@@ -233,6 +233,16 @@ def test_a_path_in_the_output_is_read_only_if_copilot_saved_it(scratch, kind):
     assert (CAUSE in finished(scratch)[0].result["llmContent"]) == (kind == "copilot's")
 
 
+@pytest.mark.parametrize("lines", [100, 2100])
+def test_what_copilot_compacted_is_stored_whole_and_summarized_if_over_budget(scratch, lines):
+    whole = "".join(NOISE.splitlines(True)[:lines])
+    file = scratch.write(scratch.temporary / "original-output-17-ab.txt", whole)
+    text = f"Shell output was automatically compacted. Original at {file}; use\n\n{whole[-300:]}"
+    reply = hook(scratch, "copilot", copilot_event(scratch, text))
+    assert CAUSE in json.dumps(reply) if lines > 100 else reply is None
+    assert (scratch.state / "outputs" / finished(scratch)[0].id).read_text() == whole
+
+
 def test_an_outputs_own_last_line_is_not_geminis_exit_code(scratch):
     text = (
         "<untrusted_context>\nOutput: a\nExit Code: 9\nProcess Group PGID: 5\n</untrusted_context>"

@@ -13,7 +13,11 @@ from toolgist.agents.result import Result, open_saved
 __all__ = ["AGENT"]
 
 _TOO_LARGE = "Output too large to read at once"
-_SAVED = r" \(.*?\)\. Saved to: (/.*)/(\d+-copilot-tool-output-[\w-]+\.txt)\n"
+_COMPACTED = "Shell output was automatically compacted"
+_SAVED = (
+    r".*? (?:Saved to:|Original at) (/.*)/((?:\d+-copilot-tool|original)-output-[\w-]+\.txt)[\n;]"
+)
+_SHOWN_CHARS = 20_000
 _CHECKED_BYTES = 200
 
 
@@ -45,14 +49,15 @@ class Copilot(Agent):
         shell, _, code = ending.removesuffix(">").partition(" completed with exit code ")
         if not (shell.startswith("<shellId: ") and code.isdecimal()):
             return
-        saved = _saved_output(text) if text.startswith(_TOO_LARGE) else None
+        saved = _saved_output(text) if text.startswith((_TOO_LARGE, _COMPACTED)) else None
+        is_cut = saved is not None and text.startswith(_TOO_LARGE)
         result = Result(
             event["toolArgs"]["command"],
             text.encode(errors="replace") if saved is None else saved,
             workspace=os.environ.get("COPILOT_PROJECT_DIR") or event["cwd"],
             cwd=event["cwd"],
             exit_code=int(code),
-            shown_chars=len(text) if saved is None else 0,
+            shown_chars=0 if is_cut else max(len(text), _SHOWN_CHARS),
             intent=event["toolArgs"].get("description"),
         )
         if summary := summary_of(self, result):
@@ -61,18 +66,20 @@ class Copilot(Agent):
 
 
 def _saved_output(text: str) -> int | None:
-    """A command can print the same words, so the file must be Copilot's and match the preview."""
+    """A command can print the same words, so the file must be Copilot's, and an end of it shown."""
     import tempfile
 
-    named = re.match(_TOO_LARGE + _SAVED, text)
+    named = re.match(_SAVED, text)
     if not named or os.path.realpath(named[1]) != os.path.realpath(tempfile.gettempdir()):
         return None
     try:
         file = open_saved(f"{tempfile.gettempdir()}/{named[2]}")
     except OSError:
         return None
-    start = os.read(file, _CHECKED_BYTES).decode(errors="ignore")
-    return file if start in text[named.end() :] else None
+    start = os.read(file, _CHECKED_BYTES)
+    os.lseek(file, max(0, os.fstat(file).st_size - _CHECKED_BYTES), os.SEEK_SET)
+    ends = (end.decode(errors="ignore").strip() for end in (start, os.read(file, _CHECKED_BYTES)))
+    return file if any(end and end in text[named.end() :] for end in ends) else None
 
 
 AGENT = Copilot()
