@@ -23,7 +23,8 @@ _INSTRUCTIONS = (
     "Long output comes back as a summary, and all of it is kept. Run commands without head, tail"
     " or grep, and use read_output rather than running one again."
 )
-_COLLECT_SECONDS = 1.0
+_COLLECT_SECONDS = 0.25
+"""An editor learns of a sandboxed agent's result only once it has been collected."""
 
 
 @contextlib.contextmanager
