@@ -6,7 +6,7 @@ import { activityNote, failureNotes } from "./inline/notes";
 import { InlineSummary } from "./inline/summary";
 import { languageModelTools } from "./languageModelTools";
 import { panelColours } from "./panel/colours";
-import { closeColumnAfterReload } from "./panel/columns";
+import { closeColumnAfterReload, unlockEmptyColumn } from "./panel/columns";
 import { panelContent } from "./panel/content";
 import { followOutput } from "./panel/follow";
 import { largeOutputs } from "./panel/large";
@@ -47,6 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panelColours(daemon, results),
     followOutput(),
     closeColumnAfterReload(context.workspaceState),
+    unlockEmptyColumn(),
     languageModelTools(contributes.languageModelTools, services),
     ...registerCommands(services),
   );

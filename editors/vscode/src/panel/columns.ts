@@ -5,6 +5,8 @@ import { resultIdOf } from "./uris";
 
 const COLUMN_KEY = "panelColumn";
 
+let hasLocked = false;
+
 export function panelColumn(): vscode.ViewColumn {
   const { all, activeTabGroup } = vscode.window.tabGroups;
   const group = all.find(({ activeTab }) => activeTab && isResult(activeTab));
@@ -35,8 +37,24 @@ export function sourceEditor(): vscode.TextEditor | undefined {
 export async function lockPanelColumn(): Promise<void> {
   const { all, activeTabGroup } = vscode.window.tabGroups;
   if (all.length > 1 && holdsOnlyResults(activeTabGroup)) {
+    hasLocked = true;
     await vscode.commands.executeCommand("workbench.action.lockEditorGroup");
   }
+}
+
+/** The last column stays when its tabs are closed. If locked, files would open beside it. */
+export function unlockEmptyColumn(): vscode.Disposable {
+  const { tabGroups } = vscode.window;
+  async function unlock(): Promise<void> {
+    if (hasLocked && tabGroups.all.length === 1 && tabGroups.activeTabGroup.tabs.length === 0) {
+      hasLocked = false;
+      await vscode.commands.executeCommand("workbench.action.unlockEditorGroup");
+    }
+  }
+  return vscode.Disposable.from(
+    tabGroups.onDidChangeTabs(unlock),
+    tabGroups.onDidChangeTabGroups(unlock),
+  );
 }
 
 /** A reload restores the column but not its results, which would leave it empty and locked. */

@@ -62,4 +62,14 @@ export const largeOutputSteps: Steps = {
     await workbench.press("ControlOrMeta+f");
     await workbench.page.locator(".find-widget.visible").waitFor();
   },
+
+  async "closing the source and then the panel leaves no empty column"(workbench) {
+    const groups = workbench.page.locator(".editor-group-container");
+    await workbench.probe.execute("workbench.action.closeEditorsInGroup");
+    await groups.nth(1).waitFor({ state: "detached" });
+    await workbench.probe.execute("workbench.action.closeEditorsInGroup");
+    await workbench.page.locator(".editor-group-container.empty:not(.locked)").waitFor();
+    await workbench.openFile("pytest.ini");
+    assert.equal(await groups.count(), 1);
+  },
 };
