@@ -1,10 +1,10 @@
 """Installs the tested version of each agent, from its maker's npm package, in a cache folder."""
 
-import json
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from toolgist.agents.agent import load_agent
@@ -25,11 +25,19 @@ def program_of(name):
     return CACHE / name / "node_modules" / ".bin" / name
 
 
-def is_fetched(name):
-    manifest = CACHE / name / "node_modules" / PACKAGES[name] / "package.json"
-    if not (program_of(name).exists() and manifest.exists()):
-        return False
-    return json.loads(manifest.read_text())["version"] == load_agent(name).tested_version
+def _stamp(name):
+    """Written last, so that an interrupted download is begun again."""
+    return CACHE / name / f"fetched-{load_agent(name).tested_version}"
+
+
+def fetch(name):
+    shutil.rmtree(CACHE / name, ignore_errors=True)
+    (CACHE / name).mkdir()
+    environment = {**os.environ, "PATH": f"{NODE}:{os.environ['PATH']}"}
+    npm = [NODE / "npm", "install", "--prefix", CACHE / name, "--no-audit", "--no-fund"]
+    wanted = f"{PACKAGES[name]}@{load_agent(name).tested_version}"
+    subprocess.run([*npm, "--loglevel=error", wanted], env=environment, check=True)
+    _stamp(name).touch()
 
 
 def main():
@@ -38,13 +46,8 @@ def main():
             sys.exit("the agents need Node.js 24, which is installed with micromamba")
         create = ["micromamba", "create", "-qy", "-p", NODE.parent, "-c", "conda-forge"]
         subprocess.run([*create, "nodejs>=24,<25"], check=True)
-    environment = {**os.environ, "PATH": f"{NODE}:{os.environ['PATH']}"}
-    for name, package in PACKAGES.items():
-        if not is_fetched(name):
-            (CACHE / name).mkdir(exist_ok=True)
-            npm = [NODE / "npm", "install", "--prefix", CACHE / name, "--no-audit", "--no-fund"]
-            wanted = f"{package}@{load_agent(name).tested_version}"
-            subprocess.run([*npm, "--loglevel=error", wanted], env=environment, check=True)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(fetch, [name for name in PACKAGES if not _stamp(name).exists()]))
 
 
 if __name__ == "__main__":
