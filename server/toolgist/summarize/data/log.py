@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 
 from attrs import define
 
@@ -150,7 +152,7 @@ def _noise(output: Excerpt, events: Sequence[Event]) -> set[int]:
 def _rare_and_common(events: Sequence[Event]) -> list[Event]:
     """The commonest, the rarest, the next commonest..."""
     ranked = sorted(events, key=lambda event: -len(event.records))
-    turns = (event for pair in zip(ranked, reversed(ranked), strict=True) for event in pair)
+    turns = chain.from_iterable(zip(ranked[:_MAX_EVENTS], reversed(ranked), strict=False))
     return list(dict.fromkeys(turns))
 
 
@@ -198,26 +200,24 @@ def group_events(records: Sequence[Record]) -> list[Event]:
 
 
 def _template(message: str) -> str:
-    return _VARYING.sub(lambda match: match[1] or "#", _FIELD.sub(r"\1=", message))
+    message = _FIELD.sub(r"\1=", message) if "=" in message else message
+    return _VARYING.sub(lambda match: match[1] or "#", message)
 
 
 def _folded(events: dict[tuple[str, ...], Event]) -> list[Event]:
     """Many events that differ in one word, such as a name, are one."""
-
-    def blanks(key: tuple[str, ...]) -> list[tuple[int, int]]:
-        return [(at, hash(key[:at] + key[at + 1 :])) for at in range(2, len(key))]
-
-    variants = Counter(blank for key in events for blank in blanks(key))
+    blanks = [[hash((at, key[:at], key[at + 1 :])) for at in range(2, len(key))] for key in events]
+    variants = Counter(chain.from_iterable(blanks))
     folded: dict[object, Event] = {}
-    for key, event in events.items():
-        blank = max(blanks(key), key=variants.__getitem__, default=None)
+    for (key, event), own in zip(events.items(), blanks, strict=True):
+        blank = max(own, key=variants.__getitem__, default=None)
         kept = folded.setdefault(
             blank if blank and variants[blank] >= _MIN_VARIANTS else key, event
         )
         if kept is not event:
             kept.records += event.records
     for event in folded.values():
-        event.records.sort(key=lambda record: record.index)
+        event.records.sort(key=attrgetter("index"))
     return list(folded.values())
 
 
