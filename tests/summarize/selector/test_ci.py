@@ -75,3 +75,15 @@ def test_rows_unlike_their_neighbours_are_shown_before_the_like_ones(engine):
     rows = [f"{name_of(n)}.js  {n} B  {'over' if n == 20 else 'within'}\n" for n in range(140)]
     log = actions(step(["./sizes"], "".join(rows), EXITED))
     assert rows[20] in format_output(engine, log, exit_code=1).llm_content
+
+
+def test_a_group_that_a_script_opens_is_no_step(engine):
+    groups = f"##[group]Run lints\n{CAUSE}##[endgroup]\n##[group]Run tests\n{FILLER}##[endgroup]\n"
+    text = format_output(engine, actions(step(["./check"], groups, EXITED))).llm_content
+    assert text.startswith("Failed step: Run ./check\n") and CAUSE in text
+
+
+def test_a_command_too_long_for_the_headline_is_quoted(engine):
+    command = "./check" + "".join(f" --with-{name_of(n)}" for n in range(15))
+    log = actions(step([command], FILLER + CAUSE, EXITED))
+    assert f"\n{command}\n" in format_output(engine, log, exit_code=1).llm_content

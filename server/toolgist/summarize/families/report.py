@@ -113,7 +113,7 @@ def sections(
 
 _BODY_LINES = 40
 _SUPPORT_LINES = 3
-_NUMBERED = lazy(r"\s*\d+ ")
+_CODE_OR_FIX = lazy(r"\s*(?:\d+|-) ")
 _POINTER = lazy(r"[-~_|/\s]*+\^[-^~_|/ ]*+\w")
 _ARROW = lazy(r"\s*--> ")
 _RULE_AT_END = lazy(r"\[([\w=+,:./-]{2,60})\]$")
@@ -213,7 +213,7 @@ def _explanation(transcript: Transcript, body: range) -> tuple[list[int], list[i
         index
         for index in said
         if transcript.kind(index) not in (Kind.SOURCE, Kind.LIBRARY)
-        and not _NUMBERED.match(lines[index])
+        and not _CODE_OR_FIX.match(lines[index])
         and index not in statement
         and not lines[index].lstrip().startswith(("In file included", "from "))
         and ": In " not in lines[index]

@@ -29,7 +29,7 @@ _WORKING = lazy(
     r"|Running (?:unittests|tests/\S+\.rs)|Doc-tests|Finished `\w+`|RUN  v\S+)[ :]"
     r"(?!.*(?i:failed|error:|\.\.\. ?error))|(?:Get|Hit):\d|\[ *\d+(?:%|/\d+)\] (?:Buil|Link|Comp)"
     r"|(?:\S*[/-])?(?:cc|gcc|g\+\+|c\+\+|clang(?:\+\+)?|ar) +-|libtool: (?:compile|link):"
-    r"|\[command\]|sha256:|[.sxEFS*]{8,}(?: +[\[\d(].*)?$|(?:\S+ )?[.sxXEF]++ +\[ *\d+%\]$"
+    r"|#*\[command\]|sha256:|[.sxEFS*]{8,}(?: +[\[\d(].*)?$|(?:\S+ )?[.sxXEF]++ +\[ *\d+%\]$"
     r"|.{0,120}(?:\d%\|[^|]*\| *\d|[█━▇]{5}.*\d|\[[=#]{3,}>?[ .-]*\].*\d)"  # Progress bars.
     r"|\* \[new (?:tag|branch)\]"
     r"|Start +\d+: |\++ \w+=)"
@@ -146,7 +146,6 @@ _VALUE = lazy(
     r"|required|which is"
     r"|to (?:equal|be|contain))(?:[ -]\w+){0,3} *[:=]|[-+](?![-+]{2}|-\w|$)|Expected\b)"
 )
-_WRAPPED_CELL = lazy(r" +\| {5,9}\| \S| {16,}\| [\w\[<]")
 _LEVELS = {"debug": Kind.DEBUG, "quiet": Kind.TEXT, "warning": Kind.WARNING, "fatal": Kind.ERROR}
 _PLAIN_MARKS = {"x ": Kind.ERROR, "! ": Kind.WARNING}
 _SEVERITIES = {"warning": Kind.WARNING, "note": Kind.TEXT}
@@ -168,8 +167,6 @@ def kind_of(text: str) -> Kind:
     if is_listed_row(text):
         kind = _alarm(text.replace("|", " "))
         return Kind.REMARK if kind in (Kind.TEXT, Kind.TROUBLE) else kind
-    if _WRAPPED_CELL.match(text):
-        return Kind.TEXT
     if _SOURCE.match(text):
         return Kind.SOURCE
     if placed := leading_place(text):

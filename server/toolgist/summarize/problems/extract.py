@@ -17,9 +17,6 @@ _END_LINES = 150
 """How much of each end of a long report is read."""
 _VALUE_LINES = 6
 _DETAIL_LINES = 12
-_POINTED = lazy(r"\s*+(?:[>❯] *\d+ *\||[|│] *+[-^~]++ +\w|[|│]?[-~ ]*+\^[-^~]*+ +\w)")
-
-
 _DIFF_LEGEND = lazy(r"\s*+(?:[-+] (?i:expected|received|actual)\b[-+ \w]*$|[-+]{3} )")
 _DASHED = lazy(r"\s*+-(?!--)")
 _PROSE = (Kind.TEXT, Kind.TROUBLE, Kind.ERROR, Kind.REMARK, Kind.TITLE, Kind.TOTAL, Kind.LOGGED)
@@ -102,7 +99,6 @@ def _trace_lines(
     """The failing statement, its caller, and the frame in which the user's code was entered."""
     frames = deepest.frames
     chosen = _present([deepest.cause])
-    chosen += [index for index in said if _POINTED.match(transcript.lines[index])][:1]
     chosen += [*chain[-1].frames[:1], *frames[-1:], *frames[1:2]]
     chosen += [index for link in chain[1:-1][:2] for index in link.frames[:1]]
     if frames and transcript.lines[frames[0]].lstrip().startswith("File "):

@@ -18,7 +18,7 @@ from toolgist.summarize.lines.places import (
     without_row,
 )
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.lines.words import TRACEBACK, speaks_of_trouble
+from toolgist.summarize.lines.words import TRACEBACK
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import (
     Problem,
@@ -138,7 +138,6 @@ def _weighed(transcript: Transcript, problem: Problem) -> Problem:
     applies = [
         (W.PLACED_TROUBLE, is_placed),
         (W.ROUTINE_TROUBLE, is_routine),
-        (W.REMARK_ON_FAILURE, weight is W.REMARK and speaks_of_trouble(message)),
         (W.HAS_PLACE, problem.place),
         (W.HAS_VALUES, problem.values),
         (W.MARKED_BY_CI, head in transcript.annotated),

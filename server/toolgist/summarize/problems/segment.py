@@ -19,7 +19,6 @@ _EXCEPTION = lazy(r"\s*+[\w.:$]*(?:Error|Exception|Failure)\b")
 _OPENING_PLACE = lazy(r"\S+:\d+:$")
 """A place alone that comes above its message, not below."""
 _CARETS = lazy(r"\s*+~*+\^[\^~]*")
-_INDENTED_UNDER_A_LEVEL = lazy(r"\[(?:ERROR|error)\] {3,}[a-z]+ ?:")
 _WORDS = lazy(r"[^\W\d]{2,}")
 
 
@@ -82,10 +81,8 @@ def _explains(transcript: Transcript, index: int) -> bool:
 
 
 def _goes_on(transcript: Transcript, index: int) -> bool:
-    """Whatever its words: it is more of a message, a link in a chain, or source above carets."""
+    """Whatever its words: it is a link in a chain, or source above carets."""
     text, below = transcript.lines[index], transcript.lines[index + 1 : index + 2]
-    if _INDENTED_UNDER_A_LEVEL.match(text):
-        return True
     if CAUSED_BY.match(text) or text.lstrip().startswith((*CHAINING, "Suppressed: ")):
         return True
     return bool(below and _CARETS.fullmatch(below[0]))

@@ -43,7 +43,6 @@ class W:
     HAS_PLACE = Weight(1.1)
     HAS_VALUES = Weight(1.15)
     PLACED_TROUBLE = Weight(1.5)
-    REMARK_ON_FAILURE = Weight(1.2)
     ROUTINE_TROUBLE = Weight(0.5)
     MARKED_BY_CI = Weight(1.1)
 
@@ -59,9 +58,8 @@ class W:
     ASIDE = Weight(0.5)
     NEW_SINCE_LAST_RUN = Weight(1.5)
 
-    # How it compares with the others. The last five apply once for each better cause.
-    NOTABLE_ERROR_RULE = Weight(1.05)
-    NOTABLE_WARNING_RULE = Weight(1.15)
+    # How it compares with the others. The last four apply once for each better cause.
+    LONE_RULE = Weight(1.06)
     FREQUENT = Weight(0.87)
     FREQUENT_AND_VAGUE = Weight(0.5)
     FEW_NEW_WORDS = Weight(0.5)

@@ -13,7 +13,7 @@ from toolgist.summarize.problems.problem import Problem
 from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.scope import Job
+from toolgist.summarize.runs.scope import STEP_TITLE_CHARS, Job
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 
@@ -21,7 +21,6 @@ __all__ = ["headline_for", "inline_lines"]
 
 _PART_CHARS = 120
 _MESSAGE_CHARS = 100
-_STEP_CHARS = 100
 _MAX_REPORTS = 3
 _CLOSING_LINES = 12
 _ALARMS = (Kind.ERROR, Kind.LOGGED, Kind.TITLE, Kind.ECHO)
@@ -116,7 +115,8 @@ def _run_time(transcript: Transcript, tests: Sequence[Report]) -> str:
 def _failed_step(job: Job) -> str:
     titles = [": ".join(filter(None, (step.name, step.title))) for step in job.failed]
     titles = [title for title in titles if title]
-    named = "; ".join(clip(title, _STEP_CHARS) for title in dict.fromkeys(titles[:1] + titles[-1:]))
+    ends = dict.fromkeys(titles[:1] + titles[-1:])
+    named = "; ".join(clip(title, STEP_TITLE_CHARS) for title in ends)
     more = f" (and {len(titles) - 2} more)" if len(titles) > 2 else ""
     return f"Failed step{'s' * (len(titles) > 1)}: {named}{more}" if titles else ""
 

@@ -15,6 +15,7 @@ from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.group import Cause
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import Reading
+from toolgist.summarize.runs.scope import STEP_TITLE_CHARS
 
 __all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
 
@@ -25,6 +26,7 @@ _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
 _LAST_LINES, _END_LINES = 3, 150
 _OTHER_LINES, _JUDGED_LINES = 150, 1500
 _RARE_USES = 5
+_SCRIPT_LINES = 5
 _FEW_ALIKE, _MAX_ALIKE = 2, 30
 _WORD = lazy(r"[A-Za-z]{2,}")
 _SURROUNDED_CAUSES, _LINES_ABOVE, _LINES_BELOW = 3, 3, 5
@@ -115,7 +117,9 @@ def other_lines(
     if job:
         if not lines[job.verdict].endswith("exit code 1."):
             yield Evidence([transcript.row(job.verdict)], W.STOPPED if job.stopped else W.PRINTED)
-        for index in islice(transcript.meaningful(job.failed[0].script[1:]), 5):
+        step = job.failed[0]
+        unsaid = (i for i in step.script if lines[i].strip() not in step.title[:STEP_TITLE_CHARS])
+        for index in islice(transcript.meaningful(unsaid), _SCRIPT_LINES):
             yield Evidence([transcript.row(index)], W.SCRIPT)
 
 

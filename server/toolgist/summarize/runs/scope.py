@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from attrs import evolve, frozen
@@ -16,9 +16,12 @@ from toolgist.summarize.lines.transcript import Transcript, punctuation
 from toolgist.summarize.lines.words import line_indexes, may_matter
 from toolgist.text.stamps import unstamped
 
-__all__ = ["Job", "Step", "read_job", "thinned"]
+__all__ = ["STEP_TITLE_CHARS", "Job", "Step", "read_job", "thinned"]
 
-_RUN = "##[group]Run "
+STEP_TITLE_CHARS = 100
+"""A headline holds so much of a step's title."""
+
+_RUN, _GROUP_END = "##[group]Run ", "##[endgroup]"
 _STEP_STARTS = (_RUN, "##[section]Starting: ")
 _CLEAN_UP = ("Post job cleanup.", "Cleaning up orphan processes", "Cleaning up project directory")
 _EXIT = lazy(r"Process completed with|\w+ exited with|The operation was cancel")
@@ -125,6 +128,7 @@ def _actions_job(transcript: Transcript) -> Job | None:
     if not errors:
         return None
     starts = [i for i, line in enumerate(lines) if line.startswith((*_STEP_STARTS, *_CLEAN_UP))]
+    starts = [index for index in starts if not _is_a_scripts_group(lines, index)]
     if not starts:
         return None
     failed, others = [], []
@@ -146,13 +150,22 @@ def _actions_job(transcript: Transcript) -> Job | None:
     return Job(failed, others, errors[-1], any(_STOPPED.search(lines[i]) for i in errors[-2:]))
 
 
+def _is_a_scripts_group(lines: list[str], start: int) -> bool:
+    """A script may open a group named `Run tests`. The runner's holds a script or its inputs."""
+    if not lines[start].startswith(_RUN):
+        return False
+    group = [*takewhile(_GROUP_END.__ne__, lines[start + 1 : start + _MAX_HEADER_LINES])]
+    repeats_title = lines[start].removeprefix(_RUN) in map(str.strip, group[:3])
+    return bool(group) and not (repeats_title or any(t.startswith(_SCRIPT_END) for t in group))
+
+
 def _step(lines: list[str], start: int, stop: int) -> Step:
     if not lines[start].startswith(_RUN):
         title = lines[start].partition("Starting: ")[2]
         return Step(title, start, range(0), range(start, stop))
     # The runner repeats the step's script and environment, in a group of their own.
     header = range(start + 1, min(stop, start + _MAX_HEADER_LINES))
-    end = next((index for index in header if lines[index] == "##[endgroup]"), start)
+    end = next((index for index in header if lines[index] == _GROUP_END), start)
     script_end = next((i for i in range(start, end) if lines[i].startswith(_SCRIPT_END)), start)
     title = lines[start].removeprefix("##[group]")
     if title.endswith("\\") or _PREAMBLE.match(title.removeprefix("Run ")):

@@ -1,6 +1,5 @@
 """Scores the causes against each other, and chooses those that are worth showing."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence, Set
 
@@ -58,11 +57,9 @@ def rank(transcript: Transcript, causes: Sequence[Cause], new: Set[Problem]) -> 
 def _weigh(cause: Cause, *, is_new: bool) -> None:
     first, size = cause.problem, max(len(cause.problems), cause.similar)
     first.factors = max(cause.problems, key=lambda problem: problem.weight).factors
-    if first.verbatim:
-        # The commonest rule is the bulk of the work, and a rule broken once is likely a real slip.
-        notable = W.NOTABLE_WARNING_RULE if first.severity == "warning" else W.NOTABLE_ERROR_RULE
-        first.scale(notable.times(1.2 if size == 1 and first.rule else math.log10(size)))
-    elif size >= _FREQUENT and not first.name:
+    if first.rule and size == 1:  # A rule that is broken once is likelier a slip than a style.
+        first.scale(W.LONE_RULE)
+    elif size >= _FREQUENT and not (first.name or first.verbatim):
         # A complaint that is made so often was survived.
         only_placed = first.factors[0] is W.REMARK and not speaks_of_trouble(first.message)
         if (only_placed and not first.values) or (size >= _VERY_FREQUENT and first.weight < W.SURE):
