@@ -43,3 +43,8 @@ def test_any_wrapper_is_known_by_its_label_on_an_empty_line(label):
 def test_a_level_a_gutter_and_a_place_are_no_labels(start):
     lines = [(start + line).rstrip() for line in ["one", "two", "", "three", "four"]]
     assert peel(lines)[0] == lines
+
+
+def test_a_wrapper_is_known_by_the_places_that_follow_its_label():
+    lines = [f"src/a.py:{number}:1: E501 too long" for number in range(1, 7)]
+    assert peel([f"@shop/web:ci: {line}" for line in lines])[0] == lines

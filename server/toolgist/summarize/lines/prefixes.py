@@ -22,13 +22,14 @@ _LABEL = lazy(
 )
 # A name or a time that any other wrapper may print. A level is a tool's own word.
 _OTHER_LABEL = lazy(
-    r" *(?!\W*(?i:err|warn|info|fail|fatal|debug|note|help|hint))"
-    r"(?:\[[\w:@/. -]+\]|[\d/-]{8,10}[ T][\d:.,]{8,}Z?"
-    r"|(?=[@A-Za-z])(?!.*:\d)[\w@/.:-]{2,}(?:(?: [\w:.-]+)?:| +\|))"
+    r" *+(?!\W*+(?i:err|warn|info|fail|fatal|debug|note|help|hint))"
+    r"(?:[\d/-]{8,10}[ T][\d:.,]{8,}Z?$"
+    r"|(?:\[[\w:@/. -]+\]|[@A-Za-z](?!\S*:\d)[\w@/.:-]{1,60}(?:(?: [\w:-]+)?:| +\|))"
+    r"(?=$|    | [\w./-]+\.\w+[:(]\d))"
 )
 _DIGITS = lazy(r"\d+")
 _LABEL_ENDS = tuple("]:|Z0123456789")
-_LABEL_CHARS, _MAX_OTHER_LABELS = 64, 50
+_LABEL_CHARS, _MAX_OTHER_LABELS, _PROBED_LINES = 64, 50, 500
 _SAMPLED_LINES = 5000
 _STAMP_SIGNS = ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd")
 _LABEL_SIGNS = ("#", "[", "|", "==", "build", "test", "lint", "check", "type", "e2e")
@@ -91,11 +92,13 @@ def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
 
 
 def _other_labels(texts: Sequence[str]) -> list[str]:
-    """As patterns. A wrapper shows itself by labelling even the empty lines, amid its others."""
+    """As patterns. A label stands on lines in a row, even empty or indented ones, or places."""
+    bare = [i for i, text in enumerate(texts) if text.endswith(_LABEL_ENDS)]
+    sample = range(len(texts))[:: len(texts) // _PROBED_LINES + 1]
     found: dict[str, None] = {}
-    for index in [i for i, text in enumerate(texts) if text.endswith(_LABEL_ENDS)]:
-        if len(texts[index]) < _LABEL_CHARS and _OTHER_LABEL.fullmatch(texts[index]):
-            label = _DIGITS.sub("0", texts[index])
+    for index in (*(i for i in bare if len(texts[i]) < _LABEL_CHARS), *sample):
+        if match := _OTHER_LABEL.match(texts[index]):
+            label = _DIGITS.sub("0", match[0])
             near = (_DIGITS.sub("0", each) for each in texts[max(0, index - 3) : index + 4])
             if sum(each.startswith(f"{label} ") for each in near) >= _MIN_LABELLED_LINES:
                 found[re.escape(label).replace("0", r"\d+")] = None

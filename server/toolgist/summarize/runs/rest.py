@@ -96,9 +96,11 @@ def other_lines(
     for part in reading.parts[-3:]:
         # Routine lines at the very end still say where the command had got to.
         last = [*islice(transcript.meaningful(part[::-1]), _LAST_LINES if needed else 0)]
-        ending = (i for i in part[: -_END_LINES - 1 : -1] if not transcript.is_routine(i))
+        # A job's lines do not fill spare room by themselves, so even routine ones are offered.
+        ending = part[: -_END_LINES - 1 : -1]
+        wanted = (i for i in ending if (job and needed) or not transcript.is_routine(i))
         unusual: Iterable[int] = chain(
-            ending, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
+            wanted, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
         )
         unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
         chosen = {lines[index]: index for index in [*last, *unusual][::-1]}

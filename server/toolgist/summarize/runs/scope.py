@@ -52,7 +52,7 @@ _MAX_HEADER_LINES = 400
 _FLOOD_LINES = 3000
 _SAMPLED_LINES = 101
 _START_LINES, _END_LINES = 100, 300
-_RARE_ONE_IN, _RARE_LINES = 20, 1500
+_RARE_ONE_IN, _RARE_LINES, _CLOSED_GAP_LINES = 20, 1000, 8
 _START_BYTES, _MAX_STEP_MARKS = 32 << 10, 200
 _ODD_LINES, _ODD_CANDIDATES = 40, 2000
 _LINES_ABOVE, _LINES_BELOW = 3, 8
@@ -110,6 +110,9 @@ def thinned(output: Excerpt) -> Excerpt:
         for index in line_indexes(data, step_marks(data))[-_MAX_STEP_MARKS:]:
             above = _END_LINES if "##[error]" in lines[index] else _LINES_ABOVE
             kept.update(range(count)[max(0, index - above) : index + _LINES_BELOW])
+    for above, below in pairwise(sorted(kept)):  # A report is not read on past a gap.
+        if below - above <= _CLOSED_GAP_LINES:
+            kept.update(range(above, below))
     order = sorted(kept)
     numbers = [output.numbers[index] for index in order]
     return evolve(output, lines=[lines[index] for index in order], numbers=numbers, text=None)
