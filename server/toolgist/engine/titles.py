@@ -21,7 +21,8 @@ _SUBJECTS = ("pattern", "query", "name", "url", "path", "id")
 def title_of(request: Request, safe: Callable[[str], str]) -> str:
     """The command as it was typed; for another tool, its name and its main argument."""
     values = [*map(request.arguments.get, _SUBJECTS), *request.arguments.values()]
-    subject = next((value for value in values if value and isinstance(value, str)), "")
+    lines = (value for value in values if isinstance(value, str) and "\n" not in value.strip())
+    subject = next(filter(None, lines), "")
     return title(request.command or f"{request.called_as} {subject[:_MASKED_CHARS]}", safe)
 
 

@@ -116,6 +116,8 @@ def test_other_workspaces_stay_apart(start_client, root, state, tmp_path):
         assert client.request("listResults")["results"][-1]["title"] == "echo sibling"
         sibling.tool("glob", pattern="*.md")
         wait_until(lambda: entries(client)[-1]["title"] == "glob *.md")
+        client.tool("apply_patch", patch="*** Begin Patch\n*** Add File: a\n+a\n*** End Patch")
+        wait_until(lambda: entries(client)[-1]["title"] == "apply_patch")
 
 
 def test_changes_are_coalesced_and_the_last_one_arrives(client):
