@@ -2,10 +2,12 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
 from toolgist.agents import NAMES
+from toolgist.agents.agent import load_agent
 from toolgist.agents.documents import read_document
 
 CLAUDE = ".claude/settings.json"
@@ -35,6 +37,27 @@ def test_a_second_install_changes_nothing_and_uninstall_restores(scratch, name, 
     assert scratch.files() == installed
     scratch.toolgist("uninstall", name)
     assert scratch.files() == before
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_settings_as_windows_saves_them_keep_their_mark_and_line_ends(scratch, name):
+    for file, content in MINE[name].items():
+        text = scratch.write(file, content).read_text().removeprefix("\ufeff")
+        scratch.write(file, "\ufeff" + text.replace("\n", "\r\n") + "\r\n")
+    before = scratch.files()
+    scratch.toolgist("install", name)
+    for file in MINE[name]:
+        text = (scratch.home / file).read_bytes().decode()
+        assert ("toolgist" in text, text[0]) == (True, "\ufeff")
+        assert "\n" not in text.replace("\r\n", "")
+    scratch.toolgist("uninstall", name)
+    assert scratch.files() == before
+
+
+def test_the_manual_gives_each_tested_version():
+    manual = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+    for agent in map(load_agent, NAMES):
+        assert f"| {agent.title} | {agent.tested_version} |" in manual
 
 
 def test_a_dry_run_shows_the_change_and_none_of_the_users_lines(scratch):

@@ -19,10 +19,10 @@ def summary_of(agent: Agent, result: Result) -> str | None:
         raise NotImplementedError
     if needs_summary(agent, result):
         return record(agent, result)
+    silence(0, 1, 2)
     if os.fork() == 0:  # The agent waits for this process, and so must not wait for the store.
         try:
             os.setsid()
-            silence(0, 1, 2)
             record(agent, result)
         finally:
             os._exit(0)
