@@ -75,7 +75,7 @@ if "3 crash" in told:
     os.abort()
 if "3 hang" in told:
     os.unlink(__file__)
-    time.sleep(60)
+    time.sleep(400)  # Longer than a run may take, so an agent that waits for it fails.
 """
 
 

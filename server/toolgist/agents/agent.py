@@ -96,10 +96,14 @@ class Agent:
         return [sys.executable, "-EPS", START, self.name]
 
     def hook_line(self) -> str:
-        """A shell line that cannot fail: agents take some exit codes as a refusal of the result."""
+        """A shell line that cannot fail: agents take some exit codes as a refusal of the result.
+
+        At its timeout Gemini CLI stops only the shell, and then waits for the adapter's output.
+        """
         import shlex
 
-        return f"{shlex.join(self.adapter_command())} 2>/dev/null || true"
+        adapter = shlex.join(self.adapter_command())
+        return f"exec 3<&0 2>/dev/null; trap 'kill -KILL $!' TERM; {adapter} <&3 3<&- & wait; true"
 
     def script(self, *templates: str) -> str:
         """Files of `templates/`, joined and filled in."""
