@@ -81,5 +81,5 @@ def _candidates(subject: Subject, step: Step | None) -> Iterator[str]:
         yield "log"
     if re.search(_JSON, start) or start.startswith("HTTP/"):
         yield "json_document"
-    if len(lines) >= _MIN_TABLE_LINES:
+    if len(lines) >= _MIN_TABLE_LINES and not subject.failed:
         yield "table"

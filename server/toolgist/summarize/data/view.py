@@ -3,6 +3,7 @@
 import bisect
 import functools
 import heapq
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -30,7 +31,7 @@ _INTENDED_PLACES, _LINES_ROUND_INTENDED = 3, 4
 _MAX_COMPLAINTS = 5
 _MAX_FAILED_CASES, _LINES_A_CASE = 50, 8
 _MAX_PLACES, _MAX_REACH = 100, 100
-_MAX_NAMED, _MAX_NAME_CHARS = 10, 60
+_MAX_NAMED, _MAX_NAME_CHARS, _ALL_NAMES_CHARS = 20, 60, 400
 _MIN_GAP_FOR_NAMES = 20
 
 
@@ -119,9 +120,11 @@ class _FileLines:
         start, stop = (bisect.bisect(self._definitions, (n,)) for n in (first, last + 1))
         if start == stop or last - first < _MIN_GAP_FOR_NAMES:
             return place, ""
-        inside = self._definitions[start : min(stop, start + 20 * _MAX_NAMED)]
-        outermost = sorted(heapq.nsmallest(_MAX_NAMED, inside, key=lambda each: each[1]))
-        names = [label for _, _, label in outermost] + ["…"] * (stop - start > _MAX_NAMED)
+        inside = self._definitions[start : min(stop, start + 10 * _MAX_NAMED)]
+        outermost = heapq.nsmallest(_MAX_NAMED, inside, key=lambda each: each[1])
+        lengths = itertools.accumulate(len(label) + 2 for _, _, label in outermost)
+        named = sorted(outermost[: bisect.bisect([*lengths], _ALL_NAMES_CHARS)])
+        names = [label for _, _, label in named] + ["…"] * (stop - start > len(named))
         return place, f"[among them: {', '.join(names)}]"
 
     def _spans(self, first: int, last: int) -> Iterator[tuple[int, int]]:
