@@ -170,3 +170,14 @@ def test_a_log_with_stats_names_the_files(summary, git, root):
     assert "files in pkg/: module_117.py, module_118.py, module_119.py" in (
         summary("log", "--stat").llm_content
     )
+
+
+def test_each_title_of_a_one_line_log_stands_above_its_own_patch(engine):
+    def commit(title):
+        added = "".join(f"+{title} line {number}\n" for number in range(100))
+        return f"1a2b3c4 {title}\ndiff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -0,0 +1,100 @@\n{added}"
+
+    output = commit("first") + commit("second")
+    text = format_output(engine, output, "git log -p --oneline").llm_content
+    assert text.startswith("1 file changed, +200")
+    assert text.index("+first line") < text.index("1a2b3c4 second") < text.index("+second line")

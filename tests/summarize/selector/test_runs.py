@@ -186,3 +186,18 @@ def test_the_name_of_an_exception_in_a_document_is_no_alarm(engine):
     page = "".join(f"The method {name_of(n)} returns a value.\n" for n in range(200))
     page += "Methods inherited from builtins.ValueError:\n    except TypeError:\n"
     assert format_output(engine, page, "./docs", exit_code=0).message.content == "202 lines"
+
+
+@pytest.mark.parametrize(("rows", "least"), [(150, 50), (3000, 3)], ids=["short", "long"])
+def test_what_a_script_printed_before_it_crashed_is_shown(engine, rows, least):
+    printed = [f"row {number} came to {number * 7} ms\n" for number in range(rows)]
+    output = "".join(printed) + "TypeError: x is null\n    at f (a.js:3:1)\n"
+    text = format_output(engine, output, "node a.js", exit_code=1).llm_content
+    assert printed[-1] in text and sum(line in text for line in printed) >= least
+
+
+def test_the_end_of_a_list_of_diagnostics_is_not_tallied_as_the_whole(engine):
+    rows = [f"a.py:{n}: error: Name {name_of(n)} is odd  [rule-{'ab'[n % 2]}]\n" for n in range(80)]
+    for total, is_tallied in ((80, True), (200, False)):
+        output = "".join(rows) + f"Found {total} errors in 1 file (checked 1 source file)\n"
+        assert ("By rule" in format_output(engine, output, exit_code=1).llm_content) == is_tallied

@@ -11,7 +11,7 @@ from toolgist.core.summary import Render, Row, Summary
 from toolgist.summarize.data.changes import Changes
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import at_most, lazily, quote, size_of, stray_rows, wrapped
+from toolgist.summarize.renderings import at_most, lazily, quote, size_of, wrapped
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.notices import MASK
@@ -44,7 +44,7 @@ def summarize(subject: Subject) -> Summary | None:
         return None
     commit, said = _commit(output.lines, before)
     totals = {
-        "files": len(patch.files),
+        "files": len({file.path for file in patch.files}),
         "added": sum(file.added for file in patch.files),
         "removed": sum(file.removed for file in patch.files),
     }
@@ -77,7 +77,7 @@ def _commit(lines: Sequence[str], before: Sequence[int]) -> tuple[str, list[int]
 def _headline(files: Sequence[FilePatch], totals: dict[str, int]) -> str:
     kinds = Counter(file.kind for file in files if file.kind)
     told = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    changed = f"{count_of(len(files), 'file')} changed" + f" ({told})" * bool(told)
+    changed = f"{count_of(totals['files'], 'file')} changed" + f" ({told})" * bool(told)
     return f"{changed}, +{totals['added']} -{totals['removed']}"
 
 
@@ -127,12 +127,13 @@ def _renderer(subject: Subject, patch: Patch, before: list[int]) -> Render:
         costs = list(itertools.accumulate(len(_label(file)) + 1 for file in ranked))
         share = _ALL_FILES_SHARE if costs[-1] <= size * _ALL_FILES_SHARE else _SOME_FILES_SHARE
         count = bisect.bisect(costs, size * (share if changes.files else 1))
-        end = [*_others(ranked[count:]), *stray_rows(output, patch.strays, _MAX_STRAYS)]
-        room = size - size_of([*lead, *end]) - (costs[count - 1] if count else 0)
-        shown = changes.rows(ranked[:count], room)
-        files = (file for file in patch.files if file in shown)
-        body = [row for file in files for row in (Row(_label(file)), *shown[file])]
-        return [*lead, *body, *end]
+        end, strays = _others(ranked[count:]), [quote(output, index) for index in patch.strays]
+        room = size - size_of([*lead, *end, *strays]) - (costs[count - 1] if count else 0)
+        shown, rows = changes.rows(ranked[:count], room), lead
+        for file in patch.files:
+            rows += [Row(_label(file)), *shown[file]] if file in shown else []
+            rows += [quote(output, index) for index in file.below]
+        return [*rows, *end]
 
     return render
 

@@ -36,6 +36,8 @@ class FilePatch:
     changes: list[Edit] = Factory(list)
     added: int = 0
     removed: int = 0
+    below: list[int] = Factory(list)
+    """The stray lines between it and the next file, such as the title of the next commit."""
 
 
 @define
@@ -43,9 +45,12 @@ class Patch:
     files: list[FilePatch] = Factory(list)
     before: list[int] = Factory(list)
     """The lines before the first file."""
-    strays: list[int] = Factory(list)
     end: int = 0
     """The index after its last line."""
+
+    @property
+    def strays(self) -> list[int]:
+        return [index for file in self.files for index in file.below]
 
 
 def read_patch(
@@ -75,7 +80,7 @@ def read_patch(
         elif not patch.files:
             patch.before.append(index)
         elif line and not _note_header(line, patch.files[-1]):
-            patch.strays.append(index)
+            patch.files[-1].below.append(index)
         index += 1
     patch.end = index
     return patch

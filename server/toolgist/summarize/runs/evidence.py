@@ -38,7 +38,7 @@ _OWNER = lazy(r"[^\[]*::(?=[^\[])|(?:\w+\.)+[A-Z]\w*\.(?=test)")
 _FOLDER = lazy(r"\S*/(?=[^/\s]+:\d+$)")
 _MAX_LISTED = 200
 _FEW_TITLES = 4
-_FURTHER_LISTS = 6
+_FURTHER_LISTS, _OTHER_ERRORS = 4, 8
 
 
 def problem_evidence(
@@ -194,7 +194,7 @@ def _counts(
     piece = core
     for note in notes:
         yield (piece := _under(core, [last, Row(note)], W.COUNT))
-    for _ in range(_FURTHER_LISTS if shown.name or shown.verbatim else 0):
+    for _ in range(_FURTHER_LISTS if shown.name else int(shown.verbatim)):
         listed, unlisted = _listed(shown, unlisted, list_chars and _FULL_LIST_CHARS)
         if listed:
             yield (piece := _under(piece, [last, Row(f"[and {listed}]")], W.FURTHER_NAMES))
@@ -212,7 +212,7 @@ def _other_members(
     tests = _varied(cause.problem, [problem for problem in others if problem.name and in_full])
     errors = [
         _title_row(transcript, problem)
-        for problem in cause.unshown[:_MAX_LISTED]
+        for problem in cause.unshown[:_OTHER_ERRORS]
         if problem.verbatim and problem.severity == "error" and len(problem.core) == 1
     ]
     for rows, share in (
@@ -279,7 +279,8 @@ def _tally(reading: Reading) -> Iterator[Evidence]:
             yield Evidence([Row(f"Warnings: {_most(warned, 3)}")], W.PRINTED, _TALLY_SECTION)
         listed = errors
     # Counts of a part would pass for counts of the whole.
-    if len(listed) < _MIN_TALLIED or sum(p.verbatim for p in listed) < 0.9 * len(listed):
+    is_cut = any(report.problems and not report.accounted for report in reading.reports)
+    if is_cut or len(listed) < _MIN_TALLIED or sum(p.verbatim for p in listed) < 0.9 * len(listed):
         return
     rules = Counter(problem.rule for problem in listed if problem.rule)
     files = Counter(problem.place.path for problem in listed if problem.place)

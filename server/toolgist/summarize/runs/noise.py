@@ -28,6 +28,7 @@ _MANY_USES = 8
 _NESTED_SUITES = 5
 _SUITE_TESTS = 20
 _FEW_PRINTS = 15
+_SHORT_SCRIPT_CHARS = 5000
 _NAMES = 100
 _SHORT_CHARS = 20
 _FEW_COPIES, _MANY_COPIES = 4, 20
@@ -46,7 +47,11 @@ class Noise:
         self._transcript, self._reading = transcript, reading
         # A few tests may be run for what they print, but a whole suite is run for its verdict.
         passed = sum(report.data.get("passed", 0) for report in reading.reports)
-        self._has_answer = reading.has_strong_problem if reading.failed else passed >= _SUITE_TESTS
+        # So may a script, and then its crash does not make the rest worthless.
+        is_script = not (reading.reports or reading.job or reading.is_lint)
+        is_short_script = is_script and transcript.output.total_chars <= _SHORT_SCRIPT_CHARS
+        has_cause = reading.has_strong_problem and not is_short_script
+        self._has_answer = has_cause if reading.failed else passed >= _SUITE_TESTS
         self._runs = [report.run for report in reading.reports if report.accounted]
         self._quoted = {index for cause in main for index in cause.problem.span}
         repeats = [p for cause in causes for p in (*cause.problems[1:], *cause.unshown)]

@@ -22,6 +22,7 @@ __all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
 _COVERAGE = lazy(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
 _NO_NEWS = (Kind.LIBRARY, Kind.SOURCE, Kind.PROGRESS)
+_PRINTS = (Kind.TEXT, Kind.DEBUG)
 _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
 _LAST_LINES, _END_LINES = 3, 150
 _OTHER_LINES, _JUDGED_LINES = 150, 1500
@@ -116,6 +117,12 @@ def other_lines(
                 break
     for cause in causes[:_SURROUNDED_CAUSES] if job else ():
         yield from _surroundings(transcript, reading, cause, noise)
+    if causes and reading.failed and not (reading.explained or causes[0].problem.titled):
+        # Even routine lines say how far it had got when it failed.
+        above = range(causes[0].problem.span.start)[: -_LAST_LINES - 1 : -1]
+        for index in takewhile(lambda i: transcript.kind(i) in _PRINTS, above):
+            if any(index in part for part in reading.parts):
+                yield Evidence([transcript.row(index)], W.SPARE)
     if job:
         if not lines[job.verdict].endswith("exit code 1."):
             yield Evidence([transcript.row(job.verdict)], W.STOPPED if job.stopped else W.PRINTED)
