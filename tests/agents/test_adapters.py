@@ -87,6 +87,9 @@ def test_a_view_passes_unless_the_agent_would_cut_it(shell, scratch):
     [
         ("cd src && cat a.py b.py", True),
         ("nl -ba a.py | sed -n '1,200p' && tail -n 5 'b c'", True),
+        ("cat a.py 2>/dev/null; echo '--- b'\nhead -50 b.py", True),
+        ("cd src; echo a", False),
+        ("cat a.py; echo make | sh", False),
         ("cat a.py | python", False),
         ("cat a.py || make", False),
         ("cat a.py; make", False),

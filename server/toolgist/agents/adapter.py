@@ -10,7 +10,7 @@ from toolgist.agents.result import Result
 __all__ = ["is_plain_view", "needs_summary", "record", "silence", "summary_of"]
 
 _MAX_BYTES_PER_CHAR = 4
-_VIEWERS = ("cat ", "cd ", "head ", "tail ", "nl ", "sed -n ")
+_VIEWERS = ("cat ", "head ", "tail ", "nl ", "sed -n ")
 
 
 def summary_of(agent: Agent, result: Result) -> str | None:
@@ -61,9 +61,12 @@ def silence(*descriptors: int) -> None:
 
 def is_plain_view(command: str) -> bool:
     """The usual views, known without the shell parser, which takes two Python starts to load."""
-    parts = [f"{part.strip()} " for part in command.replace(" && ", "|").split("|")]
-    is_plain = not set(command.replace(" && ", "")) & set(";&<>$`()#\\\n")
-    return is_plain and all(part.startswith(_VIEWERS) for part in parts)
+    line = command.replace(" 2>/dev/null", "").replace(" && ", ";").replace("\n", ";")
+    steps = [step.strip() for step in line.split(";")]
+    shown = [step for step in steps if "|" in step or not step.startswith(("cd ", "echo "))]
+    stages = [f"{stage.strip()} " for step in shown for stage in step.split("|")]
+    is_plain = bool(stages) and not set(line) & set("&<>$`()#\\")
+    return is_plain and all(stage.startswith(_VIEWERS) for stage in stages)
 
 
 def _only_views_files(command: str) -> bool:
