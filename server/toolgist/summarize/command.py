@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
@@ -61,30 +62,30 @@ def _one(subject: Subject, steps: Sequence[Step], *, is_exact: bool = True) -> S
 
 
 def _view(subject: Subject, steps: Sequence[Step], *, is_exact: bool) -> Summary:
-    from toolgist.summarize.data.view import failed_cases, summarize_view
+    from toolgist.summarize.data.view import failed_cases, file_lines, summarize_view
 
     output, step = subject.output, steps[0]
-    count = len("\n".join(output.lines).rstrip().split("\n"))
+    count = len(output.lines) - len([*takewhile(lambda line: not line.strip(), output.lines[::-1])])
     if not (is_exact and step.path and count <= (step.max_lines or count)):
         step = step._replace(lines=None, is_tail=False, path=step.path * (len(steps) == 1))
-    view = summarize_view(subject, step)
     names = [each.path or each.command.words[-1] for each in steps]
     is_handwritten = output.total_chars < _HANDWRITTEN_JSON_CHARS and not output.shortened
     if not any(
         re.search(_NOT_SOURCE, name) and not (name.endswith(".json") and is_handwritten)
         for name in names
     ):
-        return view
+        return summarize_view(subject, step)
     # A log, a report or a file of data gives up what is unusual in it.
     if failures := list(failed_cases(output)):
+        view = summarize_view(subject, step)
         return evolve(view, evidence=[*failures, *view.evidence])
     as_data = data.summarize(subject, step)
     if as_data and as_data.name in _RECORDS:
-        return as_data if as_data.marks_gaps else evolve(as_data, in_file=view.in_file)
+        return as_data if as_data.marks_gaps else evolve(as_data, in_file=file_lines(output, step))
     if _is_uneventful(subject):
-        return view
+        return summarize_view(subject, step)
     as_run = _run(subject, shows_file=True, is_verbatim=True)
-    return as_run if as_run.recognised else evolve(as_run, in_file=view.in_file)
+    return as_run if as_run.recognised else evolve(as_run, in_file=file_lines(output, step))
 
 
 def _run(subject: Subject, *, shows_file: bool, is_verbatim: bool) -> Summary:

@@ -5,7 +5,7 @@ import functools
 import heapq
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
@@ -16,7 +16,7 @@ from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import Step
 
-__all__ = ["around", "failed_cases", "summarize_view"]
+__all__ = ["around", "failed_cases", "file_lines", "summarize_view"]
 
 _COMPLAINT = re.compile(r"(?:cat|sed|head|tail|nl|awk|[ef]?grep|rg|\S*sh|fatal): ")
 _NUMBERED = re.compile(r" *(\d{1,9})\t")
@@ -29,6 +29,8 @@ _FAILED_CASE = re.compile(
 )
 _INTENDED_PLACES, _LINES_ROUND_INTENDED = 3, 4
 _MAX_COMPLAINTS = 5
+_READ_LINES = 10_000
+"""A longer file was hardly written by hand."""
 _MAX_FAILED_CASES, _LINES_A_CASE = 50, 8
 _MAX_PLACES, _MAX_REACH = 100, 100
 _MAX_NAMED, _MAX_NAME_CHARS, _ALL_NAMES_CHARS = 20, 60, 400
@@ -38,8 +40,7 @@ _MIN_GAP_FOR_NAMES = 20
 def summarize_view(subject: Subject, step: Step | None) -> Summary:
     """`step` says which lines of which file these are, if that is known."""
     output = subject.output
-    complaints = [i for i, line in enumerate(output.lines) if _COMPLAINT.match(line)]
-    complaints = complaints[:_MAX_COMPLAINTS]
+    complaints = _complaints(output)
     scores = interest(subject.intent, output.lines)
     intended = heapq.nlargest(_INTENDED_PLACES, scores, key=scores.__getitem__)
     return Summary(
@@ -49,11 +50,24 @@ def summarize_view(subject: Subject, step: Step | None) -> Summary:
             *around(output, intended, _LINES_ROUND_INTENDED),
         ],
         noise=(),
-        minor=_long_comments(output),
+        minor=_long_comments(output) if len(output.lines) <= _READ_LINES else (),
         telling=[output.lines[index] for index in complaints] or output.lines[-2:],
         in_file=_FileLines(output, step).describe if step and not complaints else None,
         name="view",
     )
+
+
+def file_lines(output: Excerpt, step: Step) -> Callable[[int, int], tuple[str, str]] | None:
+    """For `Summary.in_file`, where the file is a log or data and so defines nothing."""
+    places = _FileLines(output, step)
+    return None if _complaints(output) else lambda first, last: (places.place(first, last), "")
+
+
+def _complaints(output: Excerpt) -> list[int]:
+    """Such as that a file is missing. They put the lines out of step with the file's."""
+    indexes = range(len(output.lines))
+    ends = [*indexes[: _READ_LINES // 2], *indexes[_READ_LINES // 2 :][-_READ_LINES // 2 :]]
+    return [index for index in ends if _COMPLAINT.match(output.lines[index])][:_MAX_COMPLAINTS]
 
 
 def _long_comments(output: Excerpt) -> set[int]:
@@ -109,16 +123,20 @@ class _FileLines:
         lengths = [len(span) for span in step.lines or ()]
         self._ends = [sum(lengths[: count + 1]) for count in range(len(lengths))]
 
-    def describe(self, first: int, last: int) -> tuple[str, str]:
-        """Which lines of the file a gap stands for, and a row that names what they define."""
+    def place(self, first: int, last: int) -> str:
+        """Which lines of the file a gap stands for."""
         name = clip(self._step.path.rpartition("/")[2], _MAX_NAME_CHARS) or "the file"
         if self._step.is_tail:
             past = self._output.total_lines + 1
-            return f"lines {past - first} to {past - last} from the end of {name}", ""
+            return f"lines {past - first} to {past - last} from the end of {name}"
         spans = [f"{a}-{b}" if a != b else f"{a}" for a, b in self._spans(first, last)]
-        place = f"line{'s' * (last > first)} {', '.join(spans)} of {name}" if spans else ""
+        return f"line{'s' * (last > first)} {', '.join(spans)} of {name}" if spans else ""
+
+    def describe(self, first: int, last: int) -> tuple[str, str]:
+        """Their place, and a row that names what they define."""
+        place = self.place(first, last)
         start, stop = (bisect.bisect(self._definitions, (n,)) for n in (first, last + 1))
-        if start == stop or last - first < _MIN_GAP_FOR_NAMES:
+        if self._step.is_tail or start == stop or last - first < _MIN_GAP_FOR_NAMES:
             return place, ""
         inside = self._definitions[start : min(stop, start + 10 * _MAX_NAMED)]
         outermost = heapq.nsmallest(_MAX_NAMED, inside, key=lambda each: each[1])

@@ -93,8 +93,9 @@ def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
 
 def _other_labels(texts: Sequence[str]) -> list[str]:
     """As patterns. A label stands on lines in a row, even empty or indented ones, or places."""
-    bare = [i for i, text in enumerate(texts) if text.endswith(_LABEL_ENDS)]
-    sample = range(len(texts))[:: len(texts) // _PROBED_LINES + 1]
+    indexes = range(len(texts))
+    bare = [i for i in indexes[-_SAMPLED_LINES:] if texts[i].endswith(_LABEL_ENDS)]
+    sample = indexes[:: len(texts) // _PROBED_LINES + 1]
     found: dict[str, None] = {}
     for index in (*(i for i in bare if len(texts[i]) < _LABEL_CHARS), *sample):
         if match := _OTHER_LABEL.match(texts[index]):

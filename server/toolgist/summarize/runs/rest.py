@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import merge
 from itertools import chain, islice, takewhile
 
 from attrs import evolve
@@ -25,7 +26,7 @@ _NO_NEWS = (Kind.LIBRARY, Kind.SOURCE, Kind.PROGRESS)
 _PRINTS = (Kind.TEXT, Kind.DEBUG)
 _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
 _LAST_LINES, _END_LINES = 3, 150
-_OTHER_LINES, _JUDGED_LINES = 150, 1500
+_OTHER_LINES, _JUDGED_LINES = 250, 1500
 _RARE_USES = 5
 _SCRIPT_LINES = 5
 _FEW_ALIKE, _MAX_ALIKE = 2, 30
@@ -104,16 +105,16 @@ def other_lines(
             wanted, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
         )
         unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
-        chosen = {lines[index]: index for index in [*last, *unusual][::-1]}
-        nth = 0
-        for index, alike in _with_alike(transcript, sorted(chosen.values(), reverse=True)):
+        nth = spent = 0
+        for index, alike in _with_alike(transcript, merge(last, unusual, reverse=True)):
             score = W.SPARE * W.SPARE_LINE**nth
             is_known = lines[index].strip() in reading.known_texts
             if not is_known and (needed or job or index not in read):
                 score = max(score, start * W.EARLIER_LINE**nth)
             if alike < _MAX_ALIKE:
                 yield Evidence([transcript.row(index)], score * W.LIKE_LINE**alike)
-            if (nth := nth + (not alike)) == _OTHER_LINES:
+            nth, spent = nth + (not alike), spent + 1
+            if spent == _OTHER_LINES:
                 break
     for cause in causes[:_SURROUNDED_CAUSES] if job else ():
         yield from _surroundings(transcript, reading, cause, noise)
@@ -133,12 +134,15 @@ def other_lines(
 
 
 def _with_alike(transcript: Transcript, indexes: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """Each with the number of those before it that start or end as it does, less the first few."""
+    """Each text once, with how many before it start or end as it does, less the first few."""
     seen: Counter[object] = Counter()
+    texts = set()
     for index in indexes:
-        traits = [transcript.shape(index), *_WORD.findall(transcript.lines[index][-40:])[-1:]]
-        yield index, max(0, *(seen[trait] - _FEW_ALIKE for trait in traits))
-        seen.update(traits)
+        if (text := transcript.lines[index]) not in texts:
+            texts.add(text)
+            traits = [transcript.shape(index), *_WORD.findall(text[-40:])[-1:]]
+            yield index, max(0, *(seen[trait] - _FEW_ALIKE for trait in traits))
+            seen.update(traits)
 
 
 def _surroundings(
