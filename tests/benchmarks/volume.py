@@ -67,6 +67,15 @@ def measure_everyday_sizes():
                 peer = ratio(functools.partial(run_rtk, COMMAND, root), baseline, 9)
                 yield f"{name}: rtk err / copy and grep", peer, ""
 
+    with scratch() as root, fresh_daemon(root) as daemon:
+        (root / "small").write_text("".join(errors))
+        (root / "large").write_text("".join(errors) * 11)
+        small, large = (
+            functools.partial(daemon.tool, "bash", command=f"cat {name}; exit 1")
+            for name in ("small", "large")
+        )
+        yield "distinct errors: time for 3 MB / for 32 MB", ratio(small, large, 3), "1"
+
     for package in (toolgist, toolgist_protocol):  # As an install does.
         compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     with scratch() as root:
