@@ -29,6 +29,9 @@ def source(count, name="a"):
     ("command", "outputs"),
     [
         ("git log --oneline; git status; ls", [LOG, STATUS, "a.py\nsrc\n"]),
+        ("git log --oneline; echo; git status; echo; ls", [LOG, f"\n{STATUS}", "\na.py\nsrc\n"]),
+        ("git diff --stat; git diff x", [" x | 2 +-\n y | 1 +\n 2 files changed\n", DIFF]),
+        ("git log --oneline && git diff", [LOG, DIFF]),
         ("grep -rn use . && sed -n 5,9p a.py", [MATCHES, source(5)]),
         ("cat a.py; rg -n use; cat b.py", [source(9), MATCHES, source(4)]),
         ("grep -n a x.py; grep -n b y.py", ["4:a\n9:a\n", "2:b\n"]),

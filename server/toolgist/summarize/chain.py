@@ -122,7 +122,8 @@ class _Splitter:
     def _shape_in(self, span: Span, at: int) -> Span | None:
         step, after = span.steps[at], span.steps[at + 1 :]
         runs, index = [], span.start
-        while index < span.stop and not (at == 0 and index > span.start):
+        first = next((n for n in range(span.start, span.stop) if self._lines[n]), span.start)
+        while index < span.stop and not (at == 0 and index > first):
             end = self._end_of_shape(step, index, span.stop, after)
             runs += [range(index, end)] * (end > index)
             index = max(end, index + 1)
@@ -131,6 +132,8 @@ class _Splitter:
         if not runs:
             return None
         longest = max(runs, key=len)
+        if at == 0:  # With the blank line that a bare `echo` left above it.
+            longest = range(span.start, longest.stop)
         return Span([step], longest.start, longest.stop, step.kind == "search")
 
     def _end_of_shape(self, step: Step, start: int, stop: int, after: Sequence[Step]) -> int:
@@ -141,6 +144,8 @@ class _Splitter:
         while index < stop:
             line = self._lines[index]
             if step.kind in ("diff", "commits") and _PATCH_START.match(line):
+                if after and not _prints_patches(step):
+                    break
                 end = index = max(index + 1, read_patch(self._lines, index, stop, alone=True).end)
                 may_go_on = False
                 continue
@@ -206,6 +211,13 @@ def _has_shape(step: Step) -> bool:
     if step.kind == "search":  # Without line numbers, one file's matches are just lines.
         return step.command.program == "rg" or any(re.match(r"-[a-zA-Z]*[nrRH]", w) for w in words)
     return step.kind in _SHAPES
+
+
+def _prints_patches(step: Step) -> bool:
+    options = " ".join(step.command.words)
+    is_asked = re.search(r" (?:-[puUL]|--patch)", options)
+    is_replaced = re.search(r" (?:--(?:num|short)?stat|--name-|-s\b)", options)
+    return bool(is_asked or (step.kind == "diff" and not is_replaced))
 
 
 def _starts_another(step: Step, following: Step, previous: str, line: str) -> bool:
