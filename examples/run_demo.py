@@ -12,7 +12,9 @@ PROJECT = Path(__file__).parent / "demo"
 
 async def main() -> None:
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    async with connect(PROJECT, env={"PATH": path}) as client:
+    # Without plugins, the output is the same whatever else is installed.
+    environment = {"PATH": path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    async with connect(PROJECT, env=environment) as client:
         result = await client.execute_tool("bash", {"command": "pytest -v"})
         page = await client.read_output(result.id, ansi=True)
 

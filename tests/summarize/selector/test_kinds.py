@@ -11,7 +11,7 @@ LINES = {
         "ok 3 - reports a failure",
         "gcc -Werror -c error.c",
     ],
-    Kind.NOISE: ["=========", "      |     ^~~~", "make[1]: Leaving directory '/p'"],
+    Kind.NOISE: ["=========", "_ _ _ _", "      |     ^~~~", "make[1]: Leaving directory '/p'"],
     Kind.LIBRARY: ["    at f (/p/node_modules/a/b.js:1:2)", "main.run(0xc000012345)"],
     Kind.FRAME: ["\tat shop.Cart.add(Cart.java:9)", "/p/src/Cart.php:10", " --> src/a.rs:1:2"],
     Kind.SOURCE: ["  12 |   raise Failure()"],

@@ -35,7 +35,7 @@ _WORKING = lazy(
     r"|Start +\d+: |\++ \w+=)"
 )
 _DECORATION = lazy(
-    r"[\s|]*+(?:[^\w{}\[\]()]*+$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
+    r"[\s|]*+(?:(?:[^\w{}\[\]()]|_ )*+_*$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
     r"|(?:\[\w+\]|npm (?:ERR!|error|notice))\W*$|stack backtrace:|goroutine \d+ .*\]:$"
     r"|index [\da-f]+\.\.|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
     r"|\[(?:quoted )?toolgist: \d+ bytes "
