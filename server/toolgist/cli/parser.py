@@ -34,7 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
         "command",
         nargs=argparse.REMAINDER,
         metavar="-- CMD...",
-        help="words, or one shell line; its stdin is empty",
+        help="words, or one shell line; piped input goes to it",
     )
 
     format_ = add("format", "summarize a file or standard input")

@@ -43,6 +43,20 @@ def test_a_profile_keeps_its_totals_and_its_top(engine):
     assert "".join(rows[:15]) in text
 
 
+def test_a_table_is_found_below_what_the_program_printed(engine):
+    rows = [f"{1:9}{(300 - n) / 1000:9.3f}{0:9.3f} m{n}.py:1(DecodeError)\n" for n in range(300)]
+    header = "   ncalls  cumtime  percall filename:lineno(function)\n"
+    output = "Loading the next batch of files...\n" * 25 + header + "".join(rows)
+    text = format_output(engine, output, "python -m cProfile x.py").llm_content
+    assert header + "".join(rows[:15]) in text
+
+
+@pytest.mark.parametrize("line", ["{0} u{0} is {1}\n", "user u{0} has {0} points and is {1}\n"])
+def test_one_other_word_among_like_lines_is_kept(engine, line):
+    output = "".join(line.format(n, "banned" if n == 161 else "active") for n in range(400))
+    assert line.format(161, "banned") in format_output(engine, output, "./users").llm_content
+
+
 def test_prose_with_commas_is_no_table(engine):
     output = "First we build, then we test\n" * 200
     assert format_output(engine, output, "./tell").metadata.summarizer != "table"

@@ -62,6 +62,13 @@ RUNS = {
         ["200 tests collected in 0.1s\nt.py::test_number_0\nt.py::test_number_1\n"],
         ["no totals"],
     ),
+    "collected tests after one with many parameters": (
+        0,
+        "".join(f"t.py::test_a[{n}]\n" for n in range(300))
+        + "t.py::test_b\n\n301 tests collected in 0.1s\n",
+        ["t.py::test_a[0]", "t.py::test_b"],
+        ["no totals"],
+    ),
     "benchmarks": (
         0,
         FILLER

@@ -20,6 +20,8 @@ __all__ = ["amount", "rare_rows", "summarize"]
 _AMOUNT = re.compile(r"\$?(-?\d[\d,]{0,20}(?:\.\d{1,20})?) ?(?:([kKMGT])i?B?|[%B]|m|ms|s)?")
 _COUNTED = re.compile(r" *\d[\d.,]*[KMGT]?[ \t]+\S")
 _TITLE = re.compile(r"[^\W\d][^=]{0,39}|[%#]\w*|")
+_NAMED = re.compile(r"(?<=\S)\(\w+\)")
+_NO_FIGURES = str.maketrans("", "", "0123456789 ")
 _GAP = re.compile(r"\s{2,}|\t")
 _MIN_ROWS, _MIN_SHARE = 10, 0.8
 _MAX_LINES_BEFORE, _SAMPLED_ROWS = 10, 60
@@ -42,13 +44,15 @@ def summarize(subject: Subject) -> Summary | None:
         for at in range(min(len(titles), _MAX_COLUMNS))
     ]
     others = [i for i, line in enumerate(output.lines) if i not in rows and line.strip()]
-    alarming = [index for index in rows if find_alarm(output.lines[index]) is not None]
+    above, below = [i for i in others if i < start], [i for i in others if i >= start]
+    wordings = {index: output.lines[index].translate(_NO_FIGURES) for index in rows}
+    alarming = [index for index in rows if _is_alarming(output.lines[index])]
     intended = interest(subject.intent, output.lines)
     scored = [
-        *((index, 4) for index in others[:_MAX_LINES_BEFORE] + others[-3:]),
+        *((index, 4) for index in [*above[::-1], *below][:_MAX_LINES_BEFORE] + below[-3:]),
         *((index, 3) for index in heapq.nlargest(_MAX_LEADING, intended, key=intended.__getitem__)),
         *((index, 2 / turn) for turn, index in enumerate(alarming[:_MAX_ALIKE], 1)),
-        *(pair for column in columns for pair in rare_rows(column)),
+        *(pair for column in (*columns, wordings) for pair in rare_rows(column)),
         *(pair for column in columns for pair in _extreme_rows(column)),
     ]
     counts = filter(None, map(_counts, titles, columns))
@@ -83,9 +87,15 @@ def rare_rows(column: dict[int, str]) -> Iterator[tuple[int, float]]:
             yield index, 1 + 1 / turns[value] - values[value] / len(column)
 
 
+def _is_alarming(row: str) -> bool:
+    """A profile's `json.py:20(DecodeError)` only names a thing."""
+    return find_alarm(row) is not None and find_alarm(_NAMED.sub("", row)) is not None
+
+
 def _find_table(lines: Sequence[str]) -> tuple[int, list[str], Split] | None:
     """The index of its first row, its titles, and what splits a row. Other lines give no cells."""
-    for at, header in enumerate(lines[: min(_MAX_LINES_BEFORE, len(lines) - _MIN_ROWS)]):
+    reach = min(max(_MAX_LINES_BEFORE, len(lines) // 10), _SAMPLED_ROWS, len(lines) - _MIN_ROWS)
+    for at, header in enumerate(lines[:reach]):
         rest = lines[at + 1 :]
         sample = [line for line in rest[:: max(1, len(rest) // _SAMPLED_ROWS)] if line.strip()]
         for titles, split in _readings(header):
@@ -146,5 +156,5 @@ def _extreme_rows(column: dict[int, str]) -> Iterator[tuple[int, float]]:
     is_sorted = all(one >= other for one, other in itertools.pairwise(amounts.values()))
     count = _MAX_LEADING if is_sorted else _MAX_LARGEST
     for turn, index in enumerate(heapq.nlargest(count, amounts, key=amounts.__getitem__), 1):
-        yield index, 0.5 + 1 / turn
+        yield index, (0.5 + 1 / turn) * (1 + is_sorted)
     yield min(amounts, key=amounts.__getitem__), 0.5

@@ -48,6 +48,7 @@ _WARNING = lazy(r"  \S+:\d+: (\w*Warning: .*)")
 _CRASH_LINE = lazy(r"(\S+\.py:\d+: )?(.+)")
 _CRASH_REACH_LINES = 2000
 _MAX_CRASH_LINES = 100
+_MAX_COLLECTED_LINES = 5000
 _STOP = lazy(r"!+ .+ !+$")
 
 
@@ -68,10 +69,8 @@ def read_pytest(transcript: Transcript, part: range) -> Report | None:
     counts = add_counts((match[1] for _, match in totals), _NAMES) or {"passed": 0}
     quotes = [*(index for index, _ in totals[-2:]), *stops[-1:]]
     requested = _requested(transcript, run)
-    if (
-        totals and " collected" in totals[-1][1][1]
-    ):  # With `--collect-only`, the names are the answer.
-        requested.append(list(transcript.meaningful(run[:-1][:1000])))
+    if totals and " collected" in totals[-1][1][1]:
+        requested.append(_collected(transcript, run))
     if problems or counts.get("failed") or counts.get("errors"):
         report = test_report("pytest", counts, problems, run, quotes)
         # What killed a worker is among the progress lines, not in the report of its test.
@@ -186,6 +185,13 @@ def _without_totals(
     running = [index for index, _ in (transcript.matches(_STARTED, run) or dots)[-1:]]
     report = test_report("pytest", {}, problems, run, [*stops, *running], headline)
     return evolve(report, data=dict(counts), failing=True)
+
+
+def _collected(transcript: Transcript, run: range) -> list[int]:
+    """With `--collect-only` the names are the answer: each test's, and then further parameters."""
+    listed = list(transcript.meaningful(run[:-1][:_MAX_COLLECTED_LINES]))
+    firsts = {transcript.lines[index].partition("[")[0]: index for index in reversed(listed)}
+    return list(dict.fromkeys([*sorted(firsts.values()), *listed]))
 
 
 def _warnings(transcript: Transcript, run: range) -> list[Problem]:

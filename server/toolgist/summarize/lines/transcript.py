@@ -27,7 +27,7 @@ _RULED = lazy(r"([-=_*!~─━⎯])\1{5}")
 _CLOCK_OR_BAR = lazy(r"\d[.:]\d|%\|")
 """A label that does not say who printed the line."""
 _ALIGNED_CHARS = 120
-_ROUTINE_USES = 6
+_ROUTINE_USES, _SAMPLED_LINES, _FEW_TEXTS = 6, 200, 0.05
 _PADDING = lazy(r"""("[^"]*"|'[^']*'|`[^`]*`)|(?<=\S) {3,}|([-=_.*!~^─━⎯┈#])\2{5,}""")
 _SILENT = (Kind.BLANK, Kind.NOISE)
 _SAY_ENOUGH = (Kind.ECHO, Kind.TITLE, Kind.REMARK)
@@ -141,7 +141,15 @@ class Transcript:
     @cached_property
     def _shapes(self) -> list[bytes]:
         words = _FIRST_WORD.findall(self.data + b"\n")
-        return [word + marks[:6] for word, marks in zip(words, punctuation(self.data), strict=True)]
+        pairs = zip(words, punctuation(self.data), strict=True)
+        shapes = [word + marks[:6] for word, marks in pairs]
+        # Where a few texts recur with other figures, one other word makes a line unusual.
+        sample = "\n".join(self.lines[:: max(1, len(self.lines) // _SAMPLED_LINES)])
+        sampled = _without_digits(sample.encode(errors="replace"))
+        if len(set(sampled)) > len(sampled) * _FEW_TEXTS:
+            return shapes
+        uses = Counter(texts := _without_digits(self.data))
+        return [s if uses[t] >= _ROUTINE_USES else t for s, t in zip(shapes, texts, strict=True)]
 
     @cached_property
     def _shape_uses(self) -> Counter[bytes]:
@@ -151,6 +159,10 @@ class Transcript:
 def punctuation(data: bytes) -> list[bytes]:
     """Of each line, less that of names and paths."""
     return data.translate(None, _WORD_BYTES).split(b"\n")
+
+
+def _without_digits(data: bytes) -> list[bytes]:
+    return data.translate(None, b"0123456789").split(b"\n")
 
 
 def tidy(text: str) -> str:
