@@ -163,7 +163,11 @@ def test_a_signal_is_named_after_an_earlier_step_too(engine):
         ("echo a; grep zebra 2>/dev/null <absent", "failed", "exit code 1\na\n"),
         ("yes | head -1", "ok", "y\n"),
         ("true | (exit 3)", "failed", "exit code 3\n(no output)"),
-        ("(set -x; echo a) 2>/dev/null | cat; env | grep -c TOOLGIST_[CR]; :", "ok", "a\n0\n"),
+        (
+            "(set -x; echo a) 2>/dev/null | cat; env | grep -cE 'TOOLGIST_(COMMAND|REPORT)'; :",
+            "ok",
+            "a\n0\n",
+        ),
     ],
 )
 def test_what_an_exit_code_hides_is_noted(engine, session, command, status, text):
