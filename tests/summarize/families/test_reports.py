@@ -4,6 +4,7 @@ import pytest
 
 from tests.cases import load_cases
 from tests.summarize.runs import subject_of
+from tests.support import format_output
 from toolgist.summarize.command import summarize
 
 CAPTURED = {case.name: case for case in load_cases()}
@@ -296,3 +297,18 @@ def test_a_diagnostic_that_a_failing_test_printed_is_not_a_build_error():
         """
     summary = summarize(subject_of(output))
     assert (summary.headline, len(summary.findings)) == ("1 failed", 1)
+
+
+def test_a_second_ctest_run_has_its_own_output(engine):
+    def run(error):
+        printed = "".join(f"1: checking item {n}\n" for n in range(20))
+        return (
+            "Test project /b\nConstructing a list of tests\n"
+            f"    Start 1: cart\n{printed}1: cart.c:7: error: {error}\n"
+            "1/1 Test #1: cart .......***Failed    0.01 sec\n"
+            "0% tests passed, 1 tests failed out of 1\n"
+        )
+
+    result = format_output(engine, run("no tax") + run("no price"), "./twice", exit_code=8)
+    first, second = result.metadata.findings
+    assert first.message.endswith("no tax") and second.message.endswith("no price")

@@ -3,7 +3,7 @@
 import bisect
 import heapq
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from toolgist.core.facts import FileMatches, Matches
@@ -112,7 +112,7 @@ class MatchRows:
         """Each match that is taken lowers the worth of those that are like it or near it."""
         holding = Counter(term for hit in hits for term in self._terms if term in hit.text.lower())
         taken: Counter[object] = Counter()
-        near: set[tuple[str, int]] = set()
+        near: defaultdict[str, set[int]] = defaultdict(set)
 
         def traits(hit: Hit) -> tuple[float, object, object]:
             held = (term for term in self._terms if term in hit.text.lower())
@@ -126,22 +126,26 @@ class MatchRows:
         known = {hit: traits(hit) for hit in hits}
 
         def worth(hit: Hit) -> float:
-            own, term, wording = known[hit]
-            own *= _NEAR_ANOTHER if (hit.path, hit.number) in near else 1
-            own /= (1 + taken[hit.path]) ** _FILE_DECAY * (1 + taken[term]) ** _TERM_DECAY
+            own, _, wording = known[hit]
+            own *= _NEAR_ANOTHER if hit.number in near[hit.path] else 1
+            own /= (1 + taken[hit.path]) ** _FILE_DECAY
             return float(own / min(1 + taken[wording], _MAX_REPEAT_DECAY))
 
-        queue = sorted((-worth(hit), hit) for hit in hits)
-        while queue:
-            _, hit = heapq.heappop(queue)
-            # Worth only falls, so a match that is still about the best needs no other's update.
-            if queue and worth(hit) < -queue[0][0] * 0.9:
-                heapq.heappush(queue, (-worth(hit), hit))
+        # A term's matches sink together, so with a queue for each term they need no new order.
+        queues: dict[object, list[tuple[float, Hit]]] = {}
+        for entry in sorted((-worth(hit), hit) for hit in hits):
+            queues.setdefault(known[entry[1]][1], []).append(entry)
+        while waiting := [term for term, queue in queues.items() if queue]:
+            term = min(waiting, key=lambda t: queues[t][0][0] / (1 + taken[t]) ** _TERM_DECAY)
+            stale, hit = heapq.heappop(queues[term])
+            # Worth only falls, so a match that has hardly lost any is still about the best.
+            if (now := worth(hit)) < -stale * 0.9:
+                heapq.heappush(queues[term], (-now, hit))
             elif taken[hit.path, hit.text, None] < _MAX_COPIES:
                 taken.update((hit.path, *known[hit][1:], (hit.path, hit.text, None)))
                 if hit.number:
                     around = range(hit.number - _NEAR_LINES, hit.number + _NEAR_LINES)
-                    near.update((hit.path, number) for number in around)
+                    near[hit.path].update(around)
                 yield hit
 
     def _worth(self, hit: Hit) -> float:

@@ -17,9 +17,10 @@ __all__ = ["read_cmake", "read_ctest", "read_make"]
 
 _TOTALS = lazy(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})")
 _RESULT = lazy(
-    r" *\d+/\d+ Test +#(?P<number>\d+): (?P<name>.+?) \.++"
+    r" *\d+/\d+ Test +#\d+: (?P<name>.+?) \.++"
     r"(?! *Passed|\*+(?:Skipped|Not Run \(Dis))(?P<outcome>.+)"
 )
+_ANY_RESULT = lazy(r" *\d+/\d+ Test +#(\d+): ")
 _CTEST_END = lazy(r" *(?:Start +\d+: |\d+/\d+ Test +#|\d+% tests passed)")
 _SETTING = lazy(r"Test command: |Working Directory: |Test timeout computed")
 _STARTED = lazy(r"Test project ")
@@ -33,21 +34,32 @@ def read_ctest(transcript: Transcript, part: range) -> Report | None:
         return None
     failed = sum(int(match[1]) for _, match in totals)
     counts = {"failed": failed, "passed": sum(int(match[2]) for _, match in totals) - failed}
-    # With -V, what a test prints comes above its result, behind its number.
-    verbose: dict[str, range] = {}
-    for index in part:
-        if label := transcript.label(index).rstrip(": "):
-            verbose[label] = range(verbose[label].start if label in verbose else index, index + 1)
+    verbose = _printed_above(transcript, part)
     problems = [
         problem
         for index, result, body in sections(transcript, part, _RESULT, _CTEST_END)
-        for problem in _failures(transcript, index, result, verbose.get(result["number"], body))
+        for problem in _failures(transcript, index, result, verbose.get(index, body))
     ]
     start = next((index for index, _ in transcript.matches(_STARTED, part)), part.start)
     last = totals[-1][0]
     listed = transcript.matches(_EPILOGUE, range(last, part.stop))
     run = range(start, (listed[-1][0] if listed else last) + 1)
     return test_report("ctest", counts, problems, run, [last] if failed else [])
+
+
+def _printed_above(transcript: Transcript, part: range) -> dict[int, range]:
+    """For each result, what its test printed: with -V, that comes above it, behind its number."""
+    printing: dict[str, range] = {}
+    printed = {}
+    for index in part:
+        if label := transcript.label(index).rstrip(": "):
+            printing[label] = range(
+                printing[label].start if label in printing else index, index + 1
+            )
+        result = _ANY_RESULT.match(transcript.lines[index])
+        if result and result[1] in printing:
+            printed[index] = printing.pop(result[1])  # A later run uses the number again.
+    return printed
 
 
 def _failures(
