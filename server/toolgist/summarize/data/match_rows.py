@@ -20,6 +20,8 @@ __all__ = ["MatchRows"]
 
 _MAX_FILES, _BUSIEST = 300, 3
 _MAX_LINES_READ, _MAX_LINES_A_FILE = 4500, 1500
+_MAX_LINES_SAMPLED = 900
+"""Of a search too large to read, where the counts matter more than the choice of matches."""
 _TEXT_CHARS = 100
 """Of a line after its indentation, until every line has been shown."""
 _MAX_NUMBERS, _FEW = 24, 10
@@ -50,7 +52,8 @@ class MatchRows:
         scores = interest(intent, output.lines)
         self._intended = {output.numbers[index] for index in scores}
         self._files = {file.path: file for file in self._worth_reading(matches.files)}
-        count = min(_MAX_LINES_A_FILE, _MAX_LINES_READ // len(self._files))
+        most = _MAX_LINES_READ if output.complete else _MAX_LINES_SAMPLED
+        count = min(_MAX_LINES_A_FILE, most // len(self._files))
         hits = []
         for file in self._files.values():
             wanted = itertools.islice(filter(self._intended.__contains__, file.lines), count)
