@@ -21,7 +21,7 @@ from toolgist.files.disk import snapshot
 from toolgist.files.errors import FileError
 
 __all__ = [
-    "Change",
+    "FileEdit",
     "InstallError",
     "can_serve_mcp",
     "install",
@@ -38,7 +38,7 @@ class InstallError(Exception):
 
 
 @frozen
-class Change:
+class FileEdit:
     file: str
     old: str | None
     new: str | None
@@ -72,7 +72,7 @@ def is_installed(agent: Agent) -> bool:
         return os.path.exists(_receipt_file(agent))
 
 
-def install(agent: Agent, *, dry_run: bool = False) -> list[Change]:
+def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
     """Nothing is changed unless all of it can be."""
     if sys.platform == "win32":
         raise InstallError("the adapters need Linux or macOS; on Windows, use WSL")
@@ -83,13 +83,13 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[Change]:
         for file, text in agent.files().items():
             if (old := _text_of(file)) and _OWN_FILE_MARK not in old:
                 raise InstallError(f"{file} was not written by toolgist; move it away first")
-            changes.append(Change(file, old, text))
+            changes.append(FileEdit(file, old, text))
         recall = agent.recall_settings() if can_serve_mcp() else ()
         for document, settings in _by_document([*agent.settings(), *recall]):
             old = _text_of(document.file)
             for setting in settings:
                 _put(document, setting, receipt)
-            changes.append(Change(document.file, old, document.text))
+            changes.append(FileEdit(document.file, old, document.text))
             if old is None:
                 receipt.paths.append(document.file)
         # A script that has lost its execute bit would fail every command.
@@ -101,14 +101,14 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[Change]:
             receipt.paths = sorted({*receipt.paths, *folders})
             # In this order, a setting never names a script that is not there yet.
             text = json.dumps(asdict(receipt), indent=2) + "\n"
-            _write(Change(_receipt_file(agent), _text_of(_receipt_file(agent)), text))
+            _write(FileEdit(_receipt_file(agent), _text_of(_receipt_file(agent)), text))
             for change in changes:
                 _write(change)
             remember_budget(agent)
     return changes
 
 
-def uninstall(agent: Agent, *, dry_run: bool = False) -> list[Change]:
+def uninstall(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
     with _explained():
         receipt, changes = _read_receipt(agent), []
         for document, settings in _by_document([*agent.settings(), *agent.recall_settings()]):
@@ -117,10 +117,10 @@ def uninstall(agent: Agent, *, dry_run: bool = False) -> list[Change]:
                 _take(document, setting, receipt)
             is_spent = document.file in receipt.paths and document.text.strip() in ("", "{}")
             if document.text != old:
-                changes.append(Change(document.file, old, None if is_spent else document.text))
+                changes.append(FileEdit(document.file, old, None if is_spent else document.text))
         for file in agent.files():
             if (text := _text_of(file)) and _OWN_FILE_MARK in text:
-                changes.append(Change(file, text, None))
+                changes.append(FileEdit(file, text, None))
         if not dry_run:
             _check_writable(changes)
             for change in changes:
@@ -219,11 +219,11 @@ def _text_of(file: str) -> str | None:
         return None
 
 
-def _cannot_run(change: Change) -> bool:
+def _cannot_run(change: FileEdit) -> bool:
     return (change.new or "").startswith("#!") and not os.access(change.file, os.X_OK)
 
 
-def _check_writable(changes: list[Change]) -> None:
+def _check_writable(changes: list[FileEdit]) -> None:
     for change in changes:
         path = Path(change.file).resolve()
         folder = next(folder for folder in path.parents if folder.exists())
@@ -232,7 +232,7 @@ def _check_writable(changes: list[Change]) -> None:
                 raise InstallError(f"{needed} is read-only")
 
 
-def _write(change: Change) -> None:
+def _write(change: FileEdit) -> None:
     path = Path(change.file).resolve()  # A link into a repository of dotfiles stays a link.
     old = snapshot(path, sys.maxsize)
     if (old and (old.data or b"").decode(errors="replace")) != change.old:

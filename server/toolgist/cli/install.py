@@ -6,7 +6,7 @@ from argparse import Namespace
 from toolgist.agents import NAMES
 from toolgist.agents.agent import Agent, load_agent
 from toolgist.agents.install import (
-    Change,
+    FileEdit,
     InstallError,
     can_serve_mcp,
     install,
@@ -45,7 +45,7 @@ def list_agents() -> int:
     return 0
 
 
-def print_changes(changes: list[Change], *, dry_run: bool) -> None:
+def print_changes(changes: list[FileEdit], *, dry_run: bool) -> None:
     for change in changes:
         verb = "create" if change.old is None else "remove" if change.new is None else "change"
         print_text(f"would {verb} {change.file}" if dry_run else f"{verb}d {change.file}")

@@ -15,7 +15,7 @@ from toolgist.store.record import Record
 from toolgist.store.store import Cursor
 from toolgist_protocol import ResultEntry
 
-__all__ = ["Change", "Follower"]
+__all__ = ["Follower", "Update"]
 
 _HISTORY_CALLS = 500
 _RECENT_CALLS = 100
@@ -23,7 +23,7 @@ _RECENT_CALLS = 100
 _RETRY_SECONDS = 2
 
 
-class Change(NamedTuple):
+class Update(NamedTuple):
     record: Record
     entry: ResultEntry
 
@@ -61,7 +61,7 @@ class Follower:
         earlier = (record for record in commands if record.ended_at < since)
         return sorted(earlier, key=lambda record: record.ended_at)
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[Update]:
         """The present state of each call that has changed since the last look."""
         self._looked_at = time.time()
         records = [self._own.popleft() for _ in range(len(self._own))]
@@ -75,7 +75,7 @@ class Follower:
             entry = entry_of(self._workspace, record)
             state = (entry.status, entry.lines, entry.tail)
             if record.status != "running" or self._running.get(record.id) != state:
-                changes.append(Change(record, entry))
+                changes.append(Update(record, entry))
             if record.status == "running":
                 self._running[record.id] = state
         return changes

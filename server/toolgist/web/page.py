@@ -5,7 +5,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-__all__ = ["Page"]
+__all__ = ["HtmlPage"]
 
 _MAX_DEPTH = 150
 """Deeper tags are dropped and their text is kept: conversion recurses."""
@@ -29,7 +29,7 @@ _LINE_NUMBER_CLASSES = frozenset({"linenos", "lineno", "line-number", "line-numb
 _MIN_MAIN_SHARE = 0.2
 
 
-class Page(BeautifulSoup):
+class HtmlPage(BeautifulSoup):
     def __init__(self, html: str, check: Callable[[], None]) -> None:
         self._check = check
         # The first tag makes it plain that this is neither XML nor a file's name.

@@ -10,7 +10,7 @@ from bs4 import Tag
 from markdownify import ATX, MarkdownConverter
 
 from toolgist.text.notices import quote_notices
-from toolgist.web.page import Page
+from toolgist.web.page import HtmlPage
 from toolgist.web.tables import fill_row_spans
 
 __all__ = ["readable"]
@@ -25,7 +25,7 @@ _PERMALINK_MARKS = "¶§#🔗\u200b \n"
 
 def readable(html: str, url: str, check: Callable[[], None]) -> tuple[str, str]:
     """The page's title and its text, which starts with the title unless a heading says it."""
-    page = Page(html, check)
+    page = HtmlPage(html, check)
     title = " ".join(page.head.title.text.split()) if page.head and page.head.title else ""
     base = _absolute(url, str(page.base.get("href", ""))) if page.base else url
     text = _Converter(base or url, check).convert_soup(page.content())
