@@ -28,7 +28,8 @@ def test_a_python_prompt(engine):
     python.type("import time; print('a' + 'sleep'); time.sleep(600)\n", wait_for="asleep")
     interrupted = python.type("\x03", wait_for=">>> ").llm_content
     assert "KeyboardInterrupt" in interrupted and "42" not in interrupted
-    ending = python.type("exit(3)\n", wait_for="never")
+    # After an interrupt, some Pythons answer a plain `exit` by sending themselves SIGINT.
+    ending = python.type("import os; os._exit(3)\n", wait_for="never")
     assert (ending.status, ending.response["exit_code"]) == ("failed", 3)
     wait_until(lambda: not engine.jobs.running)
     assert "had already ended" in python.type("1\n").error
