@@ -1,9 +1,18 @@
 """Regular expressions from models and people, run by RE2 so that none can hang the daemon."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
-__all__ = ["Pattern", "PatternError", "compile_pattern", "matching_lines"]
+__all__ = [
+    "Pattern",
+    "PatternError",
+    "compile_pattern",
+    "line_indexes",
+    "matching_indexes",
+    "matching_lines",
+]
 
 Pattern = Any  # google-re2 ships no types.
 
@@ -49,3 +58,19 @@ def matching_lines(
         end = len(data) if end < 0 else end
         yield max(position, data.rfind(b"\n", position, at) + 1), at, end
         position = end + 1
+
+
+def matching_indexes(pattern: str, lines: Sequence[str]) -> Iterator[int]:
+    """Where few lines match, one search of them all is many times quicker than one for each."""
+    data = "\n".join(lines).encode(errors="replace")
+    return line_indexes(data, (start for start, _, _ in matching_lines(_compiled(pattern), data)))
+
+
+def line_indexes(data: bytes, offsets: Iterable[int]) -> Iterator[int]:
+    """Of the lines at ascending offsets."""
+    return accumulate(data.count(b"\n", start, end) for start, end in pairwise(chain([0], offsets)))
+
+
+@functools.cache
+def _compiled(pattern: str) -> Pattern:
+    return compile_pattern(pattern)

@@ -1,6 +1,7 @@
 """The git families, on what the real git prints."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -181,3 +182,14 @@ def test_each_title_of_a_one_line_log_stands_above_its_own_patch(engine):
     text = format_output(engine, output, "git log -p --oneline").llm_content
     assert text.startswith("1 file changed, +200")
     assert text.index("+first line") < text.index("1a2b3c4 second") < text.index("+second line")
+
+
+def test_a_breakpoint_far_down_a_new_file_is_shown_and_the_rest_is_counted(summary, git, root):
+    lines = [f"value_{n} = {n}\n" for n in range(8000)]
+    lines[7000] = "breakpoint()\n"
+    write(root, {"new.py": "".join(lines)})
+    git("add", ".")
+    text = summary("diff", "--cached").llm_content
+    assert "\n+breakpoint()\n[… 999 added]" in text
+    left_out = sum(map(int, re.findall(r"\[… (\d+) added]", text)))
+    assert left_out + text.count("\n+") == 8000

@@ -1,9 +1,10 @@
 """The order in which a diff's lines get room: each distinct change first, its repeats last."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import pairwise, zip_longest
 
 from attrs import frozen
 
@@ -12,6 +13,7 @@ from toolgist.core.summary import Row
 from toolgist.summarize.data.patch import Edit, FilePatch
 from toolgist.summarize.lines.source import DEFINITION, IMPORT_OR_COMMENT, SECONDARY_PATH
 from toolgist.text.clip import clip
+from toolgist.text.patterns import matching_indexes
 from toolgist.text.prefix import shared_prefix
 
 __all__ = ["Changes"]
@@ -20,7 +22,7 @@ _GENERATED = re.compile(
     r"(?:\.lock|[-.]lock\.\w+|\.sum|\.min\.\w+|\.map|\.snap|\.svg|\.pb\.go|_pb2\.py)$"
     r"|(?:^|/)(?:vendor|dist|node_modules|generated)/"
 )
-_LEFT_BEHIND = re.compile(r"\+[+ ]?(?:<<<<<<< |>>>>>>> )|\bbreakpoint\(\)|\bdebugger;|\.only\(")
+_LEFT_BEHIND = r"\+[+ ]?(?:<<<<<<< |>>>>>>> )|\bbreakpoint\(\)|\bdebugger;|\.only\("
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\w+|[-+*/<>=&|!]+|\S""")
 _FREE_FORM = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|json|go|rs|java|kt|cs|[ch](?:pp)?|cc)$")
 """Languages in which spaces between tokens mean nothing."""
@@ -31,6 +33,7 @@ _MANY = 3
 _FIRST_LINES = 3
 """Of each side of a change, before any change gets more."""
 _MAX_CHANGES, _MAX_LINES, _MAX_REPEATS = 300, 400, 10
+_RANKED_LINES = 5000
 _MAX_MISSES = 30
 """Changes that do not fit before the room counts as full."""
 _CONTEXT_REACH = 10
@@ -53,6 +56,9 @@ class Changes:
         self._output, self._intended = output, intended
         alike: dict[object, list[_Piece]] = {}
         deleted = []
+        changed = [i for file in files for e in file.changes for i in (*e.removed, *e.added)]
+        found = matching_indexes(_LEFT_BEHIND, [output.lines[index] for index in changed])
+        self._left_behind = {changed[at] for at in found}
         for file in files:
             for edit in file.changes:
                 piece = _Piece(file, edit, [*edit.removed, *edit.added])
@@ -110,7 +116,7 @@ class Changes:
             is_secondary = bool(SECONDARY_PATH.search(first.file.path)) or plainness(group)[0]
             return (
                 -max(self._intended.get(index, 0) for index in first.indexes),
-                not any(_LEFT_BEHIND.search(lines[index]) for index in first.edit.added),
+                self._left_behind.isdisjoint(first.edit.added),
                 not (group is commonest and is_repeated),
                 turns[first.file] + 2 * is_secondary + 2 * is_repeated,
                 len(first.indexes),
@@ -143,18 +149,26 @@ class Changes:
         """A line from each side at a time, and from a long side its definitions first."""
         lines = self._output.lines
         old, new = ({lines[index][1:] for index in side} for side in (edit.removed, edit.added))
+        moved = old & new
 
         def order(index: int) -> tuple[float, bool, bool, bool, bool]:
             text = lines[index][1:]
             return (
                 -self._intended.get(index, 0),
-                not _LEFT_BEHIND.search(lines[index]),
-                text in old and text in new,
+                index not in self._left_behind,
+                text in moved,
                 not DEFINITION.match(text),
                 bool(IMPORT_OR_COMMENT.match(text)),
             )
 
-        sides = (sorted(side, key=order)[:_MAX_LINES] for side in (edit.removed, edit.added))
+        def candidates(side: list[int]) -> list[int]:
+            """Far down a long side, only what is wanted or was left behind could come first."""
+            far = side[_RANKED_LINES:]
+            return side[:_RANKED_LINES] + [
+                index for index in far if index in self._intended or index in self._left_behind
+            ]
+
+        sides = (sorted(candidates(s), key=order)[:_MAX_LINES] for s in (edit.removed, edit.added))
         return [[index for index in pair if index is not None] for pair in zip_longest(*sides)]
 
     def _heading(self, edit: Edit, lines_before: int) -> str:
@@ -167,25 +181,39 @@ class Changes:
             indexes = sorted(shown[edit])
             if indexes[0] - 1 != previous or edit in self._remarks:
                 yield Row(self._heading(edit, len(shown[edit].intersection(edit.before))))
-            changed = {*edit.removed, *edit.added}
-            counterparts = dict(zip(edit.removed, edit.added, strict=False))
-            counterparts |= {new: old for old, new in counterparts.items()}
-            for is_shown, run in groupby(sorted(changed | shown[edit]), shown[edit].__contains__):
-                if not is_shown:
-                    signs = Counter("added" if lines[i][0] != "-" else "removed" for i in run)
-                    yield Row(f"[… {', '.join(f'{n} {sign}' for sign, n in signs.items())}]")
-                    continue
-                for index in run:
-                    # A long line is shortened round where it differs from the other side.
-                    other = lines[counterparts[index]] if index in counterparts else ""
-                    focus = 1 + shared_prefix(lines[index][1:], other[1:])
-                    yield Row(lines[index], self._output.numbers[index], focus)
+            for before, index in pairwise([-1, *indexes]):
+                yield from _gap(edit, before, index)
+                # A long line is shortened round where it differs from the other side.
+                focus = 1 + shared_prefix(lines[index][1:], _counterpart(edit, index, lines)[1:])
+                yield Row(lines[index], self._output.numbers[index], focus)
             previous = indexes[-1]
+            yield from _gap(edit, previous, len(lines))
+
+
+def _gap(edit: Edit, after: int, before: int) -> list[Row]:
+    """Counts the changed lines between two that are shown."""
+    told = [
+        f"{count} {sign}"
+        for sign, side in (("removed", edit.removed), ("added", edit.added))
+        if (count := bisect_left(side, before) - bisect_right(side, after))
+    ]
+    return [Row(f"[… {', '.join(told)}]")] if told else []
+
+
+def _counterpart(edit: Edit, index: int, lines: Sequence[str]) -> str:
+    """The line at the same place on the other side of the change."""
+    for side, other in ((edit.removed, edit.added), (edit.added, edit.removed)):
+        at = bisect_left(side, index)
+        if at < len(other) and side[at : at + 1] == [index]:
+            return lines[other[at]]
+    return ""
 
 
 def _essence(file: FilePatch, edit: Edit, lines: Sequence[str]) -> object:
     """What makes two changes the same: the tokens that differ, as in every place of a rename."""
     sides = [[lines[index][1:] for index in side] for side in (edit.removed, edit.added)]
+    if not all(sides) and any(map(str.strip, sides[0] + sides[1])):
+        return tuple(map(tuple, sides))  # With one side only, there are no tokens to compare.
     old, new = (_tokens(side, file.path) for side in sides)
     old_margins, new_margins = map(_statement_margins, sides)
     # Indentation is meaning in some languages, so a change of it is never called cosmetic.

@@ -26,6 +26,7 @@ from toolgist.summarize.renderings import (
 )
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
+from toolgist.text.patterns import matching_indexes
 
 __all__ = ["summarize"]
 
@@ -121,8 +122,11 @@ def _read_one_line(lines: Sequence[str]) -> tuple[list[_Commit], list[int]]:
 
 
 def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -> Render:
-    scores = interest(subject.intent, [" ".join([c.author, *c.message, *c.files]) for c in commits])
-    notable = [at for at, c in enumerate(commits) if any(map(_NOTABLE.search, c.message))]
+    texts = [" ".join([c.author, *c.message, *c.files]) for c in commits if subject.intent]
+    scores = interest(subject.intent, texts)
+    owners = [at for at, commit in enumerate(commits) for _ in commit.message]
+    said = matching_indexes(_NOTABLE.pattern, [line for c in commits for line in c.message])
+    notable = list(dict.fromkeys(owners[index] for index in said))
     tagged = [at for at, c in enumerate(commits) if "tag: " in c.refs + "".join(c.message[:1])]
     order = [
         0,

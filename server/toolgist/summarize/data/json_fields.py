@@ -26,6 +26,7 @@ _MINORITY_SHARE = 0.1
 _MIN_RECORDS_FOR_RARITY = 8
 _OUTLIER_SPREADS = 8
 _ABSENT = object()
+_CONTAINERS = (dict, list)
 
 
 @define
@@ -36,8 +37,7 @@ class Field:
     owners: list[int] = Factory(list)
 
     def described(self, records: int) -> str:
-        counts = self.counts()
-        numbers = self.numbers()
+        counts, numbers = self.counts, self.numbers
         if len(counts) == 1:
             text = brief(self.values[0], 50)
         elif len(counts) <= min(_MAX_CHOICES, len(self.values) // 2):
@@ -49,13 +49,15 @@ class Field:
         holders = len(set(self.owners))
         return text + f" (in {holders})" * (holders < records)
 
-    @functools.cached_property
+    @property
     def varies(self) -> bool:
-        return len(self.counts()) > 1
+        return len(self.counts) > 1
 
+    @functools.cached_property
     def counts(self) -> Counter[tuple[type, Any]]:
         return Counter(zip(map(type, self.values), self.values, strict=True))
 
+    @functools.cached_property
     def numbers(self) -> list[float]:
         return [v for v in self.values if type(v) in (int, float) and abs(v) < 1e300]
 
@@ -72,13 +74,17 @@ def brief(value: Any, limit: int = 100) -> str:
 
 def leaves(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
     """Each scalar, with a path such as `items[].price`. An empty array or object is `()`."""
-    if not isinstance(value, dict | list):
+    if not isinstance(value, _CONTAINERS):
         yield path, value
     elif not value or depth == _MAX_DEPTH:
         yield path, "…" if value else ()
     elif isinstance(value, dict):
         for key, inner in value.items():
-            yield from leaves(inner, f"{path}.{key}" if path else key, depth + 1)
+            inner_path = f"{path}.{key}" if path else key
+            if isinstance(inner, _CONTAINERS):
+                yield from leaves(inner, inner_path, depth + 1)
+            else:  # Most values are scalars, and a generator for each would double the time.
+                yield inner_path, inner
     else:
         for inner in value:
             yield from leaves(inner, path + "[]", depth + 1)
@@ -132,12 +138,12 @@ def _odd_values(
 ) -> Iterator[tuple[int, float, Any]]:
     """What at most `few` records have is rare."""
     holders = set(field.owners)
-    counts, kinds = field.counts(), Counter(map(type, field.values))
+    counts, kinds = field.counts, Counter(map(type, field.values))
     kinds[int] = kinds[float] = kinds[int] + kinds[float]
     common = sum(count for count in counts.values() if count > 2 * few)
     has_usual_values = common >= len(field.values) * 0.85 and len(counts) <= 3 * _MAX_CHOICES
     is_choice = has_usual_values and len(counts) <= _FEW_CHOICES
-    low, high = _usual_range(field.numbers())
+    low, high = _usual_range(field.numbers)
     alarms = {v for kind, v in counts if kind is str and ALARMING.search(v, 0, 200)}
     alarms = alarms if sum(counts[str, value] for value in alarms) * 2 < records else set()
     named_alarm = bool(ALARMING.search(path)) and sum(map(bool, field.values)) * 2 < records

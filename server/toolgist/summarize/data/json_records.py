@@ -80,7 +80,7 @@ def _odd(records: Records, fields: dict[str, Field]) -> Iterator[tuple[list[Row]
     count = len(records.keys)
     odd = oddities(fields, count)
     naming = [name for name in fields if _NAMING.search(name) and "[]" not in name]
-    naming = [name for name in naming if len(fields[name].counts()) * 2 > count][:2]
+    naming = [name for name in naming if len(fields[name].counts) * 2 > count][:2]
     alike: dict[frozenset[str], list[int]] = {}
     for owner in sorted(odd, key=lambda owner: (-max(odd[owner].values())[0], owner)):
         ways = (text if len(text) < 40 else path for path, (_, text) in odd[owner].items())

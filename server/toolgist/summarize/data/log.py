@@ -38,7 +38,7 @@ _FIELD = re.compile(r'\b(?!err|msg|message|reason|cause|status|code)(\w++)=(?:"[
 _EXCEPTION = re.compile(
     r"\s*+(?:Caused by: |\[cause\]: |---> )|(?:[\w$]+\.)*+\w*(?:Error|Exception|Timeout)\b|panic: "
 )
-_ZEROED = str.maketrans("123456789", "000000000")
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _MIN_VARIANTS = 4
 _MAX_WORDS = 30
 
@@ -126,7 +126,7 @@ def _evidence(subject: Subject, events: list[Event], errors: list[Event]) -> Ite
     scores = interest(subject.intent, output.lines)
     for index in sorted(scores, key=lambda index: -scores[index])[:_MAX_INTENDED]:
         yield Evidence([quote(output, index)], 1.99)
-    last = max(index for index, line in enumerate(output.lines) if line.strip())
+    last = next(i for i in reversed(range(len(output.lines))) if output.lines[i].strip())
     record = read_record(last, output.lines[last]) if output.lines[last][0] == "{" else None
     yield Evidence([Row(record.text if record else output.lines[last], output.numbers[last])], 1.9)
     for turn, event in enumerate([*warnings, *_rare_and_common(calm)][:_MAX_EVENTS]):
@@ -137,16 +137,18 @@ def _noise(output: Excerpt, events: Sequence[Event]) -> set[int]:
     """What recurs is counted at its first record; a trace's frames in libraries say nothing."""
     noise = set[int]()
     for event in events:
-        traced = (line for record in event.records for line in record.more or ())
-        if len(event.records) > _FEW_RECORDS or event.first.level != "info":
-            noise.update(record.index for record in event.records[1:])
-        first = {
-            at
-            for at, text in event.first.more or ()
-            if not text[0].isspace() or (find_place(text[:500]) and not in_library(text))
-        }
-        noise.update(at for at, _ in traced if at is not None and at not in first)
+        first, *later = event.records
+        if len(event.records) > _FEW_RECORDS or first.level != "info":
+            noise.update(record.index for record in later)
+        for record in event.records:
+            for at, text in record.more or ():
+                if at is not None and (record is not first or _is_idle_frame(text)):
+                    noise.add(at)
     return {output.numbers[index] for index in noise}
+
+
+def _is_idle_frame(text: str) -> bool:
+    return text[0].isspace() and (not find_place(text[:500]) or in_library(text))
 
 
 def _rare_and_common(events: Sequence[Event]) -> list[Event]:
@@ -183,17 +185,16 @@ def _finding(output: Excerpt, event: Event) -> Finding:
 def group_events(records: Sequence[Record]) -> list[Event]:
     """In the order in which each first happened."""
     events: dict[tuple[str, ...], Event] = {}
-    routine: dict[str, Event] = {}
+    routine: dict[tuple[str, bytes], Event] = {}
     for record in records:
-        is_calm = record.level in ("info", "debug")
-        shape = record.level + record.message.translate(_ZEROED) if is_calm else ""
+        shape = record.level, record.message.encode(errors="replace").translate(_ZEROED)
         if (event := routine.get(shape)) is None:
             trace = _trace_lines(record.more) if record.more else []
-            roots = (_template(text) for _, text in trace if _EXCEPTION.match(text))
+            roots = [_template(text) for _, text in trace if _EXCEPTION.match(text)]
             words = _template(record.message).split()[:_MAX_WORDS]
             key = (record.level + " ".join(roots), *words)
-            event = events.setdefault(key, Event([], trace))
-            if is_calm:
+            event = events.get(key) or events.setdefault(key, Event([], trace))
+            if record.level in ("info", "debug"):
                 routine[shape] = event
         event.records.append(record)
     return _folded(events)
@@ -206,7 +207,7 @@ def _template(message: str) -> str:
 
 def _folded(events: dict[tuple[str, ...], Event]) -> list[Event]:
     """Many events that differ in one word, such as a name, are one."""
-    blanks = [[hash((at, key[:at], key[at + 1 :])) for at in range(2, len(key))] for key in events]
+    blanks = list(map(_blanks, events))
     variants = Counter(chain.from_iterable(blanks))
     folded: dict[object, Event] = {}
     for (key, event), own in zip(events.items(), blanks, strict=True):
@@ -219,6 +220,12 @@ def _folded(events: dict[tuple[str, ...], Event]) -> list[Event]:
     for event in folded.values():
         event.records.sort(key=attrgetter("index"))
     return list(folded.values())
+
+
+def _blanks(key: tuple[str, ...]) -> list[int]:
+    """For each word but the level and the first, a hash of all the others in their places."""
+    hashes = list(map(hash, enumerate(key)))
+    return list(map(sum(hashes).__sub__, hashes[2:]))
 
 
 def _trace_lines(lines: Sequence[Line]) -> list[Line]:

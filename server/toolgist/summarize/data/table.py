@@ -2,18 +2,19 @@
 
 import csv
 import heapq
-import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, pairwise
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.lines.words import find_alarm
+from toolgist.summarize.lines.words import ALARM_WORDS, find_alarm
 from toolgist.summarize.renderings import quote
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
+from toolgist.text.patterns import matching_indexes
 
 __all__ = ["amount", "rare_rows", "summarize"]
 
@@ -25,6 +26,7 @@ _NO_FIGURES = str.maketrans("", "", "0123456789 ")
 _GAP = re.compile(r"\s{2,}|\t")
 _MIN_ROWS, _MIN_SHARE = 10, 0.8
 _MAX_LINES_BEFORE, _SAMPLED_ROWS = 10, 60
+_SAMPLED_LINES = 2000
 _MAX_COLUMNS = 30
 _MAX_VALUES, _RARE_SHARE = 12, 0.1
 _MAX_ALIKE, _MAX_LARGEST, _MAX_LEADING = 8, 3, 15
@@ -45,14 +47,16 @@ def summarize(subject: Subject) -> Summary | None:
     ]
     others = [i for i, line in enumerate(output.lines) if i not in rows and line.strip()]
     above, below = [i for i in others if i < start], [i for i in others if i >= start]
-    wordings = {index: output.lines[index].translate(_NO_FIGURES) for index in rows}
-    alarming = [index for index in rows if _is_alarming(output.lines[index])]
+    wordings = "\n".join(output.lines).translate(_NO_FIGURES).split("\n")
+    hinted = matching_indexes(f"(?i){ALARM_WORDS}", output.lines)
+    alarming = (index for index in hinted if index in rows and _is_alarming(output.lines[index]))
     intended = interest(subject.intent, output.lines)
     scored = [
         *((index, 4) for index in [*above[::-1], *below][:_MAX_LINES_BEFORE] + below[-3:]),
         *((index, 3) for index in heapq.nlargest(_MAX_LEADING, intended, key=intended.__getitem__)),
-        *((index, 2 / turn) for turn, index in enumerate(alarming[:_MAX_ALIKE], 1)),
-        *(pair for column in (*columns, wordings) for pair in rare_rows(column)),
+        *((index, 2 / turn) for turn, index in enumerate(islice(alarming, _MAX_ALIKE), 1)),
+        *(pair for column in columns for pair in rare_rows(column)),
+        *rare_rows({index: wordings[index] for index in rows}),
         *(pair for column in columns for pair in _extreme_rows(column)),
     ]
     counts = filter(None, map(_counts, titles, columns))
@@ -80,10 +84,11 @@ def rare_rows(column: dict[int, str]) -> Iterator[tuple[int, float]]:
     values = Counter(column.values())
     if not _has_few_values(values):
         return
+    rare = {value for value, count in values.items() if count <= max(1, len(column) * _RARE_SHARE)}
     turns: Counter[str] = Counter()
     for index, value in column.items():
-        turns[value] += 1
-        if values[value] <= max(1, len(column) * _RARE_SHARE) and turns[value] <= _MAX_ALIKE:
+        if value in rare and turns[value] < _MAX_ALIKE:
+            turns[value] += 1
             yield index, 1 + 1 / turns[value] - values[value] / len(column)
 
 
@@ -105,7 +110,8 @@ def _find_table(lines: Sequence[str]) -> tuple[int, list[str], Split] | None:
             if is_header and has_data and len(cells) >= max(_MIN_ROWS, len(sample) * _MIN_SHARE):
                 return at + 1, titles, split
     # `wc`, `du` and `uniq -c` print a count and a name, with no header.
-    if sum(map(bool, map(_COUNTED.match, lines))) >= max(_MIN_ROWS, len(lines) * _MIN_SHARE):
+    some = lines[:: len(lines) // _SAMPLED_LINES + 1]
+    if sum(map(bool, map(_COUNTED.match, some))) >= max(_MIN_ROWS, len(some) * _MIN_SHARE):
         return 0, ["", ""], lambda line: line.split(None, 1) if _COUNTED.match(line) else []
     return None
 
@@ -122,10 +128,12 @@ def _readings(header: str) -> Iterator[tuple[list[str], Split]]:
         return titles, cells
 
     def delimited(mark: str) -> Split:
-        return lambda line: [
-            cell.strip()
-            for cell in next(csv.reader([line.strip("|\r")], delimiter=mark), list[str]())
-        ]
+        def split(line: str) -> list[str]:
+            line = line.strip("|\r")
+            cells = next(csv.reader([line], delimiter=mark)) if '"' in line else line.split(mark)
+            return list(map(str.strip, cells))
+
+        return split
 
     for mark in "\t,|;":
         if mark in header:
@@ -149,11 +157,12 @@ def _counts(title: str, column: dict[int, str]) -> str:
 
 
 def _extreme_rows(column: dict[int, str]) -> Iterator[tuple[int, float]]:
-    amounts = {i: value for i, text in column.items() if (value := amount(text)) is not None}
+    known = {text: amount(text) for text in set(column.values())}
+    amounts = {i: value for i, text in column.items() if (value := known[text]) is not None}
     if len(amounts) < len(column) * _MIN_SHARE or len(set(amounts.values())) < 3:
         return
     # Whoever sorts a table wants its top.
-    is_sorted = all(one >= other for one, other in itertools.pairwise(amounts.values()))
+    is_sorted = all(one >= other for one, other in pairwise(amounts.values()))
     count = _MAX_LEADING if is_sorted else _MAX_LARGEST
     for turn, index in enumerate(heapq.nlargest(count, amounts, key=amounts.__getitem__), 1):
         yield index, (0.5 + 1 / turn) * (1 + is_sorted)

@@ -86,8 +86,8 @@ def peel(lines: Sequence[str]) -> tuple[list[str], dict[int, str]]:
             labels[index] = text[: text.index("]") + 1]
     for index, label in labels.items():
         texts[index] = texts[index][len(label) :]
-    if "{" in whole:
-        texts = [_unwrapped(text) if text.startswith('{"') else text for text in texts]
+    if '{"' in whole:
+        texts = list(_unwrapped(texts))
     return texts, labels
 
 
@@ -106,17 +106,17 @@ def _other_labels(texts: Sequence[str]) -> list[str]:
     return [*found][:_MAX_OTHER_LABELS]
 
 
-def _unwrapped(text: str) -> str:
-    """A JSON log record as a line of text; for `go test -json`, what it quotes."""
-    if '"Action":' in text and '"Package":' in text:
-        with contextlib.suppress(ValueError, RecursionError):
-            return str(json.loads(text).get("Output", "")).rstrip().replace("\n", " ")
-    from toolgist.summarize.lines.records import read_record  # Its patterns are slow to compile.
+def _unwrapped(texts: Sequence[str]) -> Iterator[str]:
+    """JSON log records as lines of text; for `go test -json`, what they quote."""
+    from toolgist.summarize.lines.records import read_record  # Most outputs never need it.
 
-    record = read_record(0, text)
-    if record is None:
-        return text
-    said = record.text.removeprefix(record.time).lstrip().partition(" ")[2]
-    return " ".join(
-        [f"level={record.level}", said, *(line.strip() for _, line in record.more or ())]
-    )
+    for text in texts:
+        is_json = text.startswith('{"')
+        if is_json and '"Action":' in text and '"Package":' in text:
+            with contextlib.suppress(ValueError, RecursionError):
+                text = str(json.loads(text).get("Output", "")).rstrip().replace("\n", " ")
+        elif is_json and (record := read_record(0, text)):
+            said = record.text.removeprefix(record.time).lstrip().partition(" ")[2]
+            more = [line.strip() for _, line in record.more or ()]
+            text = " ".join([f"level={record.level}", said, *more])
+        yield text

@@ -54,6 +54,7 @@ _CRASH = lazy(
 _LEVEL_CHARS = 90
 _TIME_KEYS = ("time", "timestamp", "@timestamp", "ts", "asctime", "t")
 _LEVEL_KEYS = ("level", "severity", "lvl", "levelname", "log.level")
+_LEVEL_KEY = lazy(f'"(?:{"|".join(_LEVEL_KEYS)})"')
 _MESSAGE_KEYS = ("msg", "message", "event", "error", "err", "exception")
 _TRACE_KEYS = ("stack", "stacktrace", "stack_trace", "exc_info", "traceback", "exception")
 _NOISE_KEYS = frozenset({"pid", "hostname", "v", "@version"})
@@ -123,11 +124,13 @@ def _from_text(index: int, line: str, start: re.Match[str]) -> Record | None:
 
 
 def _from_json(index: int, text: str) -> Record | None:
+    if not _LEVEL_KEY.search(text):  # Quicker than parsing, for JSON that is not a log.
+        return None
     try:
         fields: dict[str, Any] = json.loads(text)
     except (ValueError, RecursionError):
         return None
-    level, time = (_take(fields, keys) for keys in (_LEVEL_KEYS, _TIME_KEYS))
+    level, time = _take(fields, _LEVEL_KEYS), _take(fields, _TIME_KEYS)
     if type(level) is int and level >= 10:  # As pino and bunyan number them.
         level = "DDDIWEF"[min(6, level // 10)]
     level = _LEVEL_OF.get(str(level).upper())
@@ -139,16 +142,18 @@ def _from_json(index: int, text: str) -> Record | None:
             for key in _TRACE_KEYS:
                 if isinstance(holder.get(key), str) and "\n" in holder[key]:
                     trace += holder.pop(key).split("\n")
-    said = [fields.pop(key) for key in _MESSAGE_KEYS if key in fields]
-    message = ": ".join(_plain(part) for part in said)
-    rest = (f"{key}={_plain(value)}" for key, value in fields.items() if key not in _NOISE_KEYS)
+    message = ": ".join([_plain(fields.pop(key)) for key in _MESSAGE_KEYS if key in fields])
+    rest = [f"{key}={_plain(value)}" for key, value in fields.items() if key not in _NOISE_KEYS]
     time = _clock(time)
     shown = " ".join(filter(None, (time, level.upper(), message, *rest)))
     return Record(index, time, level, message, shown, more=[(None, t) for t in trace if t.strip()])
 
 
 def _take(fields: dict[str, Any], keys: Sequence[str]) -> Any:
-    return next((fields.pop(key) for key in keys if key in fields), None)
+    for key in keys:
+        if key in fields:
+            return fields.pop(key)
+    return None
 
 
 def _plain(value: Any) -> str:

@@ -2,11 +2,9 @@
 
 import functools
 import re
-from collections.abc import Iterable
-from itertools import accumulate, pairwise
 
 from toolgist.summarize.lines.lazy import lazy
-from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
+from toolgist.text.patterns import Pattern, compile_pattern, line_indexes, matching_lines
 
 __all__ = [
     "ALARM_WORDS",
@@ -28,7 +26,6 @@ __all__ = [
     "WARNING",
     "find_alarm",
     "hinted_lines",
-    "line_indexes",
     "may_matter",
     "speaks_of_trouble",
 ]
@@ -163,13 +160,8 @@ def may_matter(text: str) -> bool:
 
 def hinted_lines(data: bytes) -> list[int]:
     """The indexes of the lines of `data` that may matter."""
-    return line_indexes(data, (start for start, _, _ in matching_lines(_compiled(), data.lower())))
-
-
-def line_indexes(data: bytes, offsets: Iterable[int]) -> list[int]:
-    """Of the lines at ascending offsets."""
-    counts = (data.count(b"\n", start, end) for start, end in pairwise([0, *offsets]))
-    return list(accumulate(counts))
+    starts = (start for start, _, _ in matching_lines(_compiled(), data.lower()))
+    return list(line_indexes(data, starts))
 
 
 @functools.cache

@@ -13,7 +13,8 @@ from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
 from toolgist.summarize.lines.transcript import Transcript, punctuation
-from toolgist.summarize.lines.words import line_indexes, may_matter
+from toolgist.summarize.lines.words import may_matter
+from toolgist.text.patterns import line_indexes
 from toolgist.text.stamps import unstamped
 
 __all__ = ["STEP_TITLE_CHARS", "Job", "Step", "read_job", "thinned"]
@@ -107,7 +108,7 @@ def thinned(output: Excerpt) -> Excerpt:
         kept.update([i for i, mark in enumerate(marks) if mark in rare][-_RARE_LINES:])
 
     if may_be_a_job(data[:_START_BYTES]):
-        for index in line_indexes(data, step_marks(data))[-_MAX_STEP_MARKS:]:
+        for index in [*line_indexes(data, step_marks(data))][-_MAX_STEP_MARKS:]:
             above = _END_LINES if "##[error]" in lines[index] else _LINES_ABOVE
             kept.update(range(count)[max(0, index - above) : index + _LINES_BELOW])
     for above, below in pairwise(sorted(kept)):  # A report is not read on past a gap.
