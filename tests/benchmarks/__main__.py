@@ -9,6 +9,7 @@ NAMES = [
     "latency",
     "adapters",
     "volume",
+    "shapes",
     "search",
     "edits",
     "code_index",
