@@ -11,6 +11,7 @@ __all__ = ["is_plain_view", "needs_summary", "record", "silence", "summary_of"]
 
 _MAX_BYTES_PER_CHAR = 4
 _VIEWERS = ("cat ", "head ", "tail ", "nl ", "sed -n ")
+_AROUND_VIEWS = ("cd ", "echo ", "for ", "done ")
 
 
 def summary_of(agent: Agent, result: Result) -> str | None:
@@ -61,11 +62,12 @@ def silence(*descriptors: int) -> None:
 
 def is_plain_view(command: str) -> bool:
     """The usual views, known without the shell parser, which takes two Python starts to load."""
-    line = command.replace(" 2>/dev/null", "").replace(" && ", ";").replace("\n", ";")
-    steps = [step.strip() for step in line.split(";")]
-    shown = [step for step in steps if "|" in step or not step.startswith(("cd ", "echo "))]
+    line = command.replace(" 2>/dev/null", "").replace(" 2>&1", "")
+    line = line.replace(" && ", ";").replace("\n", ";")
+    steps = [f"{step.strip()} ".removeprefix("do ").lstrip() for step in line.split(";")]
+    shown = [step for step in steps if "|" in step or (step and not step.startswith(_AROUND_VIEWS))]
     stages = [f"{stage.strip()} " for step in shown for stage in step.split("|")]
-    is_plain = bool(stages) and not set(line) & set("&<>$`()#\\")
+    is_plain = bool(stages) and not set(line) & set("&<>`()#\\")
     return is_plain and all(stage.startswith(_VIEWERS) for stage in stages)
 
 
