@@ -11,9 +11,7 @@ import pytest
 
 from tests.agents.scratch import ADAPTER_FILES, CAUSE, NOISE, SOURCE
 from tests.support import TOOLGIST, wait_until
-from toolgist.agents.adapter import is_plain_view
 from toolgist.agents.agent import load_agent
-from toolgist.text.purpose import is_view
 
 PREFIX = ADAPTER_FILES["claude"]
 
@@ -80,36 +78,6 @@ def test_a_view_passes_unless_the_agent_would_cut_it(shell, scratch):
     scratch.toolgist("stats")
     whole = next(one for one in finished(scratch, 2) if "source.py" in one.command)
     assert whole.result["llmContent"] == SOURCE
-
-
-@pytest.mark.parametrize(
-    ("command", "is_plain"),
-    [
-        ("cd src && cat a.py b.py", True),
-        ("nl -ba a.py | sed -n '1,200p' && tail -n 5 'b c'", True),
-        ("cat a.py 2>/dev/null; echo '--- b'\nhead -50 b.py", True),
-        ("sed -n '40,$p' $HOME/a.py 2>&1\n", True),
-        ('for f in *.py; do echo "== $f"; cat "$f"; done', True),
-        ("for f in a b\ndo\n  head -n 90 $f\ndone", True),
-        ("for f in *.py; do cat $f; python $f; done", False),
-        ("for f in *.py; do cat $f; done | sh", False),
-        ("for f in a b; do echo $f; done", False),
-        ("cat a.py; $EDITOR a.py", False),
-        ('echo "$(make)"; cat a.py', False),
-        ("cd src; echo a", False),
-        ("cat a.py; echo make | sh", False),
-        ("cat a.py | python", False),
-        ("cat a.py || make", False),
-        ("cat a.py; make", False),
-        ("cat a.py & make", False),
-        ("cat <(make)", False),
-        ("cat a.py\nmake", False),
-        ("category", False),
-    ],
-)
-def test_a_view_that_is_known_without_the_parser_is_one_with_it_too(command, is_plain):
-    assert is_plain_view(command) == is_plain
-    assert is_view(command) or not is_plain
 
 
 @pytest.mark.parametrize(

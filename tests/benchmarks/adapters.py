@@ -78,7 +78,7 @@ def _rows():
     yield from rows("a short result", "echo hi", "hi")
     yield from rows("a view of 12 kB", "sed -n '1,500p' source.py", SOURCE)
     yield from rows("a view in a loop", "for f in *.py; do cat $f; done", SOURCE)
-    yield from rows("a view that needs the parser", "cat $(ls *.py)", SOURCE)
+    yield from rows("a view within a script", "bash -c 'cat $(ls *.py)'", SOURCE)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolgist.text.purpose import is_view, steps_of
+from toolgist.text.purpose import steps_of
 from toolgist.text.shell import commands_of, parse
+from toolgist.text.views import is_view
 
 
 def read(line):
@@ -89,18 +90,56 @@ def test_which_lines_a_view_shows(line, shown):
     assert [(span[0], span[-1]) for span in step.lines or ()] == shown
 
 
-def test_a_line_is_a_view_only_if_it_does_nothing_else():
-    assert all(map(is_view, ["cat a", "cd x && sed -n 1,9p a; echo --; nl b | head"]))
-    others = [
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cd src && cat a.py b.py",
+        "nl -ba a.py | sed -n '1,200p' && tail -n 5 'b;c'",
+        "cat a.py 2>/dev/null || echo 'no a; make'\nhead -50 b.py 2>&1\n",
+        "sed -n '/def f(/,/^$/p' $HOME/a.py |\n  cut -c 1-80 |& head",
+        'for f in $(ls); do echo "== $f"; cat "$f"; done | head -300',
+        "for ((n=0; n<3; n++))\ndo\n  head -n 90 $n.py\ndone",
+        """awk 'NR>=1 && NR<=9 {printf "%d: %s\\n", NR, $0}' a.py""",
+        "git -C x --no-pager show HEAD~1:a.py | sed -n 1,90p",
+        "cat $(dirname $(which tool))/a.py `ls`",
+        'cat "$(python -c "import a; print(a.__file__)")"',
+        "(cd x && cat a); { cat b; cat c; } | head",
+        """/bin/bash -lc "sed -n '1,9p' a" """,
+        "# Let's look\nLC_ALL=C timeout 5 /bin/cat a \\\n  b",
+        "ls *.py|xargs -I {} head -n 5 {}",
+    ],
+)
+def test_a_view_is_known_without_the_parser_and_with_it(line):
+    assert is_view(line)
+    assert {step.kind for step in steps_of(line)} - {"echo"} == {"view"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
         "",
-        "echo a",
+        "cd src; echo a",
+        "category",
         "cat a > b",
+        "(cat a; cat b) > c",
+        "sed -n -i p c",
         "rm a; cat b",
-        "sed -i s/a/b/ c",
-        "cat a | sh",
+        "cat a || make",
+        "cat a & make",
+        "cat a # it's here\nmake",
+        "cat a; $EDITOR a",
+        "cat a | grep b",
+        "cat a | xargs rm",
+        "cat a; echo make | sh",
         "make | tail",
-    ]
-    assert not any(map(is_view, others))
+        "git show HEAD",
+        "for f in *.py; do cat $f; python $f; done",
+        "for f in *.py; do cat $f; done | sh",
+        "bash -c 'cat a' && bash -c 'make'",
+    ],
+)
+def test_a_line_is_a_view_only_if_it_does_nothing_else(line):
+    assert not is_view(line)
 
 
 PIECES = [*"|;&(){}<>'\"`$\\\n ", "<<E", "\nE\n", "for", "do", "done", "sed -n ", "1,2p", "head -0"]
@@ -110,3 +149,4 @@ PIECES = [*"|;&(){}<>'\"`$\\\n ", "<<E", "\nE\n", "for", "do", "done", "sed -n "
 def test_broken_syntax_gives_commands_and_never_raises(pieces):
     line = "".join(pieces)
     assert len(steps_of(line)) <= len(parse(line)) and all(parse(line))
+    assert not is_view(line) or any(viewer in line for viewer in ("cat", "sed", "head", "tail"))

@@ -6,12 +6,11 @@ import sys
 from toolgist.agents.agent import Agent, load_site
 from toolgist.agents.budget import budget_of
 from toolgist.agents.result import Result
+from toolgist.text.views import is_view
 
-__all__ = ["is_plain_view", "needs_summary", "record", "silence", "summary_of"]
+__all__ = ["needs_summary", "record", "silence", "summary_of"]
 
 _MAX_BYTES_PER_CHAR = 4
-_VIEWERS = ("cat ", "head ", "tail ", "nl ", "sed -n ")
-_AROUND_VIEWS = ("cd ", "echo ", "for ", "done ")
 
 
 def summary_of(agent: Agent, result: Result) -> str | None:
@@ -35,7 +34,7 @@ def needs_summary(agent: Agent, result: Result, offset: int = 0) -> bool:
     budget, shown = budget_of(agent), result.shown_chars
     start = result.read(offset, shown * _MAX_BYTES_PER_CHAR + 1)
     chars = len(start.decode(errors="replace"))
-    passes = chars <= shown and (chars <= budget or _only_views_files(result.command))
+    passes = chars <= shown and (chars <= budget or is_view(result.command))
     result.is_summarized = not passes and agent.can_show_summary(result.workspace)
     return result.is_summarized
 
@@ -58,23 +57,3 @@ def silence(*descriptors: int) -> None:
     null = os.open(os.devnull, os.O_RDWR)
     for descriptor in descriptors:
         os.dup2(null, descriptor)
-
-
-def is_plain_view(command: str) -> bool:
-    """The usual views, known without the shell parser, which takes two Python starts to load."""
-    line = command.replace(" 2>/dev/null", "").replace(" 2>&1", "")
-    line = line.replace(" && ", ";").replace("\n", ";")
-    steps = [f"{step.strip()} ".removeprefix("do ").lstrip() for step in line.split(";")]
-    shown = [step for step in steps if "|" in step or (step and not step.startswith(_AROUND_VIEWS))]
-    stages = [f"{stage.strip()} " for step in shown for stage in step.split("|")]
-    is_plain = bool(stages) and not set(line) & set("&<>`()#\\")
-    return is_plain and all(stage.startswith(_VIEWERS) for stage in stages)
-
-
-def _only_views_files(command: str) -> bool:
-    if is_plain_view(command):
-        return True
-    load_site()
-    from toolgist.text.purpose import is_view
-
-    return is_view(command)

@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from toolgist.text.shell import Command, Pipeline, parse
+from toolgist.text.views import FILTERS
 
-__all__ = ["Kind", "Step", "is_view", "operands", "steps_of"]
+__all__ = ["Kind", "Step", "operands", "steps_of"]
 
 Kind = Literal["view", "search", "listing", "diff", "commits", "status", "echo", "run"]
 
@@ -29,7 +30,7 @@ _SILENT = (
     r"|cd|export|unset|set|source|\.|true|false|:|\[\[?|test|read|exit|sleep|wait|mkdir|touch|cp|mv"
     rf"|rm|ln|chmod|sed (?:-\S+ )*(?:-[a-zA-Z]*i|--in-place)\S*|{_GIT}add"
 )
-_FILTERS = ("cat", "cut", "head", "less", "more", "nl", "sed", "sort", "tail", "tee", "tr", "uniq")
+_WRITERS = (*FILTERS, "echo", "printf")
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\+?\d{1,9}|\$))?p|\d+q")
 _AWK_RANGE = re.compile(r"F?NR *(?:>=|==) *(\d{1,9}) *(?:&&|,) *F?NR *(?:<=|==) *(\d{1,9})[^;]*")
 _COUNT = re.compile(r"(?:-n ?|--lines[= ]|-)(\+?\d{1,9})(?: |$)")
@@ -57,20 +58,9 @@ def steps_of(line: str) -> list[Step]:
             # `make > log; tail log` shows its own run.
             is_run = step.kind in ("view", "search") and not logs.isdisjoint(step.command.words)
             steps.append(step._replace(kind="run") if is_run else step)
-        elif (log := pipeline[-1].stdout) and pipeline[0].program not in (
-            *_FILTERS,
-            "echo",
-            "printf",
-        ):
+        elif (log := pipeline[-1].stdout) and pipeline[0].program not in _WRITERS:
             logs.add(log)
     return steps
-
-
-def is_view(line: str) -> bool:
-    """Whether a command line does nothing but show files, with perhaps titles between them."""
-    pipelines = [each for each in parse(line) if each[0].program != "cd"]
-    kinds = {step.kind if (step := _step(each)) else None for each in pipelines}
-    return kinds - {"echo"} == {"view"}
 
 
 def operands(command: Command, with_values: str) -> list[str]:
@@ -112,7 +102,7 @@ def _is(pattern: str, command: Command) -> bool:
 
 def _is_filter(command: Command) -> bool:
     counts = _is(r"uniq -\w*c\w*", command)
-    narrows = command.program in _FILTERS or _is(rf"{_SEARCHER}|awk F?NR\b.*", command)
+    narrows = command.program in FILTERS or _is(rf"{_SEARCHER}|awk F?NR\b.*", command)
     return narrows and not counts and "xargs" not in command.wrappers
 
 
