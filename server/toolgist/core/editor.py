@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from attrs import frozen
-
 from toolgist.core.cancellation import Cancellation
 
 __all__ = ["Answer", "Editor", "OpenFile", "Splice"]
@@ -21,8 +19,7 @@ class Splice(NamedTuple):
     text: str
 
 
-@frozen(kw_only=True)
-class OpenFile:
+class OpenFile(NamedTuple):
     text: str
     is_unsaved: bool
     """Otherwise the disk has the same text, or a newer one."""

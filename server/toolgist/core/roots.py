@@ -5,16 +5,14 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-
-from attrs import frozen
+from typing import NamedTuple
 
 from toolgist.core.errors import ToolError
 
 __all__ = ["Roots", "from_git_bash"]
 
 
-@frozen
-class Roots:
+class Roots(NamedTuple):
     folders: Sequence[Path]
     """The workspace folders, resolved. Relative paths start at the first."""
     extra: Sequence[Path] = ()

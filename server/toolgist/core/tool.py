@@ -4,7 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 
@@ -91,8 +91,7 @@ class Context:
     """On the clock of `time.monotonic`, when a host that gives up on slow calls needs a reply."""
 
 
-@frozen(kw_only=True)
-class HostOutput:
+class HostOutput(NamedTuple):
     """What a host's own tool gave, under the name of one of ours."""
 
     arguments: Mapping[str, Any]

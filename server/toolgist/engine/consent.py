@@ -6,9 +6,7 @@ It is for the person alone, so nothing that will run is masked, cleaned or cut.
 import json
 import re
 from collections.abc import Callable
-from typing import Any
-
-from attrs import frozen
+from typing import Any, NamedTuple
 
 from toolgist.core.errors import ToolError
 from toolgist.core.request import Request
@@ -26,8 +24,7 @@ _LONG_BLANK = re.compile(" {40,}")
 """It could push the rest of a command out of sight."""
 
 
-@frozen(kw_only=True)
-class Question:
+class Question(NamedTuple):
     text: str
     diff: str | None = None
 

@@ -2,10 +2,9 @@
 
 import json
 import re
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import orjson
-from attrs import frozen
 
 from toolgist.present.frame import join
 from toolgist.text.compact import compact_json
@@ -17,8 +16,7 @@ _VERDICT_KEYS = frozenset({"success", "error", "exit_code"})
 _WHOLE_NUMBER = re.compile(r"\s*(-?\d{1,100})(?:\.0+)?\s*")
 
 
-@frozen
-class HostResult:
+class HostResult(NamedTuple):
     text: str
     is_list: bool = False
     is_object: bool = False

@@ -2,8 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-
-from attrs import evolve, frozen
+from typing import NamedTuple
 
 from toolgist.text.clip import clip
 from toolgist.text.notices import call_text, notice
@@ -15,8 +14,7 @@ _MIN_NOTE_CHARS = 40
 LineRanges = list[tuple[int, int]]
 
 
-@frozen
-class Packed:
+class Packed(NamedTuple):
     text: str
     omitted: LineRanges
     """Lines that the model lacks, whole or in part."""
@@ -24,8 +22,7 @@ class Packed:
     """Lines of which it has nothing."""
 
 
-@frozen(kw_only=True)
-class Frame:
+class Frame(NamedTuple):
     tool: str
     result_id: str
     budget: int
@@ -37,7 +34,7 @@ class Frame:
     """Room that notes may not take."""
 
     def with_room_for(self, headline: str) -> "Frame":
-        return evolve(self, headline_chars=len(headline) + 1)
+        return self._replace(headline_chars=len(headline) + 1)
 
     def whole(self, text: str, closing: str = "") -> str | None:
         """`text` unchanged in its frame, if that fits."""

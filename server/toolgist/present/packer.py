@@ -5,8 +5,7 @@ Room goes first to the verdict, then to the notice, the headline and the evidenc
 
 import functools
 from collections.abc import Callable, Sequence
-
-from attrs import frozen
+from typing import NamedTuple
 
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Part, Render, Summary
@@ -88,8 +87,7 @@ def pack_summary(
     return Packed(frame.wrap(body, notice, longest), omitted, unseen)
 
 
-@frozen
-class _Packer:
+class _Packer(NamedTuple):
     """Its methods return the lines to show, and the text of each output line that they quote."""
 
     row_chars: int

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import evolve, field, frozen
+from attrs import evolve
 
 from toolgist.core.outcome import Outcome, Recalled
 from toolgist.core.request import Request
@@ -30,8 +30,7 @@ _EXACT_COUNT_BYTES = 8 << 20
 _MAX_FILES = 200
 
 
-@frozen
-class Origin:
+class Origin(NamedTuple):
     """The run that an output comes from."""
 
     record: Record
@@ -41,13 +40,12 @@ class Origin:
     is_stored: bool = True
 
 
-@frozen
-class Views:
+class Views(NamedTuple):
     packed: Packed
     inline: str
     summary: Summary
-    masked: int = field(default=0, kw_only=True)
-    is_binary: bool = field(default=False, kw_only=True)
+    masked: int = 0
+    is_binary: bool = False
 
 
 def assemble(

@@ -4,8 +4,9 @@ import functools
 import logging
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from toolgist.core.outcome import Listed, Outcome, Paged, Recalled, Screen
 from toolgist.core.request import Request
@@ -34,8 +35,7 @@ _MAX_HEADLINE_CHARS = 600
 Summarize = Callable[[Excerpt], Summary | None]
 
 
-@frozen
-class Presented:
+class Presented(NamedTuple):
     result: ToolResult
     unseen: LineRanges
 
@@ -171,7 +171,7 @@ def _text_views(
     safe, display = reader.renderer.safe, outcome.display
     summary = proposed or evolve(head_and_tail(excerpt), name="plain")
     summary = evolve(summary, headline=clip(one_line(safe(summary.headline)), _MAX_HEADLINE_CHARS))
-    frame = evolve(frame, notes=[*frame.notes, *summary.notes])
+    frame = frame._replace(notes=[*frame.notes, *summary.notes])
     start = functools.partial(_start, reader, excerpt, max(frame.budget, INLINE_CHARS) + 2)
     whole = pack_whole(frame, excerpt.text or (NO_OUTPUT if excerpt.complete else None))
     shown = evolve(summary, headline="") if summary.headline == frame.verdict else summary

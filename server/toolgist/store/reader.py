@@ -4,8 +4,6 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 
-from attrs import evolve
-
 from toolgist.store.output import Output
 from toolgist.text.clip import head
 from toolgist.text.decode import SNIFF_BYTES, encode, file_codec, is_binary
@@ -100,7 +98,7 @@ class Reader:
                     _remember(key, (offset, piece.column))
                 line_end = text.find("\n")
                 skip = min(column - piece.column, len(text) if line_end < 0 else line_end)
-                piece = evolve(piece, text=text[skip:], column=piece.column + skip)
+                piece = piece._replace(text=text[skip:], column=piece.column + skip)
                 column = column if line_end < 0 else 1
             else:
                 column = 1

@@ -1,6 +1,6 @@
 """The three ways in which stored bytes become text: exact, for a person, for a model."""
 
-from attrs import frozen
+from typing import NamedTuple
 
 from toolgist.text.decode import DETECTED, decode, is_binary_line, valid
 from toolgist.text.notices import notice, quote_notices
@@ -12,8 +12,7 @@ __all__ = ["Renderer"]
 _NOT_CONTROLS = bytes([*range(7, 14), 27, *range(32, 256)])
 
 
-@frozen(kw_only=True)
-class Renderer:
+class Renderer(NamedTuple):
     fallback_encoding: str = DETECTED
     exact: bool = False
     """Keeps escapes, carriage returns and NULs."""

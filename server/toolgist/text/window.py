@@ -1,14 +1,13 @@
 """A stretch of a longer text that knows where it starts, and where the next one does."""
 
-from attrs import evolve, frozen
+from typing import NamedTuple
 
 from toolgist.text.clip import head
 
 __all__ = ["Window"]
 
 
-@frozen
-class Window:
+class Window(NamedTuple):
     text: str
     line: int = 1
     column: int = 1
@@ -40,4 +39,4 @@ class Window:
         text = self.text[: self.text.rfind("\n", 0, limit) + 1]
         # Even a grapheme that is longer than a page must not stop the paging.
         text = text or head(self.text, limit) or self.text[:limit]
-        return evolve(self, text=text, reaches_end=False)
+        return self._replace(text=text, reaches_end=False)

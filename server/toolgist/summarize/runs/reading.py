@@ -3,8 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-
-from attrs import frozen
+from typing import NamedTuple
 
 from toolgist.core.subject import Subject
 from toolgist.summarize.families.registry import read_reports
@@ -33,8 +32,7 @@ _TOTALS_HINTS = 1000
 _MAX_TOTALS = 4
 
 
-@frozen(kw_only=True)
-class Reading:
+class Reading(NamedTuple):
     failed: bool
     """The command failed, or its output tells of a run that did, as after `| tail`."""
     job: Job | None

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from toolgist.core.subject import Excerpt
 from toolgist.summarize.lines.kinds import ALARMS, kind_of
@@ -59,8 +59,7 @@ _ODD_LINES, _ODD_CANDIDATES = 40, 2000
 _LINES_ABOVE, _LINES_BELOW = 3, 8
 
 
-@frozen
-class Step:
+class Step(NamedTuple):
     title: str
     start: int
     script: range
@@ -150,7 +149,7 @@ def _actions_job(transcript: Transcript) -> Job | None:
     for nth, step in enumerate(failed):
         named = _NAMED.match(transcript.output.lines[max(step.start, step.body.stop - 1)])
         if named and not step.title.startswith(named[1]):
-            failed[nth] = evolve(step, name=named[1])
+            failed[nth] = step._replace(name=named[1])
     return Job(failed, others, errors[-1], any(_STOPPED.search(lines[i]) for i in errors[-2:]))
 
 
