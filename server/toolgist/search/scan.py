@@ -58,7 +58,9 @@ class Scanner:
         number, counted = lines_before + 1, 0
         for start, last in self._matches(chunk):
             number += chunk.count(b"\n", counted, start)
-            numbers.update(range(number, number + chunk.count(b"\n", start, last) + 1))
+            numbers.add(number)
+            if last > start:
+                numbers.update(range(number, number + chunk.count(b"\n", start, last) + 1))
             counted = start
         return numbers
 

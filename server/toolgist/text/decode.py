@@ -121,12 +121,14 @@ def is_binary(data: bytes) -> bool:
     if len(sample) < _MIN_BINARY_BYTES:
         return False
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
-    return controls * 20 > len(sample) or sample.count(0) * 10 > len(sample) * 3
+    return controls * 20 > len(sample) or (0 in sample and sample.count(0) > len(sample) * 0.3)
 
 
 def is_binary_file(start: bytes) -> bool:
     """Judged by its start. A stray NUL in UTF-8 is still text."""
     sample = start[:SNIFF_BYTES]
+    if 0 not in sample and sample[:2].isascii():  # A search asks this of every file.
+        return is_binary(sample)
     mark, codec = file_codec(sample)
     if codec:
         return is_binary(sample[len(mark) :].decode(codec, "replace").encode())
