@@ -188,15 +188,20 @@ def test_scraps_of_real_outputs_give_rows_and_findings_within_them(endings, data
     assert summary.headline and set(places) <= {None, *subject.output.numbers}
 
 
-def test_a_short_success_does_not_wait_for_the_selector_to_load():
+@pytest.mark.parametrize(
+    ("text", "headline"),
+    [("hi", "1 line"), ('{"id": 7, "name": "a"}\n' * 200, "200 JSON documents")],
+    ids=["short", "records"],
+)
+def test_a_success_with_no_report_does_not_wait_for_the_selector_to_load(text, headline):
     script = (
         "import sys; from tests.summarize.runs import subject_of;"
         "from toolgist.summarize.choose import summarize;"
-        "print(summarize(subject_of('hi', 0)).headline);"
-        "print('toolgist.summarize.lines.kinds' in sys.modules)"
+        f"print(summarize(subject_of({text!r}, 0)).headline);"
+        "print('toolgist.summarize.runs.run' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
-    assert printed == "1 line\nFalse\n"
+    assert printed == f"{headline}\nFalse\n"
 
 
 def test_the_manual_quotes_a_summary_as_it_is(engine):

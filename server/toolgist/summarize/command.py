@@ -10,7 +10,9 @@ from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Part, Row, Summary
 from toolgist.summarize import data
 from toolgist.summarize.families.registry import may_have_a_family
+from toolgist.summarize.lines.prefixes import may_be_a_job
 from toolgist.summarize.lines.words import ALARM_WORDS
+from toolgist.text.decode import encode
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import Step, steps_of
 
@@ -46,7 +48,7 @@ def _one(subject: Subject, steps: Sequence[Step], *, is_exact: bool = True) -> S
         return _view(subject, printing, is_exact=is_exact and len(steps) == 1)
     step = printing[-1] if printing else None
     as_data = data.summarize(subject, step)
-    if as_data and not subject.failed and as_data.name not in _RECORDS:
+    if as_data and not subject.failed and not (as_data.name in _RECORDS and _may_be_a_run(subject)):
         return as_data
     is_quoted = kinds and "run" not in kinds and not subject.failed
     if is_quoted:
@@ -105,6 +107,12 @@ def _run(subject: Subject, *, shows_file: bool, is_verbatim: bool) -> Summary:
         rows = [as_printed(row) for row in piece.rows]
         copies[piece] = evolve(piece, rows=rows, needs=copies.get(piece.needs))
     return evolve(summary, evidence=[*copies.values()], noise=summary.noise or ())
+
+
+def _may_be_a_run(subject: Subject) -> bool:
+    """Whether the selector could recognise it. Asking the selector would read every line again."""
+    text = "\n".join(subject.output.lines)
+    return may_have_a_family(text) or may_be_a_job(encode(text))
 
 
 def _is_uneventful(subject: Subject) -> bool:

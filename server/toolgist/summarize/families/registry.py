@@ -52,21 +52,21 @@ _MARKS = {
     ),
     "cmake.read_make": (": *** ",),
 }
-
-
+_BARE_MARKS = [mark.lstrip("\n") for marks in _MARKS.values() for mark in marks]
 _SIFTED_CHARS = 300_000
 _MAX_MARKED_LINES = 2000
 
 
 @functools.cache
 def _any_mark() -> Pattern:
-    marks = (mark.lstrip("\n") for marks in _MARKS.values() for mark in marks)
-    return compile_pattern("|".join(rf"\Q{mark}\E" for mark in marks))
+    return compile_pattern("|".join(rf"\Q{mark}\E" for mark in _BARE_MARKS))
 
 
 def may_have_a_family(text: str) -> bool:
-    text = "\n" + text
-    return any(mark in text for marks in _MARKS.values() for mark in marks)
+    """A mark counts anywhere in a line, since a wrapper's prefix may stand before it."""
+    if len(text) > _SIFTED_CHARS:
+        return bool(_any_mark().search(text.encode(errors="replace")))
+    return any(mark in text for mark in _BARE_MARKS)
 
 
 def read_reports(transcript: "Transcript", part: range) -> Iterator["Report"]:

@@ -45,7 +45,7 @@ _MARGINS = {
 }
 _ANNOTATIONS = ("##[error]", "##[warning]")
 _MIN_LABELLED_LINES = 4
-_JOB_SIGNS = (b"##[", b"gitlab-runner", b"[Pipeline]")
+_JOB_SIGNS = (b"##[", b"gitlab-runner", b"ERROR: Job failed", b"[Pipeline]")
 _STEP_MARK = (
     r"##\[(?:group\]Run |section\]Starting|error\]Process comp)|Post job cleanup|after_script"
     r"|\[Pipeline\] (?:\{ \(|parallel)|skipped due to earlier|(?:^|[OE] |;1m)\$ \S"
