@@ -93,6 +93,8 @@ def test_which_lines_a_view_shows(line, shown):
 @pytest.mark.parametrize(
     "line",
     [
+        "cat a",
+        "cd x && sed -n 1,9p a; echo --; nl b | head",
         "cd src && cat a.py b.py",
         "nl -ba a.py | sed -n '1,200p' && tail -n 5 'b;c'",
         "cat a.py 2>/dev/null || echo 'no a; make'\nhead -50 b.py 2>&1\n",
@@ -122,7 +124,14 @@ def test_a_view_is_known_without_the_parser_and_with_it(line):
         "category",
         "cat a > b",
         "(cat a; cat b) > c",
+        "echo a",
+        "sed -i s/a/b/ c",
         "sed -n -i p c",
+        "sed -nEi.bak p c",
+        "cat a | sort | uniq -c",
+        "cat a | sh",
+        "cat a | python",
+        "cat a; make",
         "rm a; cat b",
         "cat a || make",
         "cat a & make",

@@ -27,7 +27,7 @@ def is_view(line: str) -> bool:
     for pipeline in line.translate(_SEPARATORS).split(";"):
         # What stands before `xargs` only names the files.
         first, *later = map(_words, pipeline.split("| xargs ")[-1].split("|"))
-        if ">" in pipeline or not all(each[0] in FILTERS or _is_viewer(*each) for each in later):
+        if ">" in pipeline or not all(_is_filter(*each) for each in later):
             return False
         if _is_viewer(*first):
             shows_files = True
@@ -83,9 +83,20 @@ def _is_viewer(program: str, *words: str) -> bool:
     operands = [word for word in words if not word.startswith("-")]
     match program:
         case "sed":
-            return not any(word.startswith(("-i", "-ni", "-Ei", "-ri", "--in-")) for word in words)
+            return not any(_has_flag(word, "i") or word.startswith("--in-place") for word in words)
         case "awk":
             return bool(operands) and operands[0].startswith(("NR", "FNR"))
         case "git":
             return operands[-2:-1] == ["show"] and ":" in operands[-1]
     return program in _VIEWERS
+
+
+def _is_filter(program: str, *words: str) -> bool:
+    counts = program == "uniq" and any(_has_flag(word, "c") for word in words)
+    return not counts and (program in FILTERS or _is_viewer(program, *words))
+
+
+def _has_flag(word: str, letter: str) -> bool:
+    """Alone or after other letters, as `i` is in `-nEi.bak`."""
+    before, found, _ = word.partition(letter)
+    return before.startswith("-") and (before[1:] + found).isalpha() and bool(found)
