@@ -198,7 +198,7 @@ def test_a_success_with_no_report_does_not_wait_for_the_selector_to_load(text, h
         "import sys; from tests.summarize.runs import subject_of;"
         "from toolgist.summarize.choose import summarize;"
         f"print(summarize(subject_of({text!r}, 0)).headline);"
-        "print('toolgist.summarize.runs.run' in sys.modules)"
+        "print('toolgist.summarize.lines.kinds' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
     assert printed == f"{headline}\nFalse\n"

@@ -48,11 +48,13 @@ def _one(subject: Subject, steps: Sequence[Step], *, is_exact: bool = True) -> S
         return _view(subject, printing, is_exact=is_exact and len(steps) == 1)
     step = printing[-1] if printing else None
     as_data = data.summarize(subject, step)
-    if as_data and not subject.failed and not (as_data.name in _RECORDS and _may_be_a_run(subject)):
+    if as_data and not subject.failed and as_data.name not in _RECORDS:
         return as_data
     is_quoted = kinds and "run" not in kinds and not subject.failed
     if is_quoted:
         return as_data or data.summarize_quoted(subject, step)
+    if as_data and not subject.failed and not _may_be_a_run(subject):
+        return as_data
     if not as_data and _is_uneventful(subject):
         return Summary(count_of(subject.output.total_lines, "line"), name="general")
     shows_file = bool(step and not subject.failed and re.match(_QUOTES, step.command.text))
