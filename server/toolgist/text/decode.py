@@ -121,7 +121,7 @@ def is_binary(data: bytes) -> bool:
     if len(sample) < _MIN_BINARY_BYTES:
         return False
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
-    return controls * 20 > len(sample) or (0 in sample and sample.count(0) > len(sample) * 0.3)
+    return controls * 20 > len(sample) or (0 in sample and sample.count(0) * 10 > len(sample) * 3)
 
 
 def is_binary_file(start: bytes) -> bool:
