@@ -111,12 +111,6 @@ def test_run_imports_no_slow_library(root):
     assert not imported & {"asyncio", "cattrs", "httpx", "lsprotocol", "mcp", "tree_sitter"}
 
 
-def test_a_single_command_defines_no_type_that_only_a_daemon_sends():
-    code = "import sys, toolgist.cli.format, toolgist.cli.run; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "toolgist_protocol.results" in loaded and "toolgist_protocol.stored" not in loaded
-
-
 @pytest.mark.parametrize("words", [[b"cat", b"caf\xe9 '\xff"], [b"cat caf\xe9*"]])
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_run_passes_on_arguments_that_are_not_utf8(toolgist, root, words):

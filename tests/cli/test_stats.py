@@ -3,7 +3,6 @@ import os
 import subprocess
 
 from tests.support import TOOLGIST, execute, format_output
-from toolgist.engine.stats import get_stats
 from toolgist_protocol import to_wire
 
 
@@ -26,7 +25,7 @@ def test_the_table_has_the_largest_tool_first_then_the_total_and_the_recalls(eng
         "Summaries most often followed by read_output:\n"
         "  1 of 1  make\n"
     )
-    assert json.loads(stats(state, "--json").stdout) == to_wire(get_stats(engine))
+    assert json.loads(stats(state, "--json").stdout) == to_wire(engine.results.stats())
 
 
 def test_an_empty_store_says_so(state):

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from tests.support import execute, format_output, full_output, make_engine
-from toolgist.engine import stored
 from toolgist_protocol import ReadOutputParams, SearchOutputParams
 
 NEEDLE = "error: the disk controller fell over"
@@ -30,7 +29,7 @@ def test_one_error_in_the_middle_of_a_large_output_is_kept(engine, line):
     half = filler(line)
     result = format_output(engine, f"{half}{NEEDLE}{line[-1]}{half}", exit_code=1)
     assert NEEDLE in result.llm_content
-    found = stored.search_output(engine, SearchOutputParams(id=result.id, pattern="controller"))
+    found = engine.results.search(SearchOutputParams(id=result.id, pattern="controller"))
     expected = (120_001, 17) if "\n" in line else (1, len(half) + 17)
     assert [(match.line, match.column) for match in found.matches] == [expected]
 
@@ -40,7 +39,7 @@ def test_five_million_lines_page_exactly(engine):
     assert result.metadata.lines == 5_000_000 and result.ui_content is None
     assert "5000000" in result.llm_content and len(result.omitted) < 100
     for first in (1, 2_500_000, 4_999_998):
-        page = stored.read_output(engine, ReadOutputParams(id=result.id, offset=first, limit=3))
+        page = engine.results.read(ReadOutputParams(id=result.id, offset=first, limit=3))
         assert page.text.split() == [str(first + step) for step in range(3)]
 
 

@@ -1,12 +1,11 @@
 from tests.support import execute, format_output, make_engine
-from toolgist.engine.stats import get_stats
 from toolgist_protocol import RecalledCommand, Savings
 
 LONG = "a line of output\n" * 2000
 
 
 def test_an_empty_store_has_saved_nothing(engine):
-    stats = get_stats(engine)
+    stats = engine.results.stats()
     nothing = Savings(calls=0, ui_tokens=0, llm_tokens=0, recall_tokens=0, saved_percent=0)
     assert (stats.total, stats.by_tool, stats.most_recalled) == (nothing, {}, [])
 
@@ -16,7 +15,7 @@ def test_savings_are_net_of_read_output_and_a_tools_names_count_as_one(engine):
     other = format_output(engine, "1234", tool="other")
     recalled = execute(engine, "read_output", id=results[0].id).metadata.tokens.llm
     full, sent = len(LONG) // 2, sum(result.metadata.tokens.llm for result in results)
-    stats = get_stats(engine)
+    stats = engine.results.stats()
     assert stats.by_tool.keys() == {"bash", "other"}
     assert stats.by_tool["bash"] == Savings(
         calls=2,
@@ -30,7 +29,7 @@ def test_savings_are_net_of_read_output_and_a_tools_names_count_as_one(engine):
 
 def test_reading_more_than_was_saved_shows_as_a_loss(engine):
     execute(engine, "read_output", id=format_output(engine, "x" * 400).id)
-    assert get_stats(engine).total.saved_percent == -100
+    assert engine.results.stats().total.saved_percent == -100
 
 
 def test_expired_results_and_other_workspaces_still_count(engine, tmp_path, state):
@@ -38,7 +37,7 @@ def test_expired_results_and_other_workspaces_still_count(engine, tmp_path, stat
     small = make_engine(tmp_path, state, maxStoreBytes=1)
     format_output(small, LONG)
     assert small.store.newest(engine.folders, 9) == []
-    assert get_stats(small).total.ui_tokens == len(LONG) // 2
+    assert small.results.stats().total.ui_tokens == len(LONG) // 2
     small.close()
 
 
@@ -49,7 +48,7 @@ def test_commands_are_ranked_by_how_many_of_their_runs_were_recalled(engine):
             execute(engine, "read_output", id=result.id)
     background = execute(engine, "bash", command="echo up", background=True)
     execute(engine, "read_output", id=background.id)
-    assert get_stats(engine).most_recalled == [
+    assert engine.results.stats().most_recalled == [
         RecalledCommand(command="tox", calls=2, recalled=2),
         RecalledCommand(command="make", calls=2, recalled=1),
     ]
@@ -60,5 +59,5 @@ def test_commands_are_masked(root, state, monkeypatch):
     engine = make_engine(root, state)
     result = format_output(engine, LONG, "deploy made-up-value-81723\n--now")
     execute(engine, "read_output", id=result.id)
-    assert get_stats(engine).most_recalled[0].command == "deploy [toolgist: masked] --now"
+    assert engine.results.stats().most_recalled[0].command == "deploy [toolgist: masked] --now"
     engine.close()

@@ -1,7 +1,6 @@
 import time
 
 from tests.support import execute, format_output, full_output, make_engine, wait_until
-from toolgist.engine import sweeper
 
 
 def test_old_results_expire_with_no_new_one_but_not_those_of_the_last_hour(
@@ -15,8 +14,8 @@ def test_old_results_expire_with_no_new_one_but_not_those_of_the_last_hour(
     writer.close()
 
     idle = make_engine(root, state, retentionDays=0, maxStoreBytes=1)
-    monkeypatch.setattr(sweeper, "FIRST_SECONDS", 0)
-    with sweeper.sweeping(idle):
+    monkeypatch.setattr("toolgist.engine.engine.FIRST_SWEEP_SECONDS", 0)
+    with idle.sweeping():
         wait_until(lambda: len(idle.store.newest(idle.folders, 9)) < 2)
     assert not (state / "outputs" / old.id).exists()
     assert full_output(idle, recent.id) == "recent"

@@ -6,7 +6,6 @@ import random
 import threading
 
 from tests.support import Daemon, execute, full_output, is_running, make_engine, wait_until
-from toolgist.engine import stored
 from toolgist_protocol import GetResultParams, ListResultsParams, to_wire
 
 KILLS = int(os.environ.get("TOOLGIST_KILLS", "6"))
@@ -36,9 +35,9 @@ def test_what_was_replied_to_survives_and_no_file_is_half_written(root, state):
     engine = make_engine(root, state)
     for result, count in replied:
         assert full_output(engine, result["id"]) == "".join(f"{n + 1}\n" for n in range(count))
-        again = stored.get_result(engine, GetResultParams(id=result["id"]))
+        again = engine.results.get(GetResultParams(id=result["id"]))
         assert to_wire(again) == result
-    listed = stored.list_results(engine, ListResultsParams(limit=10**6)).results
+    listed = engine.results.list(ListResultsParams(limit=10**6)).results
     assert {entry.status for entry in listed} <= {"ok", "interrupted"}
     assert not list(state.glob("damaged-*"))
     engine.close()
@@ -48,7 +47,7 @@ def test_a_run_is_running_while_its_daemon_lives_and_interrupted_after(daemon, e
     command = "sleep 0.2; echo $$ > pid; echo halfway; exec sleep 600"
     wanted = GetResultParams(id=daemon.tool("bash", command=command, background=True)["id"])
     wait_until(lambda: full_output(engine, wanted.id))
-    assert stored.get_result(engine, wanted).status == "running"
+    assert engine.results.get(wanted).status == "running"
 
     (owner,) = (state / "owners").iterdir()
     started_at = engine.store.record(wanted.id).started_at
@@ -56,10 +55,10 @@ def test_a_run_is_running_while_its_daemon_lives_and_interrupted_after(daemon, e
     daemon.process.kill()
     daemon.process.wait()
     wait_until(lambda: not is_running(int((root / "pid").read_text())))
-    result = stored.get_result(engine, wanted)
+    result = engine.results.get(wanted)
     assert (result.status, result.success) == ("interrupted", False)
     assert result.llm_content == "interrupted before it ended\nhalfway\n"
     execute(engine, "bash", command="true")  # This removes the dead process's file.
-    entry = stored.list_results(engine, ListResultsParams()).results[-1]
+    entry = engine.results.list(ListResultsParams()).results[-1]
     assert entry.duration_ms == result.metadata.duration_ms >= 900
     assert (entry.lines, entry.headline) == (1, result.error)

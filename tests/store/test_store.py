@@ -19,7 +19,7 @@ from tests.support import (
     full_output,
     make_engine,
 )
-from toolgist.engine import recording, stored
+from toolgist.engine import recording
 from toolgist.store import store
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist_protocol import GetResultParams, ListResultsParams
@@ -58,9 +58,7 @@ def test_only_this_workspaces_results_are_listed(engine, state, tmp_path):
     other = make_engine(tmp_path, state)
     mine, theirs = format_output(engine, "mine"), format_output(other, "theirs")
     other.close()
-    assert [item.id for item in stored.list_results(engine, ListResultsParams()).results] == [
-        mine.id
-    ]
+    assert [item.id for item in engine.results.list(ListResultsParams()).results] == [mine.id]
     assert full_output(engine, theirs.id) == "theirs"
 
 
@@ -83,7 +81,7 @@ def test_results_expire_after_the_retention_period(engine, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: now + 31 * 86400)
     format_output(engine, "new")
     with pytest.raises(UnknownResultError, match="expired"):
-        stored.get_result(engine, GetResultParams(id=old.id))
+        engine.results.get(GetResultParams(id=old.id))
     assert full_output(engine, recent.id) == "recent"
 
 
@@ -131,10 +129,10 @@ def test_an_output_that_leaves_no_room_for_its_row_gives_way(
     result = execute(engine, "bash", command=FAILING)
     check_true_but_unkept(result.llm_content, "disk is full")
     assert os.listdir(state / "outputs") == []
-    assert stored.list_results(engine, ListResultsParams()).results[0].status == "failed"
+    assert engine.results.list(ListResultsParams()).results[0].status == "failed"
     engine.close()
     later = make_engine(root, state)
-    assert stored.get_result(later, GetResultParams(id=result.id)) == result
+    assert later.results.get(GetResultParams(id=result.id)) == result
     later.close()
 
 
@@ -256,7 +254,7 @@ def test_a_run_that_is_only_beginning_is_not_taken_for_an_interrupted_one(engine
     make_spool, listed = store.Spool, []
 
     def list_meanwhile(*arguments):
-        listed.append(pool.submit(stored.list_results, engine, ListResultsParams()))
+        listed.append(pool.submit(engine.results.list, ListResultsParams()))
         wait(listed, timeout=0.2)  # It cannot end before the run is live.
         return make_spool(*arguments)
 
@@ -268,7 +266,7 @@ def test_a_run_that_is_only_beginning_is_not_taken_for_an_interrupted_one(engine
 
 def test_a_hosts_running_result_is_not_taken_for_an_interrupted_one(engine):
     result = format_output(engine, "so far", status="running")
-    (entry,) = stored.list_results(engine, ListResultsParams()).results
+    (entry,) = engine.results.list(ListResultsParams()).results
     assert (entry.status, full_output(engine, result.id)) == ("running", "so far")
 
 

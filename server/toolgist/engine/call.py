@@ -17,6 +17,7 @@ from toolgist.core.request import Request
 from toolgist.core.tool import Context, Job, Tool
 from toolgist.engine.consent import Ask, Question, question_for
 from toolgist.engine.jobs import JobTable, Running
+from toolgist.engine.recall import recall
 from toolgist.engine.recording import Recording
 from toolgist.engine.secrets import named_by_command
 from toolgist.engine.workspace import Workspace
@@ -144,8 +145,6 @@ class Call:
         return work
 
     def _recall(self, wanted: Recalled, notes: Sequence[str]) -> ToolResult:
-        from toolgist.engine.recall import recall  # `toolgist run` never needs it.
-
         result = recall(self._workspace, self.request, wanted, notes, self.cancellation)
         lines = result.metadata.lines
         if (

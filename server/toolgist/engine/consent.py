@@ -45,7 +45,8 @@ def question_for(request: Request, tool: Tool[Any], arguments: Any, context: Con
         if listed := ", ".join(name for name in names if name not in ("", "/dev/null")):
             files = f" of {listed}"
             shown = [shorten(item, _WRITTEN_CHARS) for item in shown]
-    text = f"Allow {tool.name}{files}{': ' * bool(shown)}{', '.join(shown)}?"
+    listed = f": {', '.join(shown)}" if shown else ""
+    text = f"Allow {tool.name}{files}{listed}?"
     return Question(text=_spelled_out(text), diff=diff)
 
 

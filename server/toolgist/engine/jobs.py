@@ -14,6 +14,7 @@ from toolgist.engine.workspace import Workspace
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.reader import Reader
 from toolgist.store.record import Record
+from toolgist.store.search import search
 from toolgist.text.clip import shorten
 from toolgist.text.lines import split_lines
 from toolgist.text.patterns import PatternError
@@ -75,8 +76,6 @@ class JobTable:
         self, result_id: str, pattern: str, offset: int | None, until: float, cancel: Cancellation
     ) -> tuple[int, str]:
         """Reads the store, so it works for a run of another process too."""
-        from toolgist.store.search import search  # Loads RE2, which most runs never need.
-
         try:
             record, reader = self._open(result_id)
             offset = offset or self._first_new.get(result_id, 1)

@@ -1,7 +1,5 @@
 """Joins the summarizers to the views, neither of which knows the other or the store."""
 
-from collections.abc import Callable
-
 from toolgist.core.outcome import Outcome
 from toolgist.core.request import Request
 from toolgist.core.subject import EarlierRuns, Excerpt, Subject
@@ -12,6 +10,8 @@ from toolgist.present.views import Presented, present
 from toolgist.store.errors import StoreError
 from toolgist.store.reader import Reader
 from toolgist.store.record import Record
+from toolgist.summarize import choose
+from toolgist.summarize.excerpt import load_excerpt
 from toolgist_protocol import Finding
 
 __all__ = ["present_run"]
@@ -27,8 +27,6 @@ def present_run(
     check = request.cancellation.check if is_long else lambda: None
 
     def summarize(excerpt: Excerpt) -> Summary | None:
-        from toolgist.summarize import choose  # A silent command needs no summarizer.
-
         # A finished run that is shown again would be compared with itself.
         is_new = outcome.status != "running" and not origin.record.result_json
         subject = Subject(
@@ -46,14 +44,13 @@ def present_run(
         return choose.summarize(subject)
 
     return present(
-        request, outcome, reader, origin, lambda: _load(reader, request.intent, check), summarize
+        request,
+        outcome,
+        reader,
+        origin,
+        lambda: load_excerpt(reader, request.intent, check),
+        summarize,
     )
-
-
-def _load(reader: Reader, intent: str = "", check: Callable[[], None] = lambda: None) -> Excerpt:
-    from toolgist.summarize.excerpt import load_excerpt
-
-    return load_excerpt(reader, intent, check)
 
 
 def _earlier_runs(workspace: Workspace, record: Record) -> EarlierRuns | None:
@@ -65,7 +62,7 @@ def _earlier_runs(workspace: Workspace, record: Record) -> EarlierRuns | None:
             passing = store.last_run(key or "", "ok")
             if passing is None:
                 return None
-            return _load(Reader(store.output(passing), workspace.model_renderer(passing.details)))
+            return load_excerpt(workspace.model_reader(passing))
         except StoreError:
             return None
 

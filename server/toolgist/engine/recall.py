@@ -38,7 +38,9 @@ def recall(
         reader, outcome = workspace.model_reader(record, cancellation), _outcome(record)
         if wanted.offset < 0:
             wanted = evolve(wanted, offset=max(1, reader.output.total_lines + wanted.offset + 1))
-        notes = [*notes, *outcome.notes, *[_CUT_SHORT] * record.is_cut_short]
+        notes = [*notes, *outcome.notes]
+        if record.is_cut_short:
+            notes.append(_CUT_SHORT)
         call = call_line(request.called_as, request.given_arguments, reader.renderer.safe)
         origin = Origin(
             evolve(record, details=evolve(record.details, call=call)), workspace.folders

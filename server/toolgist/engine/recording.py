@@ -11,7 +11,6 @@ from attrs import evolve
 from toolgist.core.outcome import Outcome, Paged, Screen
 from toolgist.core.request import Request
 from toolgist.engine.presenting import present_run
-from toolgist.engine.titles import live_tail, title_of
 from toolgist.engine.workspace import Workspace
 from toolgist.present.inline import call_line
 from toolgist.present.result import Origin
@@ -20,7 +19,7 @@ from toolgist.present.views import Presented
 from toolgist.store.errors import StoreError
 from toolgist.store.output import Output
 from toolgist.store.reader import Reader
-from toolgist.store.record import Details, Record, dump
+from toolgist.store.record import Details, Record, dump, title_of
 from toolgist.store.spool import Spool
 from toolgist.store.store import new_id
 from toolgist.text.shell import without_here_documents
@@ -31,6 +30,8 @@ __all__ = ["Recording"]
 logger = logging.getLogger(__name__)
 
 _MAX_COMMAND_CHARS = 2000
+_SUBJECTS = ("pattern", "query", "name", "url", "path", "id")
+"""The arguments that say best what a call is about, the best first."""
 
 
 class Recording:
@@ -88,7 +89,7 @@ class Recording:
             uri=result_uri(self.record),
             call=self.record.details.call,
             lines=self.spool.lines,
-            tail=live_tail(self._workspace, self.record, last_lines),
+            tail=self._workspace.live_tail(self.record, last_lines),
         )
 
     @property
@@ -145,7 +146,7 @@ class Recording:
     def _with_call(self, details: Details) -> Details:
         safe = self._workspace.model_renderer(details).safe
         call = call_line(details.called_as, self._request.given_arguments, safe)
-        return evolve(details, call=call, title=title_of(self._request, safe))
+        return evolve(details, call=call, title=title_of(_subject(self._request), safe))
 
     def _present(self, outcome: Outcome, output: Output) -> Presented:
         workspace = self._workspace
@@ -179,3 +180,10 @@ class Recording:
         with contextlib.suppress(StoreError):
             days, max_bytes = settings.retention_days, settings.max_store_bytes
             store.tidy(days=days, max_bytes=max_bytes, keep=result.id)
+
+
+def _subject(request: Request) -> str:
+    """The command as it was typed; for another tool, its name and its main argument."""
+    values = [*map(request.arguments.get, _SUBJECTS), *request.arguments.values()]
+    lines = (value for value in values if isinstance(value, str) and "\n" not in value.strip())
+    return request.command or f"{request.called_as} {next(filter(None, lines), '')}"

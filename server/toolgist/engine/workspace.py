@@ -8,10 +8,12 @@ from toolgist.core.cancellation import Cancellation
 from toolgist.core.editor import Editor
 from toolgist.core.roots import Roots
 from toolgist.core.tool import Shared
+from toolgist.present.inline import INLINE_CHARS
 from toolgist.settings import Settings
 from toolgist.store.reader import Reader
 from toolgist.store.record import Details, Record
 from toolgist.store.store import Store
+from toolgist.text.clip import tail
 from toolgist.text.render import Renderer
 from toolgist.text.secrets import Masker, environment_secrets
 from toolgist_protocol import ToolResult
@@ -54,6 +56,11 @@ class Workspace:
             for_model=True,
             masker=masker,
         )
+
+    def live_tail(self, record: Record, last_lines: bytes) -> str:
+        """The last lines of a running call, for a list or a progress report."""
+        text = self.model_renderer(record.details).render(last_lines)
+        return tail("\n".join(text.rstrip("\n").split("\n")[-3:]), INLINE_CHARS)
 
     def model_reader(self, record: Record, cancellation: Cancellation | None = None) -> Reader:
         check = (cancellation or Cancellation()).check

@@ -5,19 +5,24 @@ import json
 import sys
 import time
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
 import orjson
 from attrs import field, frozen
 
+from toolgist.text.clip import clip
+from toolgist.text.lines import one_line
 from toolgist.text.shell import without_edits
 from toolgist_protocol import Json
 
-__all__ = ["RECORD_COLUMNS", "Details", "Record", "dump", "dump_marks", "load_marks"]
+__all__ = ["RECORD_COLUMNS", "Details", "Record", "dump", "dump_marks", "load_marks", "title_of"]
 
 RECORD_COLUMNS = "id, tool, status, started_at, owner, command, details, result"
+_TITLE_CHARS = 200
+_MASKED_CHARS = 8192
+"""A title is masked before it is clipped, and this much covers any secret in view."""
 
 
 @frozen(kw_only=True)
@@ -29,6 +34,14 @@ class Details:
     call: str = ""
     title: str = ""
     source: str = ""
+    conversation: str = ""
+    """The agent's own id for the conversation that made the call."""
+    agent_chars: int | None = None
+    """For an agent's result, how many characters the agent alone would have shown its model."""
+    passed: bool = False
+    """The model got the agent's own result, and not our text."""
+    rescued: bool = False
+    """Our text holds a failure that the agent's own cut would have lost."""
     redraws: bool = True
     background: bool = False
     cwd: str | None = None
@@ -98,6 +111,10 @@ class Record:
         """The `ToolResult` in its wire form, once the run has ended."""
         result: Json | None = json.loads(self.result_json) if self.result_json else None
         return result
+
+
+def title_of(text: str, safe: Callable[[str], str]) -> str:
+    return clip(one_line(safe(text[:_MASKED_CHARS])), _TITLE_CHARS)
 
 
 def dump(value: Any) -> str:

@@ -23,7 +23,7 @@ def matches(reader: Reader, pattern: str, first_line: int = 1) -> Iterator[Outpu
 
 
 def search(
-    reader: Reader, pattern: str, *, limit: int, line_chars: int, first_line: int = 1
+    reader: Reader, pattern: str, first_line: int = 1, *, limit: int, line_chars: int
 ) -> SearchOutputResult:
     """The first `limit` matching lines, each shortened round its first match, and their total."""
     hits = _hits(reader, pattern, first_line)
@@ -32,7 +32,7 @@ def search(
 
 
 def search_backward(
-    reader: Reader, pattern: str, *, limit: int, line_chars: int, before_line: int
+    reader: Reader, pattern: str, before_line: int, *, limit: int, line_chars: int
 ) -> SearchOutputResult:
     """As `search`, for the lines before `before_line`, the nearest first."""
     hits = itertools.takewhile(lambda hit: hit[0] < before_line, _hits(reader, pattern, 1))

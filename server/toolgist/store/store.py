@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,11 @@ from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.index import Index
 from toolgist.store.output import GrowingFile, Output
 from toolgist.store.owners import Owners
-from toolgist.store.record import RECORD_COLUMNS, Record, dump, dump_marks, load_marks
+from toolgist.store.record import RECORD_COLUMNS, Record, dump, dump_marks, load_marks, title_of
 from toolgist.store.spool import Spool
 from toolgist.text.notices import notice
+from toolgist.text.render import Renderer
+from toolgist.text.secrets import Masker, environment_secrets
 from toolgist_protocol import Tokens
 
 __all__ = ["Cursor", "Store", "new_id"]
@@ -111,7 +114,7 @@ class Store:
                 f"result {result_id} has expired (see the settings retentionDays and maxStoreBytes)"
             )
         if rows:
-            return self._checked(Record.of_row(rows[0][1:]))
+            return self._checked(self._record_of(rows[0][1:]))
         if (self._outputs / result_id).is_file():  # Its index was set aside.
             return Record(id=result_id, tool="unknown", status="unknown", started_at=0)
         raise UnknownResultError(f"no stored result has the id {result_id!r}")
@@ -175,7 +178,7 @@ class Store:
             f" AND status IN ({', '.join('?' * len(statuses))}) ORDER BY seq DESC LIMIT 1",
             (run_key, *statuses),
         )
-        return Record.of_row(rows[0]) if rows else None
+        return self._record_of(rows[0]) if rows else None
 
     def count_recall(self, result_id: str, tokens: int) -> None:
         self.index.execute(
@@ -212,8 +215,6 @@ class Store:
                 retention.remove_orphans(self.index, self._outputs, days)
 
     def _cleared_marker(self, folder: Path) -> Path:
-        from hashlib import sha256  # Slow to import, and only a daemon needs it.
-
         return self._folder / "cleared" / sha256(folder.as_uri().encode()).hexdigest()[:32]
 
     def _select(self, condition: str, values: Sequence[Any] = ()) -> list[Record]:
@@ -222,7 +223,7 @@ class Store:
             f" WHERE expired = 0 AND {condition}",
             values,
         )
-        return [self._checked(Record.of_row(row)) for row in rows]
+        return [self._checked(self._record_of(row)) for row in rows]
 
     def _write(self, record: Record, tokens: Tokens, output: Output | None) -> None:
         names = ("size", "newlines", "chars", "ends_with_newline")
@@ -241,10 +242,20 @@ class Store:
                 self._write(record, tokens, None)
                 self._unwritten.pop(record.id, None)
 
+    def _record_of(self, row: Sequence[Any]) -> Record:
+        """Fills in what version 0.1.0 did not store."""
+        record = Record.of_row(row)
+        if not (details := record.details).title:
+            masker = Masker(environment_secrets(os.environ)).including(details.secrets)
+            text = record.command or details.call.removeprefix("→ ")
+            title = title_of(text, Renderer(masker=masker).safe)
+            record = attrs.evolve(record, details=attrs.evolve(details, title=title))
+        if record.status == "interrupted" and details.duration_ms is None:
+            return self._interrupted(record)
+        return record
+
     def _checked(self, record: Record) -> Record:
         """`record`, as `interrupted` if it says that it is running and nobody is running it."""
-        if record.status == "interrupted" and record.details.duration_ms is None:
-            return self._interrupted(record)  # As an earlier version marked it.
         if record.status != "running":
             return record
         if record.owner == self._owners.token:
@@ -262,7 +273,7 @@ class Store:
             (record.id,),
         )
         if rows:
-            return Record.of_row(rows[0])
+            return self._record_of(rows[0])
         record, path = self._interrupted(record), self._outputs / record.id
         details = dump(attrs.asdict(record.details, recurse=False))
         with contextlib.suppress(OSError, StoreError):

@@ -1,0 +1,265 @@
+"""The stored results, for every front end: listed, followed, paged and searched."""
+
+import contextlib
+import time
+from collections import deque
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from attrs import evolve
+
+from toolgist.catalog import CATALOG
+from toolgist.core.cancellation import Cancellation
+from toolgist.core.outcome import STILL_RUNNING, tool_stopped
+from toolgist.core.request import Request
+from toolgist.engine.presenting import present_run
+from toolgist.engine.stats import get_stats
+from toolgist.engine.workspace import Workspace
+from toolgist.present.result import Origin
+from toolgist.present.uris import result_uri
+from toolgist.store.errors import StoreError, UnknownResultError
+from toolgist.store.reader import Reader
+from toolgist.store.record import Record
+from toolgist.store.search import search, search_backward
+from toolgist.store.store import Cursor
+from toolgist.text.decode import encode
+from toolgist_protocol import (
+    ExecuteToolParams,
+    GetResultParams,
+    GetStatsResult,
+    ListResultsParams,
+    ListResultsResult,
+    ReadOutputParams,
+    ReadOutputResult,
+    ResultEntry,
+    SearchOutputParams,
+    SearchOutputResult,
+    Tokens,
+    ToolResult,
+)
+
+__all__ = ["Follower", "Results", "Update"]
+
+PAGE_BYTES = 1 << 20
+_MATCH_CHARS = 1000
+_MAX_MATCHES = 10_000
+_HISTORY_CALLS = 500
+_RECENT_CALLS = 100
+"""The most that may have come and gone between a follower's making and its first look."""
+_RETRY_SECONDS = 2
+
+
+class Results:
+    """Blocking and thread-safe. Its methods raise `UnknownResultError` and `StoreError`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._store = workspace.store
+
+    def record(self, result_id: str) -> Record:
+        return self._store.record(result_id)
+
+    def has_used(self, result_id: str) -> bool:
+        """Whether any result has had this id, expired or not."""
+        return self._store.has_used(result_id)
+
+    def newest(self, limit: int) -> list[Record]:
+        """The calls made in the workspace's folders, by any process."""
+        return self._store.newest(self._workspace.folders, limit)
+
+    def reader(
+        self, record: Record, *, exact: bool = False, cancellation: Cancellation | None = None
+    ) -> Reader:
+        """An output for a person: unmasked, and with `exact` not cleaned either."""
+        return self._workspace.panel_reader(record, exact=exact, cancellation=cancellation)
+
+    def model_reader(self, record: Record) -> Reader:
+        """An output as a model may see it: cleaned and masked."""
+        return self._workspace.model_reader(record)
+
+    def follow(self) -> "Follower":
+        return Follower(self._workspace)
+
+    def entry(self, record: Record) -> ResultEntry:
+        return _entry(self._workspace, record)
+
+    def list(self, params: ListResultsParams) -> ListResultsResult:
+        return ListResultsResult(results=[self.entry(one) for one in self.newest(params.limit)])
+
+    def get(self, params: GetResultParams) -> ToolResult:
+        from toolgist_protocol.converter import from_wire  # cattrs is slow to import.
+
+        record, workspace = self.record(params.id), self._workspace
+        if result := record.result:
+            return from_wire(result, ToolResult)
+        if record.status == "running":
+            outcome = STILL_RUNNING
+        elif record.status == "interrupted":
+            outcome = tool_stopped(record.tool, "interrupted")
+        else:
+            problem = f"only the output of {record.id} is left: its index was damaged"
+            raise UnknownResultError(problem)
+        call = ExecuteToolParams(
+            tool=record.details.called_as, tool_call_id=record.details.tool_call_id
+        )
+        request = Request.of(call, workspace.settings)
+        origin = Origin(record, workspace.folders, record.duration_ms)
+        return present_run(workspace, request, outcome, self.model_reader(record), origin).result
+
+    def read(
+        self, params: ReadOutputParams, cancellation: Cancellation | None = None
+    ) -> ReadOutputResult:
+        record = self.record(params.id)
+        reader = self.reader(record, exact=params.ansi, cancellation=cancellation)
+        page = reader.window(params.offset, params.column, PAGE_BYTES, params.limit)
+        if len(data := encode(page.text)) > PAGE_BYTES:
+            page = page.cut(len(data[:PAGE_BYTES].decode(errors="ignore")))
+        return ReadOutputResult(
+            text=page.text,
+            total_lines=reader.output.total_lines,
+            next_offset=None if page.reaches_end else page.next_line,
+            next_column=None if page.reaches_end else page.next_column,
+            done=page.reaches_end and record.status != "running",
+        )
+
+    def search(
+        self, params: SearchOutputParams, cancellation: Cancellation | None = None
+    ) -> SearchOutputResult:
+        reader = self.reader(self.record(params.id), cancellation=cancellation)
+        find = search_backward if params.backward else search
+        limit = min(params.limit, _MAX_MATCHES)
+        return find(reader, params.pattern, params.offset, limit=limit, line_chars=_MATCH_CHARS)
+
+    def stats(self) -> GetStatsResult:
+        return get_stats(self._workspace)
+
+    def mark_cleared(self, folder: Path) -> None:
+        """Notes that the problems reported so far in `folder` are not to be shown again."""
+        self._store.mark_cleared(folder)
+
+    def cleared_at(self, folder: Path) -> float:
+        return self._store.cleared_at(folder)
+
+
+class Update(NamedTuple):
+    record: Record
+    entry: ResultEntry
+
+
+class Follower:
+    """Notices the calls that any process starts, advances or ends in a workspace's folders.
+
+    It polls the index, which costs one indexed query while nothing runs. Not thread-safe.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._store = workspace.store
+        self._folders: Sequence[Path] = ()
+        self._cursor: Cursor = (0, "")
+        self._running: dict[str, object] = {}
+        """By id, what was last reported of each call that has not ended."""
+        self._looked_at = time.time()
+        self._retry_at = 0.0
+        # This process's results come directly, so that they come even where the store fails.
+        self._own: deque[Record] = deque()
+        workspace.on_result.append(lambda _, record: self._own.append(record))
+
+    def start(self, folders: Sequence[Path]) -> list[Record]:
+        """Follows `folders` from now on. Returns the commands that ended there before, in order."""
+        self._folders, self._running = folders, {}
+        if not self._store.index.exists():
+            return []
+        others = [name for name, entry in CATALOG.items() if entry.kind != "command"]
+        try:
+            self._cursor = self._store.cursor()
+            recent = [*self._store.running(folders), *self._store.newest(folders, _RECENT_CALLS)]
+            commands = self._store.newest(folders, _HISTORY_CALLS, but=others)
+        except StoreError:
+            return []
+        since = self._looked_at
+        self._running = dict.fromkeys(record.id for record in recent if record.ended_at >= since)
+        earlier = (record for record in commands if record.ended_at < since)
+        return sorted(earlier, key=lambda record: record.ended_at)
+
+    def changes(self) -> list[Update]:
+        """The present state of each call that has changed since the last look."""
+        self._looked_at = time.time()
+        records = [self._own.popleft() for _ in range(len(self._own))]
+        if time.monotonic() > self._retry_at and self._store.index.exists():
+            try:
+                records += self._stored()
+            except StoreError:
+                self._retry_at = time.monotonic() + _RETRY_SECONDS
+        changes = []
+        for record in sorted(records, key=lambda record: record.ended_at):
+            entry = _entry(self._workspace, record)
+            state = (entry.status, entry.lines, entry.tail)
+            if record.status != "running" or self._running.get(record.id) != state:
+                changes.append(Update(record, entry))
+            if record.status == "running":
+                self._running[record.id] = state
+        return changes
+
+    def _stored(self) -> list[Record]:
+        records, cursor = self._store.begun_since(self._cursor, self._folders)
+        for result_id in self._running.keys() - {record.id for record in records}:
+            with contextlib.suppress(UnknownResultError):
+                records.append(self._store.record(result_id))
+        running = [record for record in records if record.status == "running"]
+        self._cursor = cursor
+        self._running = {record.id: self._running.get(record.id) for record in running}
+        ended = (record for record in records if record.status != "running")
+        return [*running, *(record for record in ended if not self._store.is_own(record))]
+
+
+def _entry(workspace: Workspace, record: Record) -> ResultEntry:
+    """A result as a row of a list."""
+    details, result = record.details, record.result
+    error = None if record.status == "running" else tool_stopped(record.tool, "interrupted").error
+    started_at = datetime.fromtimestamp(record.started_at, UTC)
+    entry = ResultEntry(
+        id=record.id,
+        tool_call_id=details.tool_call_id,
+        tool=details.called_as,
+        call=details.call,
+        inline=f"← {details.called_as}: {f'[error] {error}' if error else 'running'}",
+        status=record.status,
+        uri=result_uri(record),
+        started_at=started_at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        source=details.source,
+        kind=_kind(record),
+        title=details.title,
+        headline=error or "running",
+        duration_ms=record.duration_ms,
+        own=workspace.store.is_own(record),
+    )
+    if result is None:
+        return _with_output_so_far(workspace, record, entry)
+    tokens = dict(result["metadata"]["tokens"])
+    return evolve(
+        entry,
+        inline=result["inline"],
+        status=result["status"] if record.status == "unknown" else record.status,
+        headline=result["message"]["content"],
+        lines=result["metadata"]["lines"],
+        tokens=Tokens(saved_percent=tokens.pop("savedPercent"), **tokens),
+    )
+
+
+def _with_output_so_far(workspace: Workspace, record: Record, entry: ResultEntry) -> ResultEntry:
+    with contextlib.suppress(StoreError):
+        output = workspace.store.output(record)
+        entry = evolve(entry, lines=output.total_lines)
+        # Other tools learn which of their lines are secret only as they end.
+        if record.status == "running" and entry.kind == "command":
+            entry = evolve(entry, tail=workspace.live_tail(record, output.last_lines()))
+    return entry
+
+
+def _kind(record: Record) -> str:
+    if known := CATALOG.get(record.tool):
+        return known.kind
+    return "command" if record.command else "other"
