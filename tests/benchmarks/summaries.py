@@ -13,7 +13,7 @@ from tests.benchmarks.harness import ratio, scratch
 from tests.cases import FOLDER, load_cases
 from tests.support import make_engine
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.summarize.command import summarize
+from toolgist.summarize.choose import built_in
 from toolgist.text.terminal import clean
 
 BUDGET = 2000
@@ -68,7 +68,7 @@ def growth(make_line):
         lines = [make_line(number) for number in range(count)]
         numbers = range(1, count + 1)
         output = Excerpt(lines=lines, numbers=numbers, total_lines=count, total_chars=0, text="")
-        return lambda: summarize(Subject(tool="bash", output=output, status="failed", exit_code=1))
+        return lambda: built_in(Subject(tool="bash", output=output, status="failed", exit_code=1))
 
     return ratio(work(8000), work(2000), rounds=3)
 

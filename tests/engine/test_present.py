@@ -7,7 +7,7 @@ import pytest
 from tests.support import execute, format_output, full_output, make_engine, wait_until
 from toolgist.core.summary import Summary
 from toolgist.present.frame import Frame
-from toolgist.summarize import command
+from toolgist.summarize import choose
 
 LONG = "".join(f"line {number}\n" for number in range(1, 2001))
 
@@ -18,7 +18,7 @@ LONG = "".join(f"line {number}\n" for number in range(1, 2001))
     ids=["at once", "while packed"],
 )
 def test_when_a_summarizer_raises_the_model_gets_both_ends(engine, monkeypatch, caplog, faulty):
-    monkeypatch.setattr(command, "summarize", faulty)
+    monkeypatch.setattr(choose, "built_in", faulty)
     result = format_output(engine, LONG, exit_code=1)
     assert "\nline 1\n" in result.llm_content and "\nline 2000\n" in result.llm_content
     ((first, last),) = result.omitted

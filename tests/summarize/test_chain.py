@@ -11,7 +11,7 @@ from tests.support import format_output
 from toolgist.present.frame import Frame
 from toolgist.present.packer import pack_summary
 from toolgist.summarize.chain import split_output
-from toolgist.summarize.command import summarize
+from toolgist.summarize.choose import built_in
 from toolgist.text.purpose import steps_of
 
 LOG = "".join(f"{n:07x} Change number {n} of the pricing rules\n" for n in range(80))
@@ -99,7 +99,7 @@ PARTS = [
 def test_any_chain_keeps_its_budget_and_every_line_is_in_one_part(parts, budget):
     commands, outputs = zip(*parts, strict=True)
     subject = subject_of("x\n" + "".join(outputs), 0, command="; ".join(commands))
-    summary = summarize(subject)
+    summary = built_in(subject)
     covered = [line for part in summary.parts for line in part.output.lines]
     assert covered in ([], subject.output.lines)
     frame = Frame(tool="bash", result_id="k3x9qa7m", budget=budget)

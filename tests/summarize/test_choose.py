@@ -4,7 +4,7 @@ from tests.summarize.runs import subject_of
 from tests.support import format_output
 from toolgist import extensions
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize import command
+from toolgist.summarize import choose
 from toolgist.summarize.choose import summarize
 
 
@@ -34,7 +34,7 @@ def test_a_faulty_one_is_named_in_the_log_and_passed_over(monkeypatch, caplog, s
 
 
 def test_when_ours_fails_the_start_and_the_end_are_shown(engine, monkeypatch):
-    monkeypatch.setattr(command, "summarize", lambda _: 1 / 0)
+    monkeypatch.setattr(choose, "built_in", lambda _: 1 / 0)
     result = format_output(engine, "".join(f"line {number}\n" for number in range(1, 1001)))
     assert result.metadata.summarizer == "ends"
     assert {"line 1", "line 1000"} <= set(result.llm_content.split("\n"))

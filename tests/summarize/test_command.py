@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 from tests.cases import load_cases
 from tests.summarize.runs import FILLER, buried, subject_of
 from tests.support import execute, format_output
-from toolgist.summarize.command import summarize
+from toolgist.summarize.choose import built_in
 from toolgist.text.lines import split_lines
 
 REPOSITORY = Path(__file__).parents[2]
@@ -144,7 +143,7 @@ def test_the_last_line_is_kept(engine, before, exit_code):
 )
 def test_a_file_that_quotes_a_test_run_is_not_one(command, name):
     output = "=== test session starts ===\n=== 2 failed, 1 passed in 0.10s ===\n"
-    assert summarize(subject_of(output, 0, command=command)).name == name
+    assert built_in(subject_of(output, 0, command=command)).name == name
 
 
 def test_source_code_is_shown_from_its_start_whatever_words_it_holds(engine):
@@ -182,26 +181,10 @@ def test_scraps_of_real_outputs_give_rows_and_findings_within_them(endings, data
     lines = data.draw(st.sampled_from(endings))
     kept = sorted(data.draw(st.sets(st.sampled_from(range(len(lines))), min_size=1)))
     subject = subject_of("x\n" + "".join(f"{lines[i][:1000]}\n" for i in kept), exit_code)
-    summary = summarize(subject)
+    summary = built_in(subject)
     places = [row.line for piece in summary.evidence for row in piece.rows]
     places += [finding.output_line for finding in summary.findings]
     assert summary.headline and set(places) <= {None, *subject.output.numbers}
-
-
-@pytest.mark.parametrize(
-    ("text", "headline"),
-    [("hi", "1 line"), ('{"id": 7, "name": "a"}\n' * 200, "200 JSON documents")],
-    ids=["short", "records"],
-)
-def test_a_success_with_no_report_does_not_wait_for_the_selector_to_load(text, headline):
-    script = (
-        "import sys; from tests.summarize.runs import subject_of;"
-        "from toolgist.summarize.choose import summarize;"
-        f"print(summarize(subject_of({text!r}, 0)).headline);"
-        "print('toolgist.summarize.lines.kinds' in sys.modules)"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
-    assert printed == f"{headline}\nFalse\n"
 
 
 def test_the_manual_quotes_a_summary_as_it_is(engine):
@@ -218,7 +201,7 @@ def test_one_long_line_is_known_by_its_start(engine):
 
 def test_our_own_note_of_a_loss_is_not_taken_for_the_cause():
     output = FILLER + "[toolgist: 9000 bytes here were not kept]\n" + FILLER
-    summary = summarize(subject_of(output))
+    summary = built_in(subject_of(output))
     assert "toolgist" not in "".join([summary.headline, *summary.telling])
 
 

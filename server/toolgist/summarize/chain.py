@@ -1,4 +1,4 @@
-"""Finds where each command of a chain printed, given only the command line and the text.
+"""Summarizes a chain of commands part by part, given only the command line and the text.
 
 Titles that `echo` printed are found first, then outputs that have a shape of their own, then views
 of a known length. Commands whose outputs cannot be told apart stay together.
@@ -8,15 +8,22 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from attrs import evolve
+
+from toolgist.core.subject import Excerpt, Subject
+from toolgist.core.summary import Part, Summary
+from toolgist.summarize.command import Printed
 from toolgist.summarize.data.patch import read_patch
+from toolgist.text.lines import count_of
 from toolgist.text.purpose import Step, steps_of
 
-__all__ = ["Span", "split_output"]
+__all__ = ["Span", "split_output", "summarize_chain"]
 
 _MAX_STEPS = 200
+_MAX_LINES = 20_000
 _EXPANSION = r"\$\([^)]*\)|\$\{[^}]*\}|\$[\w?#@]+|`[^`]*`|%[-\d.]*[sd]"
 _PATH = r"[\w.@~/][\w.@~/+=,\[\]-]*"
 _LISTED = (
@@ -46,6 +53,81 @@ class Span(NamedTuple):
     stop: int
     is_exact: bool
     """The first line is known to be the first that its command printed."""
+
+
+def summarize_chain(whole: Printed, summarize: Callable[[Printed], Summary]) -> Summary | None:
+    """`summarize` is called for each part. Returns `None` unless the command is a chain."""
+    subject, steps = whole.subject, whole.steps
+    is_chain = steps[1:] or any(step.kind == "view" and not step.path for step in steps)
+    fits = subject.output.complete and 0 < subject.output.total_lines <= _MAX_LINES
+    if whole.is_part or not (is_chain and fits):
+        return None
+    if whole.kinds <= {"run"}:
+        # The selector reads several tools' reports together, and compares them with the last run's.
+        together = summarize(evolve(whole, is_part=True))
+        if together.recognised or whole.is_short:
+            return together
+    spans = split_output(steps, subject.output.lines)
+    if len(spans) == 1 and not subject.failed:
+        return summarize(Printed(subject, spans[0].steps, True, spans[0].is_exact))
+    runs = [
+        span for span in spans if {step.kind for step in span.steps} & {"run"} or not span.steps
+    ]
+    parts = []
+    for span in spans:
+        output = _slice(subject.output, span.start, span.stop)
+        # Only a run is blamed for a failure, since the other kinds print what they were asked for.
+        own = evolve(subject, output=output, earlier=subject.earlier if runs == [span] else None)
+        if runs[-1:] != [span]:
+            own = evolve(own, status="ok", exit_code=0)
+        if [step.kind for step in span.steps] == ["echo"]:
+            summary = Summary("", noise=(), name="echo")
+        else:
+            summary = summarize(Printed(own, span.steps, True, span.is_exact))
+        parts.append(Part(span.start, output, summary))
+    blamed = next((part for part in parts if runs and part.offset == runs[-1].start), None)
+    return _joined(subject, parts, blamed if subject.failed else None)
+
+
+def _slice(output: Excerpt, start: int, stop: int) -> Excerpt:
+    text = "".join(f"{output.whole_line(number)}\n" for number in range(start + 1, stop + 1))
+    return Excerpt(
+        lines=output.lines[start:stop],
+        numbers=range(1, stop - start + 1),
+        total_lines=stop - start,
+        total_chars=len(text),
+        text=text,
+        shortened=frozenset(n - start for n in output.shortened if start < n <= stop),
+    )
+
+
+def _joined(subject: Subject, parts: Sequence[Part], blamed: Part | None) -> Summary:
+    """The part that failed, or else the first that was recognised, speaks for the chain."""
+    recognised = [part for part in parts if part.summary.recognised]
+    leader = blamed or (None if subject.failed else next(iter(recognised), None))
+    headline = count_of(subject.output.total_lines, "line")
+    if told := [part.summary for part in parts if part.summary.data and not subject.failed]:
+        headline += ": " + "; ".join(each.opening or each.headline for each in told[:3])
+    whole = leader.summary if leader else Summary(headline, name="chain")
+    findings = [
+        evolve(finding, output_line=finding.output_line and finding.output_line + part.offset)
+        for part in parts
+        for finding in part.summary.findings
+    ]
+    return evolve(
+        whole,
+        parts=[
+            evolve(part, summary=evolve(part.summary, opening=""))
+            if part is leader or part.summary.headline == count_of(part.output.total_lines, "line")
+            else part
+            for part in parts
+        ],
+        opening=None if leader else "",
+        then_start=False,
+        findings=findings,
+        files=[*dict.fromkeys(path for part in parts for path in part.summary.files)],
+        notes=[*dict.fromkeys(note for part in parts for note in part.summary.notes)],
+    )
 
 
 def split_output(steps: Sequence[Step], lines: Sequence[str]) -> list[Span]:

@@ -80,7 +80,7 @@ def _rows(part: Part, is_kept: Callable[[int], bool]) -> Iterator[str]:
 
 
 def _why_unquoted(summary: Summary, number: int) -> str:
-    if summary.render or summary.noise is None or number in summary.noise:
+    if summary.noise is None or number in summary.noise:
         return f"{summary.name}: not quoted, but counted or restated as far as there is room"
     if number in summary.minor:
         return "packer: a long comment, which gets room last"

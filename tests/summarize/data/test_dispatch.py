@@ -2,8 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.summarize import data
-from toolgist.text.purpose import steps_of
+from toolgist.summarize.choose import built_in
 
 LINES = [
     *("", " ", "--", ".:", "./a:", "a/", "a/b", "a.c:1:x", "a.c-2-x", "3:x", "total 4", "├── a"),
@@ -25,7 +24,6 @@ def test_no_mix_of_lines_makes_a_family_raise(lines, times, command):
         lines=lines, numbers=numbers, total_lines=len(lines), total_chars=len(text), text=text
     )
     subject = Subject(tool="bash", output=output, command=command)
-    if summary := data.summarize(subject, *steps_of(command)):
+    if summary := built_in(subject):
         rows = [row for piece in summary.evidence for row in piece.rows]
-        rows += [row for size in (0, 90, 900) if summary.render for row in summary.render(size)]
         assert all(row.line in (None, *numbers) for row in rows)

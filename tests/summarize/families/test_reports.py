@@ -5,7 +5,7 @@ import pytest
 from tests.cases import load_cases
 from tests.summarize.runs import subject_of
 from tests.support import format_output
-from toolgist.summarize.command import summarize
+from toolgist.summarize.choose import built_in
 
 CAPTURED = {case.name: case for case in load_cases()}
 
@@ -239,7 +239,7 @@ FAILURES = {
 
 @pytest.mark.parametrize(("output", "expected"), FAILURES.values(), ids=FAILURES)
 def test_a_failure_has_a_true_headline_and_one_finding(output, expected):
-    summary = summarize(subject_of(output))
+    summary = built_in(subject_of(output))
     [found] = summary.findings
     assert (summary.headline, found.name, found.message, found.path, found.line) == expected
 
@@ -264,8 +264,8 @@ PASSES = [
 
 @pytest.mark.parametrize(("output", "headline"), PASSES)
 def test_a_passing_run_is_its_counts_unless_the_command_failed(output, headline):
-    assert summarize(subject_of(output, 0)).headline == headline
-    assert summarize(subject_of(output, 1)).headline.startswith("The command failed")
+    assert built_in(subject_of(output, 0)).headline == headline
+    assert built_in(subject_of(output, 1)).headline.startswith("The command failed")
 
 
 @pytest.mark.parametrize(
@@ -282,7 +282,7 @@ def test_a_passing_run_is_its_counts_unless_the_command_failed(output, headline)
     ],
 )
 def test_a_successful_build_says_what_it_did(output, headline):
-    assert summarize(subject_of(output, 0)).headline == headline
+    assert built_in(subject_of(output, 0)).headline == headline
 
 
 def test_a_diagnostic_that_a_failing_test_printed_is_not_a_build_error():
@@ -295,7 +295,7 @@ def test_a_diagnostic_that_a_failing_test_printed_is_not_a_build_error():
         a.c:1:1: error: no
         === 1 failed in 0.10s ===
         """
-    summary = summarize(subject_of(output))
+    summary = built_in(subject_of(output))
     assert (summary.headline, len(summary.findings)) == ("1 failed", 1)
 
 

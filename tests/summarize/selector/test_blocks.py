@@ -3,7 +3,7 @@
 import pytest
 
 from tests.summarize.runs import buried, subject_of, text_of
-from toolgist.summarize.command import summarize
+from toolgist.summarize.choose import built_in
 
 # What is printed; then what must be shown, and what must not.
 REPORTS = {
@@ -166,7 +166,7 @@ def test_a_grave_finding_outranks_a_flood_of_cosmetic_ones(engine):
     ],
 )
 def test_rows_listed_under_a_file_are_findings_in_that_file(output, column):
-    finding = summarize(subject_of(output)).findings[0]
+    finding = built_in(subject_of(output)).findings[0]
     assert (finding.path, finding.line, finding.column) == ("src/a.x", 9, column)
     assert finding.output_line == 3
 
@@ -178,7 +178,7 @@ def test_a_line_unlike_the_rest_is_shown_when_no_word_gives_it_away(engine):
 def test_a_diagnostic_that_is_listed_again_counts_once():
     warnings = "".join(f"C{n}.cs(1,2): warning CS0168: 'v{n}' is never used\n" for n in range(20))
     listing = warnings + "Cart.cs(4,9): error CS0103: 'Price' does not exist\n"
-    summary = summarize(subject_of(listing + "\nBuild FAILED.\n\n" + listing))
+    summary = built_in(subject_of(listing + "\nBuild FAILED.\n\n" + listing))
     assert summary.headline == "21 findings in 21 files (1 error)"
     assert len(summary.findings) == 21
 

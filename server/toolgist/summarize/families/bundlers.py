@@ -5,7 +5,6 @@ import re
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, diagnostics_report, sections
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import Place, find_place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -14,13 +13,13 @@ from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_bundlers"]
 
-_HEADING = lazy(
+_HEADING = re.compile(
     r"(?P<webpack>(?:ERROR|WARNING)(?:\[\w+\])? in (?:(?:\./)?(?P<path>\S+) (?P<line>\d{1,7}):\d)?)"
     r"|(?P<esbuild>✘ \[ERROR\]|▲ \[WARNING\]) |(?P<vite>error during build:)"
 )
 _WEBPACK = r"(?:[\d :-]{21})?webpack \S+ compiled "
-_END = lazy(rf"{_WEBPACK}|\d+ (?:errors?|warnings?)\b|npm (?:error|ERR!)")
-_OUTCOME = lazy(rf"{_WEBPACK}|✓ built in ")
+_END = re.compile(rf"{_WEBPACK}|\d+ (?:errors?|warnings?)\b|npm (?:error|ERR!)")
+_OUTCOME = re.compile(rf"{_WEBPACK}|✓ built in ")
 _BODY_LINES = 60
 
 

@@ -5,7 +5,6 @@ import re
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, diagnostics_report, sections, test_report
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -15,16 +14,16 @@ from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_cmake", "read_ctest", "read_make"]
 
-_TOTALS = lazy(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})")
-_RESULT = lazy(
+_TOTALS = re.compile(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})")
+_RESULT = re.compile(
     r" *\d+/\d+ Test +#\d+: (?P<name>.+?) \.++"
     r"(?! *Passed|\*+(?:Skipped|Not Run \(Dis))(?P<outcome>.+)"
 )
-_ANY_RESULT = lazy(r" *\d+/\d+ Test +#(\d+): ")
-_CTEST_END = lazy(r" *(?:Start +\d+: |\d+/\d+ Test +#|\d+% tests passed)")
-_SETTING = lazy(r"Test command: |Working Directory: |Test timeout computed")
-_STARTED = lazy(r"Test project ")
-_EPILOGUE = lazy(r"\s+\d+ - .+ \(.+\)|The following tests|Errors while running CTest")
+_ANY_RESULT = re.compile(r" *\d+/\d+ Test +#(\d+): ")
+_CTEST_END = re.compile(r" *(?:Start +\d+: |\d+/\d+ Test +#|\d+% tests passed)")
+_SETTING = re.compile(r"Test command: |Working Directory: |Test timeout computed")
+_STARTED = re.compile(r"Test project ")
+_EPILOGUE = re.compile(r"\s+\d+ - .+ \(.+\)|The following tests|Errors while running CTest")
 
 
 def read_ctest(transcript: Transcript, part: range) -> Report | None:
@@ -77,9 +76,9 @@ def _failures(
     ]
 
 
-_HEADING = lazy(r"CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at| in|:) ?(.*)")
-_CMAKE_END = lazy(r"(?!Call Stack)\S")
-_WRITTEN = lazy(r"-- Build files have been written to: ")
+_HEADING = re.compile(r"CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at| in|:) ?(.*)")
+_CMAKE_END = re.compile(r"(?!Call Stack)\S")
+_WRITTEN = re.compile(r"-- Build files have been written to: ")
 _MESSAGE_LINES = 4
 
 
@@ -116,7 +115,7 @@ def _own_place(text: str) -> Place | None:
     return None if in_library(text) or "/Modules/" in text else find_place(text)
 
 
-_FAILED = lazy(r"g?make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*: )?([^\]]+)\] (?!.*\(ignored\))")
+_FAILED = re.compile(r"g?make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*: )?([^\]]+)\] (?!.*\(ignored\))")
 _NAMED_TARGETS = 3
 
 

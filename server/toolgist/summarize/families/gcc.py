@@ -1,5 +1,6 @@
 """GCC, Clang and the linkers that they run."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -10,7 +11,6 @@ from toolgist.summarize.families.report import (
     place_pattern,
     read_diagnostics,
 )
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import Problem
@@ -18,17 +18,17 @@ from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_gcc"]
 
-_HEAD = lazy(
+_HEAD = re.compile(
     r"\s*+(?!\[ )"
     + place_pattern("c|cc|cpp|cxx|h|hh|hpp|hxx|tcc|inl|inc|def|m|mm|cu")
     + r": (?:fatal )?(?P<severity>error|warning): (?P<message>.+)"
 )
-_LINKER = lazy(
+_LINKER = re.compile(
     r"(?:undefined reference to|multiple definition of|undefined symbol:|duplicate symbol:?"
     r"|cannot find -l)[^;]*"
 )
-_LINK_FAILED = lazy(r"\S+: error: (?:ld returned|linker command failed)")
-_INSTANTIATED = lazy(r"required from here|requested here|in expansion of macro")
+_LINK_FAILED = re.compile(r"\S+: error: (?:ld returned|linker command failed)")
+_INSTANTIATED = re.compile(r"required from here|requested here|in expansion of macro")
 _REACH_LINES = 60
 
 

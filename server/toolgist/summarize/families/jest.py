@@ -1,6 +1,7 @@
 """Jest, and the runners that report as it does: Vitest and Mocha."""
 
 import bisect
+import re
 
 from attrs import evolve
 
@@ -11,7 +12,6 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import Problem
@@ -19,11 +19,11 @@ from toolgist.text.lines import count_of
 
 __all__ = ["read_jest", "read_mocha", "read_vitest"]
 
-_JEST_TOTALS = lazy(r"(Tests|Test Suites): +(\d.*total)$")
+_JEST_TOTALS = re.compile(r"(Tests|Test Suites): +(\d.*total)$")
 _JEST_NAMES = {"passed": "passed", "failed": "failed", "skipped": "skipped", "todo": "todo"}
-_FILE = lazy(r" ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$")
-_JEST_HEADING = lazy(r"  ● (?!Console$)(.+)")
-_JEST_END = lazy(r"  (?:● |console\.\w+$)| ?(?:PASS|FAIL) |[^\s]| › \d")
+_FILE = re.compile(r" ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$")
+_JEST_HEADING = re.compile(r"  ● (?!Console$)(.+)")
+_JEST_END = re.compile(r"  (?:● |console\.\w+$)| ?(?:PASS|FAIL) |[^\s]| › \d")
 _BROKEN_SUITE = "Test suite failed to run"
 
 
@@ -58,11 +58,13 @@ def read_jest(transcript: Transcript, part: range) -> Report | None:
     return evolve(report, headline=f"{report.headline} in {count_of(suites, 'suite')}")
 
 
-_VITEST_TOTALS = lazy(r" +(Test Files|Tests|Errors)  (\d.*|no tests)$")
+_VITEST_TOTALS = re.compile(r" +(Test Files|Tests|Errors)  (\d.*|no tests)$")
 _VITEST_NAMES = {word: word for word in ("passed", "failed", "skipped", "todo", "errors")}
 _VITEST_NAMES["error"] = "errors"
-_VITEST_HEADING = lazy(r" FAIL  (.+)|⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯")
-_VITEST_END = lazy(r"⎯{3}| Test Files ")
+_VITEST_HEADING = re.compile(
+    r" FAIL  (.+)|⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯"
+)
+_VITEST_END = re.compile(r"⎯{3}| Test Files ")
 
 
 def read_vitest(transcript: Transcript, part: range) -> Report | None:
@@ -95,10 +97,10 @@ def read_vitest(transcript: Transcript, part: range) -> Report | None:
     return test_report("vitest", counts, problems[::-1], run, failing[-3:], headline)
 
 
-_MOCHA_TOTALS = lazy(r"  \d+ (?:passing \(\d+\w+\)|failing|pending)$")
+_MOCHA_TOTALS = re.compile(r"  \d+ (?:passing \(\d+\w+\)|failing|pending)$")
 _MOCHA_NAMES = {"passing": "passed", "failing": "failed", "pending": "skipped"}
-_MOCHA_HEADING = lazy(r"  \d+\) (.+)")
-_MOCHA_END = lazy(r"\S|  \w")
+_MOCHA_HEADING = re.compile(r"  \d+\) (.+)")
+_MOCHA_END = re.compile(r"\S|  \w")
 _MAX_DEPTH = 8
 
 

@@ -1,5 +1,6 @@
 """JUnit's launchers, Maven, Gradle and javac."""
 
+import re
 from collections import Counter
 
 from attrs import evolve
@@ -12,7 +13,6 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import distinct
@@ -20,14 +20,14 @@ from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_gradle", "read_javac", "read_junit", "read_maven"]
 
-_MAVEN_TOTALS = lazy(
+_MAVEN_TOTALS = re.compile(
     r"(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), "
     r"Skipped: (\d{1,9})(?:, Flakes: \d+)?$"
 )
-_MAVEN_HEADING = lazy(
+_MAVEN_HEADING = re.compile(
     r"(?:\[ERROR\] )?(?!\[|Tests run)(\S.*?)(?<! ) ++(?:-- )?Time elapsed: .*<<< [FE]"
 )
-_MAVEN_END = lazy(r"\[(?:INFO|ERROR|WARNING)\]|Results ?:|Running ")
+_MAVEN_END = re.compile(r"\[(?:INFO|ERROR|WARNING)\]|Results ?:|Running ")
 
 
 def read_maven(transcript: Transcript, part: range) -> Report | None:
@@ -49,10 +49,10 @@ def read_maven(transcript: Transcript, part: range) -> Report | None:
     )
 
 
-_TOTAL = lazy(r"\[ +(\d{1,9}) tests (successful|failed|skipped|aborted) +\]$")
-_TOTALS_4 = lazy(r"Tests run: (\d{1,9}),  Failures: (\d{1,9})$|OK \((\d{1,9}) tests?\)$")
-_JUNIT_HEADING = lazy(r"  JUnit \w+:(.+)|\d+\) (\S+\(.+\))$")
-_JUNIT_END = lazy(r"Test run finished|FAILURES!!!")
+_TOTAL = re.compile(r"\[ +(\d{1,9}) tests (successful|failed|skipped|aborted) +\]$")
+_TOTALS_4 = re.compile(r"Tests run: (\d{1,9}),  Failures: (\d{1,9})$|OK \((\d{1,9}) tests?\)$")
+_JUNIT_HEADING = re.compile(r"  JUnit \w+:(.+)|\d+\) (\S+\(.+\))$")
+_JUNIT_END = re.compile(r"Test run finished|FAILURES!!!")
 
 
 def read_junit(transcript: Transcript, part: range) -> Report | None:
@@ -76,11 +76,11 @@ def read_junit(transcript: Transcript, part: range) -> Report | None:
     return test_report("junit", counts, problems, range(part.start, totals[-1][0] + 1), [])
 
 
-_OUTCOME = lazy(r"BUILD (SUCCESSFUL|FAILED) in ")
-_GRADLE_TOTALS = lazy(r"(\d{1,9}) tests? completed, \d+ failed")
-_GRADLE_HEADING = lazy(r"(?=.* FAILED$)([^\s>].*? > .+) FAILED$")
-_GRADLE_END = lazy(r"\S")
-_FAILED_TASK = lazy(r"(?:> Task )?(:\S+) FAILED$")
+_OUTCOME = re.compile(r"BUILD (SUCCESSFUL|FAILED) in ")
+_GRADLE_TOTALS = re.compile(r"(\d{1,9}) tests? completed, \d+ failed")
+_GRADLE_HEADING = re.compile(r"(?=.* FAILED$)([^\s>].*? > .+) FAILED$")
+_GRADLE_END = re.compile(r"\S")
+_FAILED_TASK = re.compile(r"(?:> Task )?(:\S+) FAILED$")
 
 
 def read_gradle(transcript: Transcript, part: range) -> Report | None:
@@ -104,17 +104,17 @@ def read_gradle(transcript: Transcript, part: range) -> Report | None:
     return test_report("gradle", counts, problems, range(part.start, totals[-1][0] + 1), quotes)
 
 
-_HEAD = lazy(
+_HEAD = re.compile(
     r"\s*+(?P<path>(?:[A-Za-z]:)?[^:]{1,300}\.java):(?P<line>\d{1,7}): "
     r"(?P<severity>error|warning): "
     r"(?:\[(?P<rule>[\w-]+)\] )?(?P<message>.+)"
 )
-_MAVEN_HEAD = lazy(
+_MAVEN_HEAD = re.compile(
     r"\[(?P<severity>ERROR|WARNING)\] (?P<path>\S+\.java):\[(?P<line>\d{1,7}),"
     r"(?P<column>\d{1,5})\] "
     r"(?P<message>.+)"
 )
-_SYMBOL = lazy(r"(?:\[ERROR\])?\s+symbol: +(.+)")
+_SYMBOL = re.compile(r"(?:\[ERROR\])?\s+symbol: +(.+)")
 
 
 def read_javac(transcript: Transcript, part: range) -> Report | None:

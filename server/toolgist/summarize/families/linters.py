@@ -1,5 +1,7 @@
 """Linters and type checkers."""
 
+import re
+
 from attrs import evolve
 
 from toolgist.summarize.families.report import (
@@ -9,7 +11,6 @@ from toolgist.summarize.families.report import (
     read_diagnostics,
     sections,
 )
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import Place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import Problem, diagnostic_weight, is_cosmetic
@@ -18,9 +19,9 @@ from toolgist.text.lines import count_of
 
 __all__ = ["read_eslint", "read_mypy", "read_ruff", "read_shellcheck", "read_tsc"]
 
-_MYPY_HEAD = lazy(place_pattern("pyi?") + r"(?::\d+:\d+)?: error: (?P<message>.+)")
-_MYPY_TOTALS = lazy(r"Found (\d{1,9}) errors? in \d+ files? \(|Success: no issues found in ")
-_CODE = lazy(r" \[([a-z-]+)\]$")
+_MYPY_HEAD = re.compile(place_pattern("pyi?") + r"(?::\d+:\d+)?: error: (?P<message>.+)")
+_MYPY_TOTALS = re.compile(r"Found (\d{1,9}) errors? in \d+ files? \(|Success: no issues found in ")
+_CODE = re.compile(r" \[([a-z-]+)\]$")
 _WRAPPED_LINES = 5
 
 
@@ -51,13 +52,13 @@ def _unwrapped(lines: list[str], problem: Problem, limit: int) -> Problem:
     return problem
 
 
-_RUFF_HEAD = lazy(
+_RUFF_HEAD = re.compile(
     rf"(?:{place_pattern('pyi?|ipynb')}: )?(?P<rule>[A-Z]+\d+|[a-z]+"
     rf"(?:-[a-z]+)+(?=:)|SyntaxError):? "
     r"(?:\[\*\] )?(?P<message>.+)"
 )
-_RUFF_TOTALS = lazy(r"Found (\d{1,9}) errors?(?:\.| \(\d+ fixed, (\d{1,9}) remaining\)\.)$")
-_FIXABLE = lazy(r"\[\*\] \d+ fixable")
+_RUFF_TOTALS = re.compile(r"Found (\d{1,9}) errors?(?:\.| \(\d+ fixed, (\d{1,9}) remaining\)\.)$")
+_FIXABLE = re.compile(r"\[\*\] \d+ fixable")
 _CLEAN = "All checks passed!"
 
 
@@ -84,11 +85,11 @@ def read_ruff(transcript: Transcript, part: range) -> Report | None:
     return diagnostics_report("ruff", transcript, problems, quotes, errors=errors)
 
 
-_TSC_HEAD = lazy(
+_TSC_HEAD = re.compile(
     r"(?:(?P<path>\S.{0,300}?)[:(](?P<line>\d{1,7})[:,](?P<column>\d{1,5})(?:\):| -) )?"
     r"error (?P<rule>TS\d+): (?P<message>.+)"
 )
-_TSC_TOTALS = lazy(r"Found (\d{1,9}) errors?(?: in .+|\.)$")
+_TSC_TOTALS = re.compile(r"Found (\d{1,9}) errors?(?: in .+|\.)$")
 
 
 def read_tsc(transcript: Transcript, part: range) -> Report | None:
@@ -101,8 +102,8 @@ def read_tsc(transcript: Transcript, part: range) -> Report | None:
     return diagnostics_report("tsc", transcript, problems, quotes, **counted)
 
 
-_ROW = lazy(r" +(\d{1,7}):(\d{1,5}) +(error|warning) +(.+)")
-_ESLINT_TOTALS = lazy(r"✖ \d+ problems? \((\d{1,9}) errors?, (\d{1,9}) warnings?\)")
+_ROW = re.compile(r" +(\d{1,7}):(\d{1,5}) +(error|warning) +(.+)")
+_ESLINT_TOTALS = re.compile(r"✖ \d+ problems? \((\d{1,9}) errors?, (\d{1,9}) warnings?\)")
 
 
 def read_eslint(transcript: Transcript, part: range) -> Report | None:
@@ -137,9 +138,9 @@ def read_eslint(transcript: Transcript, part: range) -> Report | None:
     )
 
 
-_HEADING = lazy(r"In (.+) line (\d{1,7}):$")
-_END = lazy(r"For more information:")
-_COMMENT = lazy(r"(\s*)\^[-^]* (SC\d+)(?: \((\w+)\))?: (.+)")
+_HEADING = re.compile(r"In (.+) line (\d{1,7}):$")
+_END = re.compile(r"For more information:")
+_COMMENT = re.compile(r"(\s*)\^[-^]* (SC\d+)(?: \((\w+)\))?: (.+)")
 _WEIGHTS = {"error": W.DIAGNOSTIC, "warning": W.NOTABLE_WARNING}
 
 

@@ -1,11 +1,11 @@
 """`node --test`, with its TAP and spec reporters."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, sections, test_report
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -14,15 +14,15 @@ from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read_node_test"]
 
-_TOTAL = lazy(r"[#ℹ] (pass|fail|cancelled|skipped|todo|duration_ms) (\d{1,12})")
+_TOTAL = re.compile(r"[#ℹ] (pass|fail|cancelled|skipped|todo|duration_ms) (\d{1,12})")
 _NAMES = {"pass": "passed", "fail": "failed"}
-_NOT_OK = lazy(r"\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)")
-_YAML_END = lazy(r"\s*(?:\.\.\.$|# Subtest)")
-_FIELD = lazy(r"\s*(duration_ms|type|location|failureType|error|code|name|operator|stack): ")
-_EMPTY_FIELD = lazy(r"\s*(?:expected|actual):$")
-_SPEC_HEADING = lazy(r"✖ (.+) \([\d.]+ms\)$")
-_SPEC_END = lazy(r"\S")
-_RESULT = lazy(r"[✔✖▶] |(?:not )?ok \d")
+_NOT_OK = re.compile(r"\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)")
+_YAML_END = re.compile(r"\s*(?:\.\.\.$|# Subtest)")
+_FIELD = re.compile(r"\s*(duration_ms|type|location|failureType|error|code|name|operator|stack): ")
+_EMPTY_FIELD = re.compile(r"\s*(?:expected|actual):$")
+_SPEC_HEADING = re.compile(r"✖ (.+) \([\d.]+ms\)$")
+_SPEC_END = re.compile(r"\S")
+_RESULT = re.compile(r"[✔✖▶] |(?:not )?ok \d")
 _REACH_LINES = 500
 _NO_REASON = "'test failed'"
 

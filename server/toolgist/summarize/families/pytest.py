@@ -13,7 +13,6 @@ from toolgist.summarize.families.report import (
     test_report,
 )
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -26,30 +25,30 @@ _NAMES = {
     word: word for word in ("passed", "failed", "skipped", "xfailed", "xpassed", "deselected")
 }
 _NAMES |= {"error": "errors", "errors": "errors", "warning": "warnings", "warnings": "warnings"}
-_TOTALS = lazy(
+_TOTALS = re.compile(
     r"(?:=+ )?((?:\d+ (?:subtests )?[a-z]+(?:, )?)++|no tests ran"
     r"|(?:[\d/]+|no) tests? collected(?: \(\d+ deselected\))?(?:, \d+ errors?)?)( in [\d.]+s)"
     r"(?: \([\d:]+\))?(?: =+)?$"
 )
-_BANNER = lazy(r"=+ (test session starts|FAILURES|ERRORS|[a-zA-Z ]+) =+$")
-_ANY_BANNER = lazy(r"={3,} (.+) ={3,}$")
-_USUAL_SECTION = lazy(r"test session starts|FAILURES|ERRORS|warnings summary|.* in [\d.]+s")
-_HEADING = lazy(r"_++ (?!_ )(?:(ERROR) (?:at \w+ of|collecting) )?(.+) _+$")
-_SECTION_END = lazy(r"=+ .+ =+$|-+ (?:generated \w+|coverage:) ")
-_LISTED = lazy(r"(FAILED|ERROR) ([^\s:]+(?:::.+?)?)(?: - (.*))?$")
-_RESULT = lazy(
+_BANNER = re.compile(r"=+ (test session starts|FAILURES|ERRORS|[a-zA-Z ]+) =+$")
+_ANY_BANNER = re.compile(r"={3,} (.+) ={3,}$")
+_USUAL_SECTION = re.compile(r"test session starts|FAILURES|ERRORS|warnings summary|.* in [\d.]+s")
+_HEADING = re.compile(r"_++ (?!_ )(?:(ERROR) (?:at \w+ of|collecting) )?(.+) _+$")
+_SECTION_END = re.compile(r"=+ .+ =+$|-+ (?:generated \w+|coverage:) ")
+_LISTED = re.compile(r"(FAILED|ERROR) ([^\s:]+(?:::.+?)?)(?: - (.*))?$")
+_RESULT = re.compile(
     r"(?:([^\s:]++::.+) |\[gw\d+\] \[ *\d+%\] )(PASSED|FAILED|ERROR|SKIPPED)\b(?: (\S+::.+))?"
 )
-_DOTS = lazy(r"(?:\S+\.py )?([.FEsxX]+)(?: +\[ *(\d+)%\])?$")
+_DOTS = re.compile(r"(?:\S+\.py )?([.FEsxX]+)(?: +\[ *(\d+)%\])?$")
 _DOT_NAMES = {".": "passed", "F": "failed", "E": "errors", "s": "skipped", "x": "xfailed"}
-_STARTED = lazy(r"\S+\.py::")
-_COLLECTED = lazy(r"(?:collecting \.\.\. )?collected (\d{1,9}) item")
-_WARNING = lazy(r"  \S+:\d+: (\w*Warning: .*)")
-_CRASH_LINE = lazy(r"(\S+\.py:\d+: )?(.+)")
+_STARTED = re.compile(r"\S+\.py::")
+_COLLECTED = re.compile(r"(?:collecting \.\.\. )?collected (\d{1,9}) item")
+_WARNING = re.compile(r"  \S+:\d+: (\w*Warning: .*)")
+_CRASH_LINE = re.compile(r"(\S+\.py:\d+: )?(.+)")
 _CRASH_REACH_LINES = 2000
 _MAX_CRASH_LINES = 100
 _MAX_COLLECTED_LINES = 5000
-_STOP = lazy(r"!+ .+ !+$")
+_STOP = re.compile(r"!+ .+ !+$")
 
 
 def read_pytest(transcript: Transcript, part: range) -> Report | None:
@@ -209,15 +208,17 @@ def _warnings(transcript: Transcript, run: range) -> list[Problem]:
     ]
 
 
-_CAPTURED = lazy(r"-+ Captured .+ -+$")
-_FRAME = lazy(
+_CAPTURED = re.compile(r"-+ Captured .+ -+$")
+_FRAME = re.compile(
     r"[^\s:]+(?::[\\/][^\s:]+)?:\d+:(?: in \S+| \w+)?$|file \S+, line \d+$"
     r"|E +File \".+\", line \d"
 )
-_FILLER = lazy(
+_FILLER = re.compile(
     r"E\W*$|E +(?:\? |Use -v|\.\.\.Full output|Full diff:|Omitting \d|\(pytest_assertion)"
 )
-_DIFFERENCE = lazy(r"E ++(?:[-+] (?! *(?:where|and) )|At index|.* != |Obtained|Expected|Actual)")
+_DIFFERENCE = re.compile(
+    r"E ++(?:[-+] (?! *(?:where|and) )|At index|.* != |Obtained|Expected|Actual)"
+)
 _EXAMPLE = ("Falsifying example", "Failing test case")
 """The input by which Hypothesis made it fail."""
 _EXAMPLE_LINES = 5

@@ -1,56 +1,66 @@
 """Which families to try on an output. Each is a function in a module here."""
 
 import functools
-import importlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from toolgist.summarize.families import (
+    bundlers,
+    cmake,
+    gcc,
+    go,
+    installers,
+    jest,
+    jvm,
+    linters,
+    node_test,
+    pytest,
+    rust,
+    xunit,
+)
+from toolgist.summarize.families.report import Report
+from toolgist.summarize.lines.transcript import Transcript
 from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
-
-if TYPE_CHECKING:  # `may_have_a_family` is asked before the selector is imported.
-    from toolgist.summarize.families.report import Report
-    from toolgist.summarize.lines.transcript import Transcript
 
 __all__ = ["may_have_a_family", "read_reports"]
 
-# A family is imported only for an output that holds one of its marks. Test runners come first,
+# A family is tried only on an output that holds one of its marks. Test runners come first,
 # since what a test prints may look like a compiler's diagnostic.
-_MARKS = {
-    "pytest.read_pytest": (
+_MARKS: dict[Callable[[Transcript, range], Report | None], tuple[str, ...]] = {
+    pytest.read_pytest: (
         *("test session starts", " passed", " failed", "no tests ran", "%]", " collected"),
         *(" error in ", " errors in ", "= ERRORS =", "= FAILURES ="),
     ),
-    "xunit.read_unittest": ("\nRan ",),
-    "jest.read_jest": ("Test Suites: ",),
-    "jest.read_vitest": (" Test Files ",),
-    "jest.read_mocha": (" passing (",),
-    "node_test.read_node_test": ("# duration_ms ", "ℹ duration_ms "),
-    "rust.read_nextest": (" Summary [",),
-    "rust.read_cargo_test": ("\ntest result: ",),
-    "go.read_go_test": ("\nok  \t", "\nFAIL\t", "--- FAIL: ", "--- PASS: "),
-    "jvm.read_maven": ("Tests run: ",),
-    "jvm.read_gradle": (" actionable task", "\nBUILD FAILED in "),
-    "jvm.read_junit": (" tests successful ", "\nJUnit version "),
-    "cmake.read_ctest": ("% tests passed",),
-    "xunit.read_rspec": (" example, ", " examples, "),
-    "xunit.read_phpunit": ("\nPHPUnit ", ", Assertions: "),
-    "gcc.read_gcc": (": error: ", ": warning: ", ": fatal error: "),
-    "rust.read_rustc": (".rs:", "    Finished "),
-    "go.read_go_build": (".go:",),
-    "jvm.read_javac": (".java:",),
-    "linters.read_tsc": ("error TS",),
-    "linters.read_eslint": (" problem (", " problems ("),
-    "linters.read_mypy": (" source file", "errors prevented further checking"),
-    "linters.read_ruff": ("\nFound ", "\nAll checks passed!"),
-    "linters.read_shellcheck": ("^ SC", "- SC"),
-    "cmake.read_cmake": ("\nCMake Error", "\nCMake Warning", "-- Build files have been written"),
-    "bundlers.read_bundlers": (" compiled ", "✘ [ERROR]", "error during build:", "✓ built in "),
-    "installers.read_installers": (
+    xunit.read_unittest: ("\nRan ",),
+    jest.read_jest: ("Test Suites: ",),
+    jest.read_vitest: (" Test Files ",),
+    jest.read_mocha: (" passing (",),
+    node_test.read_node_test: ("# duration_ms ", "ℹ duration_ms "),
+    rust.read_nextest: (" Summary [",),
+    rust.read_cargo_test: ("\ntest result: ",),
+    go.read_go_test: ("\nok  \t", "\nFAIL\t", "--- FAIL: ", "--- PASS: "),
+    jvm.read_maven: ("Tests run: ",),
+    jvm.read_gradle: (" actionable task", "\nBUILD FAILED in "),
+    jvm.read_junit: (" tests successful ", "\nJUnit version "),
+    cmake.read_ctest: ("% tests passed",),
+    xunit.read_rspec: (" example, ", " examples, "),
+    xunit.read_phpunit: ("\nPHPUnit ", ", Assertions: "),
+    gcc.read_gcc: (": error: ", ": warning: ", ": fatal error: "),
+    rust.read_rustc: (".rs:", "    Finished "),
+    go.read_go_build: (".go:",),
+    jvm.read_javac: (".java:",),
+    linters.read_tsc: ("error TS",),
+    linters.read_eslint: (" problem (", " problems ("),
+    linters.read_mypy: (" source file", "errors prevented further checking"),
+    linters.read_ruff: ("\nFound ", "\nAll checks passed!"),
+    linters.read_shellcheck: ("^ SC", "- SC"),
+    cmake.read_cmake: ("\nCMake Error", "\nCMake Warning", "-- Build files have been written"),
+    bundlers.read_bundlers: (" compiled ", "✘ [ERROR]", "error during build:", "✓ built in "),
+    installers.read_installers: (
         *("Successfully installed ", " package", "npm e", "npm ERR!"),
         *("\nERROR: ", "Failed to ", "No solution found"),
     ),
-    "cmake.read_make": (": *** ",),
+    cmake.read_make: (": *** ",),
 }
 _BARE_MARKS = [mark.lstrip("\n") for marks in _MARKS.values() for mark in marks]
 _SIFTED_CHARS = 300_000
@@ -69,16 +79,13 @@ def may_have_a_family(text: str) -> bool:
     return any(mark in text for mark in _BARE_MARKS)
 
 
-def read_reports(transcript: "Transcript", part: range) -> Iterator["Report"]:
+def read_reports(transcript: Transcript, part: range) -> Iterator[Report]:
     text = "\n" + "\n".join(transcript.lines[part.start : part.stop])
     if len(text) > _SIFTED_CHARS:  # One pass finds the few lines that hold any mark.
         data = text.encode(errors="replace")
         found = list(islice(matching_lines(_any_mark(), data), _MAX_MARKED_LINES))
         if len(found) < _MAX_MARKED_LINES:
             text = "".join(f"\n{data[start:end].decode()}" for start, _, end in found)
-    for family, marks in _MARKS.items():
-        if any(mark in text for mark in marks):
-            module, _, function = family.partition(".")
-            read = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-            if report := read(transcript, part):
-                yield report
+    for read, marks in _MARKS.items():
+        if any(mark in text for mark in marks) and (report := read(transcript, part)):
+            yield report

@@ -7,7 +7,6 @@ from typing import Any
 from attrs import field, frozen
 
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import Place, find_place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import Problem, diagnostic_weight, distinct
@@ -26,7 +25,7 @@ __all__ = [
     "test_report",
 ]
 
-_COUNT = lazy(r"(?<!\d)(\d{1,12}) ([a-z]+(?: passed| failed)?)")
+_COUNT = re.compile(r"(?<!\d)(\d{1,12}) ([a-z]+(?: passed| failed)?)")
 _ORDER = ("failed", "errors", "passed", "skipped")
 
 
@@ -113,10 +112,10 @@ def sections(
 
 _BODY_LINES = 40
 _SUPPORT_LINES = 3
-_CODE_OR_FIX = lazy(r"\s*(?:\d+|-) ")
-_POINTER = lazy(r"[-~_|/\s]*+\^[-^~_|/ ]*+\w")
-_ARROW = lazy(r"\s*--> ")
-_RULE_AT_END = lazy(r"\[([\w=+,:./-]{2,60})\]$")
+_CODE_OR_FIX = re.compile(r"\s*(?:\d+|-) ")
+_POINTER = re.compile(r"[-~_|/\s]*+\^[-^~_|/ ]*+\w")
+_ARROW = re.compile(r"\s*--> ")
+_RULE_AT_END = re.compile(r"\[([\w=+,:./-]{2,60})\]$")
 
 
 def place_pattern(extensions: str) -> str:

@@ -1,5 +1,6 @@
 """`cargo test`, nextest, rustc and Clippy."""
 
+import re
 from itertools import pairwise
 
 from attrs import evolve
@@ -15,7 +16,6 @@ from toolgist.summarize.families.report import (
     test_report,
 )
 from toolgist.summarize.lines.kinds import counts_failures
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -23,18 +23,18 @@ from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read_cargo_test", "read_nextest", "read_rustc"]
 
-_RESULT = lazy(r"test result: (ok|FAILED)\. ")
-_RUNNING = lazy(r"running \d+ tests?$")
+_RESULT = re.compile(r"test result: (ok|FAILED)\. ")
+_RUNNING = re.compile(r"running \d+ tests?$")
 _CARGO_NAMES = {
     "passed": "passed",
     "failed": "failed",
     "ignored": "skipped",
     "measured": "measured",
 }
-_HEADING = lazy(r"---- (.+) stdout ----$")
-_END = lazy(r"(?:failures|successes):$|test result: ")
-_NEXTEST = lazy(r" +Summary \[")
-_PANIC = lazy(r"\s*+thread '.*panicked at ")
+_HEADING = re.compile(r"---- (.+) stdout ----$")
+_END = re.compile(r"(?:failures|successes):$|test result: ")
+_NEXTEST = re.compile(r" +Summary \[")
+_PANIC = re.compile(r"\s*+thread '.*panicked at ")
 
 
 def read_cargo_test(transcript: Transcript, part: range) -> Report | None:
@@ -78,14 +78,14 @@ def _read_failure(transcript: Transcript, heading: int, body: range) -> Problem:
     return evolve(problem, printed=range(body.start, panic))
 
 
-_TOTALS = lazy(r" +Summary \[ *[\d.]+s\] +(?P<stopped>\d+/)?\d+ tests? run: (?P<counts>.*)")
+_TOTALS = re.compile(r" +Summary \[ *[\d.]+s\] +(?P<stopped>\d+/)?\d+ tests? run: (?P<counts>.*)")
 _NEXTEST_NAMES = {"passed": "passed", "failed": "failed", "timed": "failed", "skipped": "skipped"}
-_STATUS = lazy(
+_STATUS = re.compile(
     r" *+(?:TRY \d+ )?(?P<status>[A-Z][A-Z+ /\d-]{2,14}) \[[> ]*+[\d.]*+s?\] "
     r"(?:\([^)]{1,30}\) )?(?P<name>\S+ .+)"
 )
-_FAILED = lazy(r"FAIL|SIG|SEGV|ABORT|TIMEOUT|TMT|LEAK-FAIL|XFAIL")
-_HARNESS = lazy(r"\s*+test result: ")
+_FAILED = re.compile(r"FAIL|SIG|SEGV|ABORT|TIMEOUT|TMT|LEAK-FAIL|XFAIL")
+_HARNESS = re.compile(r"\s*+test result: ")
 
 
 def read_nextest(transcript: Transcript, part: range) -> Report | None:
@@ -120,12 +120,12 @@ def _failure(transcript: Transcript, span: range, name: str) -> Problem:
     return evolve(problem, name=name, span=span)
 
 
-_HEAD = lazy(
+_HEAD = re.compile(
     rf"(?:{place_pattern('rs')}: )?"  # The short format.
     r"(?P<severity>error|warning)(?:\[(?P<rule>\w+)\])?: (?P<message>.+)"
 )
-_NOT_COMPILED = lazy(r"error: could not compile ")
-_FINISHED = lazy(r" +Finished .* target\(s\) in ")
+_NOT_COMPILED = re.compile(r"error: could not compile ")
+_FINISHED = re.compile(r" +Finished .* target\(s\) in ")
 
 
 def read_rustc(transcript: Transcript, part: range) -> Report | None:

@@ -1,22 +1,23 @@
 """Runners that list their failures above one line of totals: unittest, RSpec and PHPUnit."""
 
+import re
+
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report, add_counts, sections, test_report
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import Problem
 
 __all__ = ["read_phpunit", "read_rspec", "read_unittest"]
 
-_RSPEC_TOTALS = lazy(r"(\d{1,9}) examples?, \d+ failures?")
+_RSPEC_TOTALS = re.compile(r"(\d{1,9}) examples?, \d+ failures?")
 _RSPEC_NAMES = {"failure": "failed", "failures": "failed", "pending": "skipped"}
 _RSPEC_NAMES |= {"error": "errors", "errors": "errors"}
-_FAILURES = lazy(r"Failures:$")
-_RSPEC_HEADING = lazy(r"  \d+\) (.+)")
-_RSPEC_END = lazy(r"Finished in |Top \d+ slowest|Pending:")
-_RERUN = lazy(r"rspec \S+ # ")
+_FAILURES = re.compile(r"Failures:$")
+_RSPEC_HEADING = re.compile(r"  \d+\) (.+)")
+_RSPEC_END = re.compile(r"Finished in |Top \d+ slowest|Pending:")
+_RERUN = re.compile(r"rspec \S+ # ")
 
 
 def read_rspec(transcript: Transcript, part: range) -> Report | None:
@@ -54,13 +55,13 @@ def _failure(transcript: Transcript, heading: int, body: range, name: str) -> Pr
     return evolve(problem, name=name, support=[*problem.support, *statement[:2]])
 
 
-_RAN = lazy(r"Ran (\d{1,9}) tests? in [\d.]+s$")
-_OUTCOME = lazy(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?$")
-_UNITTEST_COUNT = lazy(r"(?:\(|, )(failures|errors|skipped|expected failures)=(\d{1,9})")
+_RAN = re.compile(r"Ran (\d{1,9}) tests? in [\d.]+s$")
+_OUTCOME = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?$")
+_UNITTEST_COUNT = re.compile(r"(?:\(|, )(failures|errors|skipped|expected failures)=(\d{1,9})")
 _UNITTEST_NAMES = {"failures": "failed", "expected failures": "xfailed"}
-_UNITTEST_HEADING = lazy(r"(?:FAIL|ERROR): (\S+ \(.+)")
-_NAMED_TWICE = lazy(r"(\w+) \(([\w.]+\.\1)\)")
-_UNITTEST_END = lazy(r"={20,}$|Ran \d+ test")
+_UNITTEST_HEADING = re.compile(r"(?:FAIL|ERROR): (\S+ \(.+)")
+_NAMED_TWICE = re.compile(r"(\w+) \(([\w.]+\.\1)\)")
+_UNITTEST_END = re.compile(r"={20,}$|Ran \d+ test")
 
 
 def read_unittest(transcript: Transcript, part: range) -> Report | None:
@@ -90,12 +91,12 @@ def _test_id(title: str) -> str:
     return match[2] + title[match.end() :] if match else title
 
 
-_PHPUNIT_TOTALS = lazy(r"Tests: (\d{1,9}), Assertions: |OK \((\d{1,9}) tests?, ")
-_PHPUNIT_COUNT = lazy(r", (Errors|Failures|Skipped|Incomplete): (\d{1,9})")
-_LIST = lazy(r"There (?:was|were) \d+ (.+):$|\d+ tests? triggered \d+ (.+):$")
-_LIST_END = lazy(r"(?:FAILURES|ERRORS)!$|OK, but|Tests: \d")
-_PHPUNIT_HEADING = lazy(r"\d+\) (\S.*)")
-_PHPUNIT_END = lazy(r"--$")
+_PHPUNIT_TOTALS = re.compile(r"Tests: (\d{1,9}), Assertions: |OK \((\d{1,9}) tests?, ")
+_PHPUNIT_COUNT = re.compile(r", (Errors|Failures|Skipped|Incomplete): (\d{1,9})")
+_LIST = re.compile(r"There (?:was|were) \d+ (.+):$|\d+ tests? triggered \d+ (.+):$")
+_LIST_END = re.compile(r"(?:FAILURES|ERRORS)!$|OK, but|Tests: \d")
+_PHPUNIT_HEADING = re.compile(r"\d+\) (\S.*)")
+_PHPUNIT_END = re.compile(r"--$")
 
 
 def read_phpunit(transcript: Transcript, part: range) -> Report | None:

@@ -1,15 +1,15 @@
 """What one line of a tool's output is, judged by that line alone."""
 
+import re
 from enum import Enum, auto
 
 from toolgist.summarize.lines import words
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library, is_listed_row, leading_place
 
 __all__ = ["ALARMS", "Kind", "counts_failures", "kind_above_a_snippet", "kind_of"]
 
 
-_PASSED = lazy(
+_PASSED = re.compile(
     r"[\s│├└─|+'-]*+(?:[✓✔√✅○↓]|ok\b(?!:)|PASS(?:ED)?\b|SKIP(?:PED)?\b"
     r"|XFAIL\b|Passed\b(?! in)|passed +\d+/|\(pass\)"
     r"|=== (?:RUN|PAUSE|CONT|NAME)|\[ *(?:OK|RUN|PASS(?:ED)?|SKIP(?:PED)?) *\]|# Subtest:"
@@ -17,12 +17,12 @@ _PASSED = lazy(
     r"|[a-z]+ #?\d+: (?:ok|OK|passed)\b"
     r"|\[gw\d+\] \[ *\d+%\] (?:PASSED|SKIPPED|XFAIL|XPASS)|not ok .*# (?:TODO|SKIP))"
 )
-_PASSED_AT_END = lazy(
+_PASSED_AT_END = re.compile(
     r"(?:(?:\.\.\.|:) ?(?:ok|OK|PASS|[Pp]ass(?:ed)?|skipped|Skipped|ignored|done)|[✓✔]|\[OK\]| = \."
     r"|\s(?:PASSED|SKIPPED|XFAIL|PASS|OK|Passed))(?: +[(\[]?(?:in )? *\d[\w.% ]*[)\]]?| \|)?$"
 )
-_EXCUSED = lazy(r" \.\.\. (?:OK: |ignored, |skipped ['\"])")
-_WORKING = lazy(
+_EXCUSED = re.compile(r" \.\.\. (?:OK: |ignored, |skipped ['\"])")
+_WORKING = re.compile(
     r"\s*+(?:\[INFO\] )?(?:(?:Compiling|Checking|Download(?:ing|ed)|Collecting|Installing|Unpacking"
     r"|Fetching|Resolving|Receiving|Extracting|Preparing|Selecting|Setting up|Using cached|Fresh"
     r"|Requirement already|Processing triggers|go: downloading|Progress|remote: Co\w+ing"
@@ -34,7 +34,7 @@ _WORKING = lazy(
     r"|\* \[new (?:tag|branch)\]"
     r"|Start +\d+: |\++ \w+=)"
 )
-_DECORATION = lazy(
+_DECORATION = re.compile(
     r"[\s|]*+(?:(?:[^\w{}\[\]()]|_ )*+_*$|\[\.\.\.\]$|\.\.\. \d+ (?:more|common)|⎯+\[\d|@@ [-+@]"
     r"|(?:\[\w+\]|npm (?:ERR!|error|notice))\W*$|stack backtrace:|goroutine \d+ .*\]:$"
     r"|index [\da-f]+\.\.|##\[(?:endgroup|debug)|section_(?:start|end):\d|\[Pipeline\] |● Console$"
@@ -44,7 +44,7 @@ _DECORATION = lazy(
     r"|\d\d:\d\d:\d\d$|std(?:out|err) ───$|\+[-+]+ \d+ -+$"
     r"|(?:=>)?0x[\da-f]+: [\da-f]{2} |npm (?:verbose|http|silly|timing|info) )"
 )
-_ADVICE = lazy(
+_ADVICE = re.compile(
     r"\s*+(?:(?:= )?note: (?:run with `RUST_BACK|Some details are om|This error originates)"
     r"|Memcheck, a memory|For lists of detected|All heap blocks were freed"
     r"|(?:= )?help: (?:to override `-|the following other types)"
@@ -56,7 +56,7 @@ _ADVICE = lazy(
     r"|Use \"--rerun-failed|Output from these tests|Please refer to "
     r"|https://www\.shellcheck\.net/wiki/)"
 )
-_SIGN_OFF = lazy(
+_SIGN_OFF = re.compile(
     r"\s*+(?:compilation terminated|Node\.js v\d|Ran all test suites|Snapshots: +0|Time: +\d"
     r"|(?:Start at|Duration)  |[#ℹ] (?:duration_ms|(?:todo|skipped|cancelled) 0)"
     r"|\d+  \S+\.[cm]?tsx?:\d+$|Errors  Files$"
@@ -80,11 +80,11 @@ _COUNT = (
     r"(?<![\w.:/#=-])(?:{number} (?:[a-z]+ ){{0,2}}?(?:{nouns})\b(?![=/-]|:.|\.\w)"
     r"|(?:{nouns})(?: ?[:=] *|\s+(?=\d+\s*(?:$|[,|]|-->))){number}(?![\w:/-]|\.\d))"
 )
-_ANY_COUNT = lazy(_COUNT.format(number=r"\d[\d,]{0,9}(?<!,)", nouns=_ANY))
-_BAD_COUNT = lazy(_COUNT.format(number=r"[1-9][\d,]{0,9}(?<!,)", nouns=_BAD))
-_WORD = lazy(r"[a-z]{2,}")
-_MARKED_COUNT = lazy(r"\W*+failed\W++[1-9]\d* test")
-_NOT_TOTAL = lazy(r"\W*+(?:not )?ok \d|\s*\d+\) |.*\b(?:error|attempt|line|code|status):? \d")
+_ANY_COUNT = re.compile(_COUNT.format(number=r"\d[\d,]{0,9}(?<!,)", nouns=_ANY))
+_BAD_COUNT = re.compile(_COUNT.format(number=r"[1-9][\d,]{0,9}(?<!,)", nouns=_BAD))
+_WORD = re.compile(r"[a-z]{2,}")
+_MARKED_COUNT = re.compile(r"\W*+failed\W++[1-9]\d* test")
+_NOT_TOTAL = re.compile(r"\W*+(?:not )?ok \d|\s*\d+\) |.*\b(?:error|attempt|line|code|status):? \d")
 _MAX_CHARS = 200
 _WORDS_PER_COUNT = 7
 
@@ -122,7 +122,7 @@ class Kind(Enum):
 ALARMS = frozenset(
     {Kind.ECHO, Kind.TITLE, Kind.ERROR, Kind.LOGGED, Kind.REMARK, Kind.TROUBLE, Kind.WARNING}
 )
-_FRAME = lazy(
+_FRAME = re.compile(
     r"\s*+(?:(?:# +)?at:? \S|File \"|from \S+:\d+|# \S+:\d+|#\d+ +\S|[❯›] .*:\d+:\d+$"
     r"|--> |::: |╭─|┌─|,-\["
     r"|by 0x|\d+: +(?:0x|<|\w+::)|created by \S+|Error Trace:|In file included from "
@@ -131,16 +131,16 @@ _FRAME = lazy(
     r"|[\w.$/<>@]++\((?:[\w$]+\.\w+:\d+|Native Method|Unknown Source)\)$"  # Java
     r"|\S+:\d+(?::in [`']|: in \S+$|:\d+: +(?:recursively )?required (?:from|by) ))"
 )
-_PROSE_AT = lazy(r"\s*(?:#|at [a-z]+ [a-z]+ )")
-_SOURCE = lazy(
+_PROSE_AT = re.compile(r"\s*(?:#|at [a-z]+ [a-z]+ )")
+_SOURCE = re.compile(
     r"\s*+(?:[>❯] *)?(?:\d+ *[|│┃]|(?<= )\d+: |\d+\t|[|┃](?!-|.*(?i:error|fail))"
     r"|(?:except|if|elif|class) [\w(].*:$"
     r"|raise [A-Z]\w+\(|throw new |│ *[\^·─╰┬]|[:·] +[\^`|─╰])"
 )
-_NPM_PREFIX = lazy(r"(?:npm (?:error|ERR!) )++")
+_NPM_PREFIX = re.compile(r"(?:npm (?:error|ERR!) )++")
 """npm puts it before every line of a failure, its usage text included."""
-_BOXED = lazy(r"\s*+│[ │]*+(?![\^·─╰┬])")
-_VALUE = lazy(
+_BOXED = re.compile(r"\s*+│[ │]*+(?![\^·─╰┬])")
+_VALUE = re.compile(
     r"[\s#]*+(?:(?:-{3,} )?Result (?:was|should)[^:]{0,40}:"
     r"|(?i:expected|actual|received|got|want(?:ed)?|have|left|right|obtained|found|but"
     r"|required|which is"

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from toolgist.summarize.lines.lazy import lazy
-
 __all__ = [
     "POSITION",
     "Place",
@@ -28,13 +26,13 @@ POSITION = r"""
       | ["']?[,:]?\ ?(?:on\ |at\ |\()?line\ (\d{1,7})(?:,\ (?:col\w*|characters?)\ (\d{1,5}))?
     )"""
 """What follows a path, as a verbose pattern. The groups that match are the line and the column."""
-_PLACE = lazy(
+_PLACE = re.compile(
     r"(?<![\w@~+./\\-])(?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-]++)" + POSITION, re.VERBOSE
 )
-_FILE_NAME = lazy(r"(?:\.[A-Za-z][\w+]{0,9}|[Mm]akefile|Dockerfile|Rakefile|Gemfile)$")
-_HOST = lazy(r"^//[^/]+$|^[^/]*\.(?:com|org|net|io|dev|internal|local|test|example|invalid)$")
-_PATH = lazy(r"(?:[A-Za-z]:)?[\w@~+./\\\[\]()-]+")
-_LIBRARY = lazy(
+_FILE_NAME = re.compile(r"(?:\.[A-Za-z][\w+]{0,9}|[Mm]akefile|Dockerfile|Rakefile|Gemfile)$")
+_HOST = re.compile(r"^//[^/]+$|^[^/]*\.(?:com|org|net|io|dev|internal|local|test|example|invalid)$")
+_PATH = re.compile(r"(?:[A-Za-z]:)?[\w@~+./\\\[\]()-]+")
+_LIBRARY = re.compile(
     r"(?:site|dist)-packages|node_modules|\bnode:|\(internal/|<frozen |<internal:|\(<anonymous>\)"
     r"|/usr/(?:local/)?(?:lib|include|share|go)\b|/lib/(?:python|ruby|perl|x86_64|aarch64)"
     r"|/rustc/|\.cargo/registry|\.rustup/|/gems/|\bvendor/|/pkg/mod/|hostedtoolcache|/include/c\+\+"
@@ -49,15 +47,15 @@ _LIBRARY = lazy(
 )
 
 
-_ROW = lazy(
+_ROW = re.compile(
     r"\s*+(?:[Ll]ine |L: *)?(?P<line>\d{1,7})"
     r"(?:(?::| \| P: *)(?P<column>\d{1,5}))?(?::?\s++(?:\| *)?)"
 )
-_LISTED = lazy(
+_LISTED = re.compile(
     r"\s+\d+:\d+:? +\w|\d+:\d+ +[A-Z]+\d|L: *\d+ \| P: *\d+ \||\s*+\d+ \| (?:ERROR|WARNING) +\|"
 )
-_CAPTIONED = lazy(r"\W*+(?:(?:FILE|File|Line)\b:? +)?\[?([^\s\]]+?)\]?:?(?: FAIL)?")
-_COUNT = lazy(r"(?i)found \d|\W+$")
+_CAPTIONED = re.compile(r"\W*+(?:(?:FILE|File|Line)\b:? +)?\[?([^\s\]]+?)\]?:?(?: FAIL)?")
+_COUNT = re.compile(r"(?i)found \d|\W+$")
 _REACH_LINES = 300
 _MAX_HEADING_CHARS = 300
 

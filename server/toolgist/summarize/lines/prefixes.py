@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from toolgist.summarize.lines.lazy import lazy
+from toolgist.summarize.lines.records import read_record
 from toolgist.text.patterns import compile_pattern, matching_lines
 from toolgist.text.stamps import unstamped
 
 __all__ = ["may_be_a_job", "peel", "step_marks"]
 
-_LABEL = lazy(
+_LABEL = re.compile(
     r"#\d+ \d+\.\d+(?: |$)"  # BuildKit
     r"| *\[(?!(?i:error|warn|info|fail|fatal|debug|gw\d))[a-z][\w:@/.-]{1,30}\](?: |$)"  # Ant
     r"|[a-z][\w.-]{0,40}[-_]\d+ +\|(?: |$)"  # Compose
@@ -21,13 +21,13 @@ _LABEL = lazy(
     r"|==\d+==(?: |$)"  # Valgrind
 )
 # A name or a time that any other wrapper may print. A level is a tool's own word.
-_OTHER_LABEL = lazy(
+_OTHER_LABEL = re.compile(
     r" *+(?!\W*+(?i:err|warn|info|fail|fatal|debug|note|help|hint))"
     r"(?:[\d/-]{8,10}[ T][\d:.,]{8,}Z?$"
     r"|(?:\[[\w:@/. -]+\]|[@A-Za-z](?!\S*:\d)[\w@/.:-]{1,60}(?:(?: [\w:-]+)?:| +\|))"
     r"(?=$|    | [\w./-]+\.\w+[:(]\d))"
 )
-_DIGITS = lazy(r"\d+")
+_DIGITS = re.compile(r"\d+")
 _LABEL_ENDS = tuple("]:|Z0123456789")
 _LABEL_CHARS, _MAX_OTHER_LABELS, _PROBED_LINES = 64, 50, 500
 _SAMPLED_LINES = 5000
@@ -35,13 +35,13 @@ _STAMP_SIGNS = ("Z ", "Z\n", "Z] ", "^[", "␛", "\ufffd")
 _LABEL_SIGNS = ("#", "[", "|", "==", "build", "test", "lint", "check", "type", "e2e")
 # Margins that are only that in an output which holds the sign of the tool that draws them.
 _MARGINS = {
-    "Constructing a list of tests": lazy(r"\d+:(?: |$)"),
-    "failed to solve: ": lazy(r"\d+\.\d{1,3}(?: |$)"),  # BuildKit repeats the step's end.
-    "\n# executed command: ": lazy(r"# \|(?: |$)"),
+    "Constructing a list of tests": re.compile(r"\d+:(?: |$)"),
+    "failed to solve: ": re.compile(r"\d+\.\d{1,3}(?: |$)"),  # BuildKit repeats the step's end.
+    "\n# executed command: ": re.compile(r"# \|(?: |$)"),
     # A progress bar leaves its line unfinished, so the next message starts on it.
-    "%|": lazy(r".{0,120}\d%\|[^|]*\|[^\[]{0,40}\[[^\]]*\] ?(?=[A-Z\[/])"),
-    "╷\n│": lazy(r"│ ?"),
-    "+ Exception Group Traceback": lazy(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
+    "%|": re.compile(r".{0,120}\d%\|[^|]*\|[^\[]{0,40}\[[^\]]*\] ?(?=[A-Z\[/])"),
+    "╷\n│": re.compile(r"│ ?"),
+    "+ Exception Group Traceback": re.compile(r" +(?:\|(?: |$)|\+ (?=Exception Group))"),
 }
 _ANNOTATIONS = ("##[error]", "##[warning]")
 _MIN_LABELLED_LINES = 4
@@ -108,8 +108,6 @@ def _other_labels(texts: Sequence[str]) -> list[str]:
 
 def _unwrapped(texts: Sequence[str]) -> Iterator[str]:
     """JSON log records as lines of text; for `go test -json`, what they quote."""
-    from toolgist.summarize.lines.records import read_record  # Most outputs never need it.
-
     for text in texts:
         is_json = text.startswith('{"')
         if is_json and '"Action":' in text and '"Package":' in text:

@@ -8,7 +8,6 @@ from typing import Any
 
 from attrs import define
 
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.words import find_alarm
 
 __all__ = ["Record", "read_record", "read_records"]
@@ -27,7 +26,7 @@ _LEVELS = {
 }
 _LEVEL_OF = {word: level for level, words in _LEVELS.items() for word in words}
 _WORDS = "|".join(word for word in _LEVEL_OF if len(word) > 1)
-_LEVEL = lazy(
+_LEVEL = re.compile(
     rf"\b({_WORDS})\b|(?<!\S)({_WORDS.lower()}):"
     rf"|(?:\[(?:\w+:)?|\b(?:level|lvl|severity)=\"?|<|\t)((?i:{_WORDS}))(?:[\]\">\t ]|$)"
 )
@@ -35,26 +34,26 @@ _BEFORE_TIME = (
     r"(?:time|ts|t|timestamp)=\"?|\d+:[A-Z] |[A-Z][a-z]{2} (?=[A-Z])|[A-Z], \["
     rf"|(?:level=)?(?P<first>(?i:{_WORDS}))\W+(?:ts=|time=\"?)?"
 )
-_START = lazy(
+_START = re.compile(
     rf"{_SOURCE}(?:(?P<letter>[IWEF])\d{{4}} |\W{{0,2}}(?:{_BEFORE_TIME})?)"
     rf"(?P<time>{_TIME})(?:[.,]\d+)?(?:Z|[+-][\d:]{{4,5}})?"
     rf"|{_SOURCE}(?:\[|level=)?(?P<alone>{_WORDS}|(?<==)(?i:{_WORDS}))\b"
     # Any other stamp, if a level follows it.
     rf"|{_SOURCE}\W{{0,5}}(?P<stamp>\d(?: ?[\d.:/_T-]){{5,30}}+)(?=.{{0,60}}?\b(?:{_WORDS})\b)"
 )
-_ACCESS = lazy(
+_ACCESS = re.compile(
     _SOURCE
     + r'\S+ \S+ \S+ \[(?P<time>[^\] ]+)[^\]]*\] "(?P<request>\S+ \S+)[^"]*" (?P<status>\d{3})'
 )
-_POSTGRES_DETAIL = lazy(r"\b(?:DETAIL|STATEMENT|HINT|CONTEXT):  ")
-_CRASH = lazy(
+_POSTGRES_DETAIL = re.compile(r"\b(?:DETAIL|STATEMENT|HINT|CONTEXT):  ")
+_CRASH = re.compile(
     r"panic: |fatal error: |Traceback \(most|Exception in thread |thread '.*' panicked"
     r"|(?:Uncaught )?[\w.]*(?:Error|Exception): |Segmentation fault|Killed$"
 )
 _LEVEL_CHARS = 90
 _TIME_KEYS = ("time", "timestamp", "@timestamp", "ts", "asctime", "t")
 _LEVEL_KEYS = ("level", "severity", "lvl", "levelname", "log.level")
-_LEVEL_KEY = lazy(f'"(?:{"|".join(_LEVEL_KEYS)})"')
+_LEVEL_KEY = re.compile(f'"(?:{"|".join(_LEVEL_KEYS)})"')
 _MESSAGE_KEYS = ("msg", "message", "event", "error", "err", "exception")
 _TRACE_KEYS = ("stack", "stacktrace", "stack_trace", "exc_info", "traceback", "exception")
 _NOISE_KEYS = frozenset({"pid", "hostname", "v", "@version"})

@@ -10,7 +10,6 @@ from functools import cached_property
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Row
 from toolgist.summarize.lines.kinds import Kind, kind_above_a_snippet, kind_of
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.prefixes import peel
 from toolgist.summarize.lines.words import find_alarm, hinted_lines
 
@@ -20,15 +19,15 @@ __all__ = ["Transcript", "punctuation", "tidy"]
 _SAME_DIGITS = bytes.maketrans(b"23456789", b"11111111")
 _WORD_BYTES = (string.ascii_letters + string.digits + " \t_./\\-").encode()
 _FIRST_WORD = re.compile(rb"[^A-Za-z\n]*+([A-Za-z]*+).*+\n")
-_MARKED_STATEMENT = lazy(r"> {2,11}[^\s\d]")
+_MARKED_STATEMENT = re.compile(r"> {2,11}[^\s\d]")
 """Its indent is the source's own."""
-_CARETS = lazy(r"[ |│~-]*+(?:\^|(?<=~~))")
-_RULED = lazy(r"([-=_*!~─━⎯])\1{5}")
-_CLOCK_OR_BAR = lazy(r"\d[.:]\d|%\|")
+_CARETS = re.compile(r"[ |│~-]*+(?:\^|(?<=~~))")
+_RULED = re.compile(r"([-=_*!~─━⎯])\1{5}")
+_CLOCK_OR_BAR = re.compile(r"\d[.:]\d|%\|")
 """A label that does not say who printed the line."""
 _ALIGNED_CHARS = 120
 _ROUTINE_USES, _SAMPLED_LINES, _FEW_TEXTS = 6, 200, 0.05
-_PADDING = lazy(r"""("[^"]*"|'[^']*'|`[^`]*`)|(?<=\S) {3,}|([-=_.*!~^─━⎯┈#])\2{5,}""")
+_PADDING = re.compile(r"""("[^"]*"|'[^']*'|`[^`]*`)|(?<=\S) {3,}|([-=_.*!~^─━⎯┈#])\2{5,}""")
 _SILENT = (Kind.BLANK, Kind.NOISE)
 _SAY_ENOUGH = (Kind.ECHO, Kind.TITLE, Kind.REMARK)
 

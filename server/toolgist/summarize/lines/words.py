@@ -1,9 +1,8 @@
-"""The one vocabulary of failure, for outputs of every size. Importing it compiles nothing."""
+"""The one vocabulary of failure, for outputs of every size."""
 
 import functools
 import re
 
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.text.patterns import Pattern, compile_pattern, line_indexes, matching_lines
 
 __all__ = [
@@ -65,37 +64,37 @@ _HINT = (
 _ALARM = rf"(?:(?<![\w/.-])(?:{ALARM_WORDS})[a-z]{{0,4}}|error|exception)(?![\w/-]|\.\w|=0)"
 
 # The ways in which tools say that something is wrong, matched against a line as it is.
-TRACEBACK = lazy(r"[\s+|]*+(?:Exception Group )?Traceback \(most recent call")
-CAUSED_BY = lazy(r"\s*+(?:[│├╰─▶>]+ *)?(?:[Cc]aused by|\[?cause\]?:|---> )")
+TRACEBACK = re.compile(r"[\s+|]*+(?:Exception Group )?Traceback \(most recent call")
+CAUSED_BY = re.compile(r"\s*+(?:[│├╰─▶>]+ *)?(?:[Cc]aused by|\[?cause\]?:|---> )")
 CHAINING = ("During handling of the above", "The above exception was")
 UNFINISHED = (" but was", " but got", " evaluated to")
 """Ends of a line whose value is on the next."""
-ASSERTION = lazy(r"(?i)assert|\bexpect|comparison|should|\bwant\b|not equal")
+ASSERTION = re.compile(r"(?i)assert|\bexpect|comparison|should|\bwant\b|not equal")
 
-LOG_START = lazy(
+LOG_START = re.compile(
     r"(?:\W{0,2}|\[ +)(?:(?:[A-Z][a-z]{2},? +){0,2}\d(?: ?[\d.:/_-]){5}|time=|ts=|level="
     r"|[\w-]+\] [A-Z]{4}|[IWEF]\d{4} "
     r"|(?:INFO|DEBUG|TRACE)\b(?!\])|(?:ERROR|WARNING)(?::[\w.]+:| {2,}[\w.]+:))"
 )
-LOG_LEVEL = lazy(
+LOG_LEVEL = re.compile(
     r"(?:^|[\s\[|:(])(?:(?P<quiet>INFO|[Ll]evel=info|^I\d{4})"
     r"|(?P<debug>DEBUG|TRACE|[Ll]evel=(?:debug|trace))"
     r"|(?P<warning>WARN(?:ING)?|[Ll]evel=warn\w*|^W\d{4})"
     r"|(?P<fatal>FATAL|CRITICAL|PANIC|[Ll]evel=(?:fatal|critical|panic)|^F\d{4})"
     r"|ERROR|ERRO?|SEVERE|[Ll]evel=error|^E\d{4})(?:[\s\]|:)]|$)"
 )
-SEVERITY = lazy(
+SEVERITY = re.compile(
     r"(?:^|[\s\[:]|(?<![\w>])\()(?:(?P<warning>[Ww]arn(?:ing)?|WARN(?:ING)?|⚠|[A-Z]\w*Warning"
     r"|style|convention|refactor|information|performance|portability)"
     r"|(?P<note>note|help|hint|info)|[Ee]rror|ERROR|[Ff]atal|FATAL|CRITICAL|panic|PANIC)"
     r"(?: ?\[[\w/:-]+\]| ?\([\w/-]+\)| [A-Z]+-?\d+)?(?::(?!:)|[\])]|  )"
 )
-WARNING = lazy(
+WARNING = re.compile(
     r"(?!.*(?:DATA RACE|Sanitizer))"
     r"(?:\W*+(?:npm |\d+:\d+ +)?(?:(?i:warn(?:ing)?|deprecat\w+)\b|[wW]: )|\s*(?:⚠|\(!\) )"
     r"|CMake \w* ?Warning)"
 )
-ERROR = lazy(
+ERROR = re.compile(
     r"^\W*+(?:[Ee]rror\b(?![-./]\w)|ERRORS?\b|FATAL\b|Fatal\b|ERR_|npm (?:ERR!|error)|[Ee]: |E {3})"
     r"|^! [A-Z].*\.$|^\s*\d+:\d+ +[✖×]|(?:Error|Exception|Failure|Fault)(?: \[\w+\])?: "
     r"|^\W*+(?!except )(?:\S++ ++){0,2}\S*(?:Error|Exception|Failure|Fault)(?: \[\w+\])?\)?:$"
@@ -109,7 +108,7 @@ ERROR = lazy(
     r"| are definitely lost in |^Invalid (?:read|write|free)\b"
     r"|\b[Ee]xpected\b.{1,200} but (?:was|got|found|received)\b"
 )
-TITLE = lazy(
+TITLE = re.compile(
     r"(?<![\w/-])(?:FAIL(?:ED|URE)?|TIMEOUT)(?![\w/-]|\.\w)|[✗✘✖✕❌⨯]|: Failure$"
     r"|(?:\.\.\.|\*\*\*) ?(?:Failed|ERROR)|\.\.\.\W{0,2}fail(?:ed)?\W?$|^\s*<(?:failure|error)\b"
     r"|^\s*+(?:not ok\b|[×●] |\d+\) \S|#? *Fail(?:ed|ure)\b(?! to)"
@@ -119,14 +118,14 @@ TITLE = lazy(
     r"|Thread) 0x\w+ .*most recent call first"
     r"|\* What went wrong)"
 )
-FORESEEN = lazy(r"\(TODO\)|(?i:\b(?:known|expected) failure\b)")
+FORESEEN = re.compile(r"\(TODO\)|(?i:\b(?:known|expected) failure\b)")
 """A failure that the suite is told to expect."""
-GRADE = lazy(
+GRADE = re.compile(
     r"(?i)\bseverity\W{1,4}(?:(?P<grave>(?:critical|high)\b|5\)$)|(?:medium|moderate|low)\b|[1-4]\)$)"
 )
 """How a scanner rates a finding."""
-BARE_ERROR = lazy(r"\W*+(?:\d+\) )?(?i:(?:caused an )?errors?|failures?|failure/error)\W*$")
-ECHO = lazy(
+BARE_ERROR = re.compile(r"\W*+(?:\d+\) )?(?i:(?:caused an )?errors?|failures?|failure/error)\W*$")
+ECHO = re.compile(
     r"^\s*(?:g?make(?:\[\d+\])?: (?:\*\*\*.*Error \d|Target |\*\*\* Waiting)|ninja: build stopped"
     r"|collect2: |npm (?:ERR!|error) (?:code|path|command|errno|Lifecycle|workspace|location|cwd)"
     r"|error: (?:could not compile|aborting due|test (?:run )?failed|recipe )|exit status \d+$"
@@ -135,13 +134,15 @@ ECHO = lazy(
     r" ?(?:exit |error )?(?:code|status)?:? ?\d+\W*$)"
 )
 
-_TROUBLE = lazy(rf"(?<![\w/.=-])(?:{_TROUBLE_WORDS})(?:[a-z]{{0,4}}|ilit(?:y|ies))(?![\w/=-]|\.\w)")
-_HARMLESS = lazy(
+_TROUBLE = re.compile(
+    rf"(?<![\w/.=-])(?:{_TROUBLE_WORDS})(?:[a-z]{{0,4}}|ilit(?:y|ies))(?![\w/=-]|\.\w)"
+)
+_HARMLESS = re.compile(
     r"\b(?:no|0|zero|without|ignor\w+|expected) (?:\w+ )?(?:errors?|fail\w*|conflicts?|vulnerab\w+)"
     r"|\b(?:errors?|fail\w*)\"?(?:[:=] ?| +)(?:0|false|null|none|<nil>)\b|\"\w+\"(?!:)"
 )
 # Tests are named in plain sentences, which often speak of errors.
-_SENTENCE = lazy(r"\s+[a-z][A-Za-z ,'-]*(?: \(\d+ ?m?s\))?$")
+_SENTENCE = re.compile(r"\s+[a-z][A-Za-z ,'-]*(?: \(\d+ ?m?s\))?$")
 
 
 def speaks_of_trouble(text: str) -> bool:

@@ -1,11 +1,11 @@
 """Reduces the lines that report one failure to those that say why and where."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import ASSERTION, CAUSED_BY, CHAINING, TRACEBACK, UNFINISHED
@@ -17,8 +17,8 @@ _END_LINES = 150
 """How much of each end of a long report is read."""
 _VALUE_LINES = 6
 _DETAIL_LINES = 12
-_DIFF_LEGEND = lazy(r"\s*+(?:[-+] (?i:expected|received|actual)\b[-+ \w]*$|[-+]{3} )")
-_DASHED = lazy(r"\s*+-(?!--)")
+_DIFF_LEGEND = re.compile(r"\s*+(?:[-+] (?i:expected|received|actual)\b[-+ \w]*$|[-+]{3} )")
+_DASHED = re.compile(r"\s*+-(?!--)")
 _PROSE = (Kind.TEXT, Kind.TROUBLE, Kind.ERROR, Kind.REMARK, Kind.TITLE, Kind.TOTAL, Kind.LOGGED)
 _ANNOUNCING = (":", ": |-", ": |", ": >-", *UNFINISHED)
 _MESSAGE_LINES = 3
@@ -27,7 +27,7 @@ _EARLY_ADDITIONS = 3
 
 
 # With its comma: a dump of threads, which has the innermost frame first, leaves that out.
-_PYTHON_FRAME = lazy(r'  File ".*", line \d+(?:,|$)')
+_PYTHON_FRAME = re.compile(r'  File ".*", line \d+(?:,|$)')
 
 
 class Link(NamedTuple):

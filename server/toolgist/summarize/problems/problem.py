@@ -1,11 +1,11 @@
 """One failure or diagnostic, as both the families and the general selector report it."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 from attrs import define
 
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import Place
 from toolgist.summarize.problems.weights import W, Weight
 from toolgist_protocol import Severity
@@ -21,17 +21,21 @@ __all__ = [
 ]
 
 
-_CODE = lazy(r"(?<![\w/.-])([A-Z]{1,4}\d{3,4}|[A-Z]\w+/[A-Z]\w+(?=:))(?![\w.])")
-_NAME_AT_END = lazy(r"(?:  |[\[(])([a-z@][\w@]*(?:[-/.][\w@]+)+|[a-z]+[A-Z]\w+|-W[\w=+-]+)[\])]?$")
-_BRACKETED = lazy(
+_CODE = re.compile(r"(?<![\w/.-])([A-Z]{1,4}\d{3,4}|[A-Z]\w+/[A-Z]\w+(?=:))(?![\w.])")
+_NAME_AT_END = re.compile(
+    r"(?:  |[\[(])([a-z@][\w@]*(?:[-/.][\w@]+)+|[a-z]+[A-Z]\w+|-W[\w=+-]+)[\])]?$"
+)
+_BRACKETED = re.compile(
     r" [\[(]([A-Z]{1,4}\d{3,4}|[A-Za-z][\w-]+(?:\.[A-Za-z][\w-]+){2,}|[a-z]+(?:-[\w.]+)+(?=,))"
     r"(?:,[\w-]+)?[\])]$"
 )
 # By the letters that most linters share: conventions, refactorings, documentation, whitespace.
-_COSMETIC = lazy(r"(?:[CDINQRW]|UP|SIM|RET|ANN|COM|MD|ST)\d|E[1-7]\d\d$")
-_COSMETIC_LETTER = lazy(r"\W*[CRW]: ")
-_GRAVE_CODE = lazy(r"[EF]\d{4}$|E9\d\d$|F8[12]\d$")
-_GRAVE_WORDS = lazy(r"(?i)(?<!be )undefined|syntax|not defined|pars(?:e|ing) error|cannot find")
+_COSMETIC = re.compile(r"(?:[CDINQRW]|UP|SIM|RET|ANN|COM|MD|ST)\d|E[1-7]\d\d$")
+_COSMETIC_LETTER = re.compile(r"\W*[CRW]: ")
+_GRAVE_CODE = re.compile(r"[EF]\d{4}$|E9\d\d$|F8[12]\d$")
+_GRAVE_WORDS = re.compile(
+    r"(?i)(?<!be )undefined|syntax|not defined|pars(?:e|ing) error|cannot find"
+)
 
 
 @define(kw_only=True, eq=False)

@@ -1,7 +1,8 @@
 """Where the lines that belong with an alarming one end."""
 
+import re
+
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import is_listed_row, named_file
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import BARE_ERROR, CAUSED_BY, CHAINING, GRADE, TRACEBACK
@@ -15,11 +16,11 @@ _LOOSE_LINES = 6
 _PARTS = (Kind.FRAME, Kind.LIBRARY, Kind.SOURCE, Kind.VALUE, Kind.NOISE)
 _ENDS = (Kind.PROGRESS, Kind.DEBUG, Kind.TOTAL, Kind.ECHO)
 _LOGS = (Kind.LOGGED, Kind.TROUBLE, Kind.WARNING)
-_EXCEPTION = lazy(r"\s*+[\w.:$]*(?:Error|Exception|Failure)\b")
-_OPENING_PLACE = lazy(r"\S+:\d+:$")
+_EXCEPTION = re.compile(r"\s*+[\w.:$]*(?:Error|Exception|Failure)\b")
+_OPENING_PLACE = re.compile(r"\S+:\d+:$")
 """A place alone that comes above its message, not below."""
-_CARETS = lazy(r"\s*+~*+\^[\^~]*")
-_WORDS = lazy(r"[^\W\d]{2,}")
+_CARETS = re.compile(r"\s*+~*+\^[\^~]*")
+_WORDS = re.compile(r"[^\W\d]{2,}")
 
 
 def block_end(transcript: Transcript, head: int, limit: int, *, explained: bool = False) -> int:

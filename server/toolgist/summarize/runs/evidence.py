@@ -1,5 +1,6 @@
 """The rows that show each cause: what failed, its values, the rest, and how often it recurs."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import pairwise
@@ -8,7 +9,6 @@ from attrs import evolve
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.find import MAX_ALIKE, with_its_file
@@ -31,11 +31,11 @@ _PRINTED_LINES = 30
 _NOT_PRINTS = (Kind.PROGRESS, Kind.SOURCE, Kind.FRAME, Kind.LIBRARY)
 _MIN_TALLIED = 12
 _LONG_VALUE_CHARS = 200
-_LABEL = lazy(r"^(?:E )?\s*+(?:[-+]|[A-Za-z ]{1,20}: )?\s*+")
+_LABEL = re.compile(r"^(?:E )?\s*+(?:[-+]|[A-Za-z ]{1,20}: )?\s*+")
 _LABEL_CHARS = 150
-_QUOTED = lazy(r"[`'‘][^'’]{1,80}['’]")
-_OWNER = lazy(r"[^\[]*::(?=[^\[])|(?:\w+\.)+[A-Z]\w*\.(?=test)")
-_FOLDER = lazy(r"\S*/(?=[^/\s]+:\d+$)")
+_QUOTED = re.compile(r"[`'‘][^'’]{1,80}['’]")
+_OWNER = re.compile(r"[^\[]*::(?=[^\[])|(?:\w+\.)+[A-Z]\w*\.(?=test)")
+_FOLDER = re.compile(r"\S*/(?=[^/\s]+:\d+$)")
 _MAX_LISTED = 200
 _FEW_TITLES = 4
 _FURTHER_LISTS, _OTHER_ERRORS = 4, 8

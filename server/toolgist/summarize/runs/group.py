@@ -1,11 +1,11 @@
 """Groups problems by cause, so that many of one kind cannot crowd out another."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from attrs import define
 
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.problem import Problem
@@ -14,11 +14,11 @@ from toolgist.summarize.problems.weights import W
 __all__ = ["Cause", "group_by_cause"]
 
 # A status code is a reason, where other figures are only particulars.
-_NUMBER = lazy(
+_NUMBER = re.compile(
     r"\b(?:0x)?[\da-f]{7,}\b|(?<!error: )(?<!status )(?<!HTTP )(?<!HTTP/1\.1 )(?<!\d)\d+"
 )
-_PARTICULAR = lazy(r"""["'`‘“][^"'`’”]{0,200}["'`’”]|(?<!\S)\S*?(?:[/_#]|\w\.\w|::)\S*""")
-_ROW_AND_COLUMN = lazy(r"^\d+:\d+")
+_PARTICULAR = re.compile(r"""["'`‘“][^"'`’”]{0,200}["'`’”]|(?<!\S)\S*?(?:[/_#]|\w\.\w|::)\S*""")
+_ROW_AND_COLUMN = re.compile(r"^\d+:\d+")
 _MAX_VARIANTS = 3
 _MAX_SIMILAR = 8
 _SIMILAR_SHOWN = 4

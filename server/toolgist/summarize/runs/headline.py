@@ -1,12 +1,12 @@
 """A command's summary in one line, which must agree with the verdict, and in two for a person."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from toolgist.core.subject import Subject
 from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.kinds import Kind, counts_failures
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.find import MAX_ALIKE
 from toolgist.summarize.problems.problem import Problem
@@ -24,8 +24,8 @@ _MESSAGE_CHARS = 100
 _MAX_REPORTS = 3
 _CLOSING_LINES = 12
 _ALARMS = (Kind.ERROR, Kind.LOGGED, Kind.TITLE, Kind.ECHO)
-_TIMED = lazy(r" in [\d.]+s$")
-_RUN_TIME = lazy(
+_TIMED = re.compile(r" in [\d.]+s$")
+_RUN_TIME = re.compile(
     r"\s*+(?:Time: |Duration |Ran \d+ tests? in|\d+ passing \(|test result: .* finished in"
     r"|Finished in|Total Test time \(real\) =) *([\d.]+ ?(?:ms|s))"
 )

@@ -1,5 +1,6 @@
 """Puts together the problems that the families know of, and those that are guessed besides."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -9,7 +10,6 @@ from toolgist.core.subject import Subject
 from toolgist.summarize.families.registry import read_reports
 from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.kinds import Kind, counts_failures
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.find import find_problems
 from toolgist.summarize.problems.problem import Problem, distinct
@@ -20,8 +20,8 @@ __all__ = ["Reading", "read_output"]
 
 _STOPPED_CODES = (124, *range(129, 160))
 """That of `timeout`, and those by which a shell reports a signal."""
-_NAMES_A_LOG = lazy(r"log|\.(?:out|err|txt)\b")
-_PRINTS_LOGS = lazy(r"(?:Run )?(?:sudo )?(?:cat|tail|journalctl|dmesg|.{0,60}\blogs)\b")
+_NAMES_A_LOG = re.compile(r"log|\.(?:out|err|txt)\b")
+_PRINTS_LOGS = re.compile(r"(?:Run )?(?:sudo )?(?:cat|tail|journalctl|dmesg|.{0,60}\blogs)\b")
 _SIGN_OFF_LINES = 3
 _RUN_END_LINES = 40
 _NEAR_END_LINES = 100

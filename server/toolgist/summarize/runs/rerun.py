@@ -1,11 +1,11 @@
 """What has changed since the same command last ran in the same folder."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from toolgist.core.subject import EarlierRuns, Subject
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.prefixes import peel
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.weights import W
@@ -14,7 +14,7 @@ from toolgist_protocol import Finding
 
 __all__ = ["Progress", "compare", "sink_usual_guesses"]
 
-_NUMBER = lazy(r"\d[\da-fx]*")
+_NUMBER = re.compile(r"\d[\da-fx]*")
 
 
 class Progress(NamedTuple):

@@ -1,5 +1,6 @@
 """The rows that belong to no problem: totals, what the caller looks for, and unusual lines."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
@@ -10,7 +11,6 @@ from attrs import evolve
 from toolgist.core.summary import Evidence
 from toolgist.summarize.lines.intent import intent_words, interest
 from toolgist.summarize.lines.kinds import Kind
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.group import Cause
@@ -20,7 +20,7 @@ from toolgist.summarize.runs.scope import STEP_TITLE_CHARS
 
 __all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
 
-_COVERAGE = lazy(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
+_COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
 _NO_NEWS = (Kind.LIBRARY, Kind.SOURCE, Kind.PROGRESS)
 _PRINTS = (Kind.TEXT, Kind.DEBUG)
@@ -30,7 +30,7 @@ _OTHER_LINES, _JUDGED_LINES = 250, 1500
 _RARE_USES = 5
 _SCRIPT_LINES = 5
 _FEW_ALIKE, _MAX_ALIKE = 2, 30
-_WORD = lazy(r"[A-Za-z]{2,}")
+_WORD = re.compile(r"[A-Za-z]{2,}")
 _SURROUNDED_CAUSES, _LINES_ABOVE, _LINES_BELOW = 3, 3, 5
 _REQUESTED_LINES = 400
 _MIN_REPEAT_CHARS = 30

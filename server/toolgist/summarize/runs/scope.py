@@ -1,5 +1,6 @@
 """Which lines are read: the failed steps of a CI job, and a sample of a flood of alarms."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import islice, pairwise, takewhile
@@ -8,8 +9,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from toolgist.core.subject import Excerpt
+from toolgist.store.scan import by_oddness
 from toolgist.summarize.lines.kinds import ALARMS, kind_of
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
 from toolgist.summarize.lines.transcript import Transcript, punctuation
@@ -25,13 +26,13 @@ STEP_TITLE_CHARS = 100
 _RUN, _GROUP_END = "##[group]Run ", "##[endgroup]"
 _STEP_STARTS = (_RUN, "##[section]Starting: ")
 _CLEAN_UP = ("Post job cleanup.", "Cleaning up orphan processes", "Cleaning up project directory")
-_EXIT = lazy(r"Process completed with|\w+ exited with|The operation was cancel")
-_STOPPED = lazy(
+_EXIT = re.compile(r"Process completed with|\w+ exited with|The operation was cancel")
+_STOPPED = re.compile(
     r"(?i)was cancel|timed out|exceeded the maximum|shutdown signal|"
     r"(?:code|status) 1(?:24|37|43)|took longer"
 )
 _SCRIPT_END = ("shell: ", "with:", "env:")
-_PREAMBLE = lazy(
+_PREAMBLE = re.compile(
     r"set [-+]|#|$|\w+=\w*$"
     r"|(?:(?:ulimit|export|source|cd|echo|ls|which) |\S+ --?version|pwd|env$)[^&;|]*$"
 )
@@ -43,12 +44,12 @@ _GITLAB_MARKS = (
     "Cleaning up",
     "ERROR: Job",
 )
-_AFTER_SCRIPT = lazy(
+_AFTER_SCRIPT = re.compile(
     r"^(?:section_end:\d+:step_script|Running after|Uploading art"
     r"|Cleaning up pro|ERROR: Job)|after_script"
 )
 _JENKINS_SKIP = "skipped due to earlier failure(s)"
-_NAMED = lazy(r"[^\t]+\t(?!UNKNOWN STEP)([^\t]+)\t")
+_NAMED = re.compile(r"[^\t]+\t(?!UNKNOWN STEP)([^\t]+)\t")
 _MAX_HEADER_LINES = 400
 _FLOOD_LINES = 3000
 _SAMPLED_LINES = 101
@@ -88,7 +89,6 @@ def thinned(output: Excerpt) -> Excerpt:
     share = sum(kind_of(unstamped(line)) in ALARMS for line in sample) / _SAMPLED_LINES
     if share * count < _FLOOD_LINES * (1 if share > 0.2 else 3):
         return output
-    from toolgist.store.scan import by_oddness
 
     data = "\n".join(lines).encode(errors="replace")
     kept = {*range(_START_LINES), *range(count - _END_LINES, count)}

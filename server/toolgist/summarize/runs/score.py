@@ -1,9 +1,9 @@
 """Scores the causes against each other, and chooses those that are worth showing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence, Set
 
-from toolgist.summarize.lines.lazy import lazy
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import speaks_of_trouble
 from toolgist.summarize.problems.problem import Problem
@@ -19,7 +19,7 @@ _VERY_FREQUENT = 30
 _WARNINGS = 2
 _MAX_DIAGNOSTICS = 10
 _ERRORS_IN_A_SUCCESS = 6
-_WORD = lazy(r"[^\W\d]\w+|(?<=[a-z]:)\d+\b")
+_WORD = re.compile(r"[^\W\d]\w+|(?<=[a-z]:)\d+\b")
 _STOCK_WORDS = frozenset({"fail", "failed", "failure", "failures", "error", "errors", "test", "ms"})
 
 

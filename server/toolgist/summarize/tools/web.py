@@ -7,7 +7,6 @@ from attrs import evolve
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Row, Summary
-from toolgist.summarize import data
 from toolgist.summarize.data import json_document
 from toolgist.summarize.renderings import listed
 from toolgist.summarize.tools.web_page import summarize_page
@@ -16,7 +15,7 @@ from toolgist.text.lines import count_of
 from toolgist.web.content import Content
 from toolgist.web.searxng import Results
 
-__all__ = ["summarize"]
+__all__ = ["summarize", "summarize_text"]
 
 _NOT_MARKDOWN = re.compile(r"\.(?!md|markdown|txt)\w+$")
 """In such a file, a line that starts with `#` is more likely a comment than a heading."""
@@ -32,13 +31,17 @@ def summarize(subject: Subject) -> Summary | None:
         return json_document.summarize(subject)
     if content.kind == "binary":
         return Summary(subject.output.lines[-1])
+    return json_document.summarize(subject) if content.kind == "text" else summarize_text(subject)
+
+
+def summarize_text(subject: Subject) -> Summary | None:
+    """Summarizes a reply as a page to be read."""
+    if not isinstance(content := subject.facts, Content):
+        return None
     address, _, fragment = content.url.partition("#")
     path = address.partition("?")[0]
-    if content.kind == "text":
-        if summary := json_document.summarize(subject) or data.summarize(subject):
-            return summary
-        if path.endswith((".log", "/log", "/logs")):
-            return None  # The general selector knows what matters in a log.
+    if content.kind == "text" and path.endswith((".log", "/log", "/logs")):
+        return None  # The general selector knows what matters in a log.
     is_markdown = content.kind == "html" or not _NOT_MARKDOWN.search(path)
     intent = subject.intent or unquote(fragment)
     summary = summarize_page(subject, content.title, intent, is_markdown=is_markdown)
