@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolgist.text.purpose import steps_of
+from toolgist.text.purpose import is_view, steps_of
 from toolgist.text.shell import commands_of, parse
-from toolgist.text.views import is_view
 
 
 def read(line):
@@ -94,6 +93,7 @@ def test_which_lines_a_view_shows(line, shown):
     "line",
     [
         "cat a",
+        "export A=1; cat a.py",
         "cd x && sed -n 1,9p a; echo --; nl b | head",
         "cd src && cat a.py b.py",
         "nl -ba a.py | sed -n '1,200p' && tail -n 5 'b;c'",
@@ -111,9 +111,8 @@ def test_which_lines_a_view_shows(line, shown):
         "ls *.py|xargs -I {} head -n 5 {}",
     ],
 )
-def test_a_view_is_known_without_the_parser_and_with_it(line):
+def test_a_line_that_shows_files_is_a_view(line):
     assert is_view(line)
-    assert {step.kind for step in steps_of(line)} - {"echo"} == {"view"}
 
 
 @pytest.mark.parametrize(
@@ -132,7 +131,6 @@ def test_a_view_is_known_without_the_parser_and_with_it(line):
         "cat a | sh",
         "cat a | python",
         "cat a; make",
-        "rm a; cat b",
         "cat a || make",
         "cat a & make",
         "cat a # it's here\nmake",
@@ -147,7 +145,7 @@ def test_a_view_is_known_without_the_parser_and_with_it(line):
         "bash -c 'cat a' && bash -c 'make'",
     ],
 )
-def test_a_line_is_a_view_only_if_it_does_nothing_else(line):
+def test_a_line_is_a_view_only_if_it_prints_nothing_else(line):
     assert not is_view(line)
 
 

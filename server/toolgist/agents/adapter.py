@@ -6,7 +6,7 @@ import sys
 from toolgist.agents.agent import Agent, load_site
 from toolgist.agents.budget import budget_of
 from toolgist.agents.result import Result
-from toolgist.text.views import is_view
+from toolgist.text.purpose import is_view
 
 __all__ = ["needs_summary", "record", "silence", "summary_of"]
 

@@ -16,8 +16,8 @@ from toolgist.settings import Settings
 from toolgist.text.clip import clip
 from toolgist.text.decode import valid
 from toolgist.text.lines import one_line
+from toolgist.text.purpose import is_view
 from toolgist.text.terminal import clean
-from toolgist.text.views import is_view
 from toolgist_protocol import ExecuteToolParams, FormatResultParams, Mode
 from toolgist_protocol.bounds import MIN_BUDGET
 

@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from toolgist.text.shell import Command, Pipeline, parse
-from toolgist.text.views import FILTERS
 
-__all__ = ["Kind", "Step", "operands", "steps_of"]
+__all__ = ["Kind", "Step", "is_view", "operands", "steps_of"]
 
 Kind = Literal["view", "search", "listing", "diff", "commits", "status", "echo", "run"]
 
@@ -30,7 +29,9 @@ _SILENT = (
     r"|cd|export|unset|set|source|\.|true|false|:|\[\[?|test|read|exit|sleep|wait|mkdir|touch|cp|mv"
     rf"|rm|ln|chmod|sed (?:-\S+ )*(?:-[a-zA-Z]*i|--in-place)\S*|{_GIT}add"
 )
-_WRITERS = (*FILTERS, "echo", "printf")
+_FILTERS = ("cat", "cut", "head", "less", "more", "nl", "sed", "sort", "tail", "tee", "tr", "uniq")
+"""Programs that only trim or sort what is piped to them."""
+_WRITERS = (*_FILTERS, "echo", "printf")
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\+?\d{1,9}|\$))?p|\d+q")
 _AWK_RANGE = re.compile(r"F?NR *(?:>=|==) *(\d{1,9}) *(?:&&|,) *F?NR *(?:<=|==) *(\d{1,9})[^;]*")
 _COUNT = re.compile(r"(?:-n ?|--lines[= ]|-)(\+?\d{1,9})(?: |$)")
@@ -61,6 +62,11 @@ def steps_of(line: str) -> list[Step]:
         elif (log := pipeline[-1].stdout) and pipeline[0].program not in _WRITERS:
             logs.add(log)
     return steps
+
+
+def is_view(line: str) -> bool:
+    """Whether all that the line prints is files, and titles between them."""
+    return {step.kind for step in steps_of(line)} - {"echo"} == {"view"}
 
 
 def operands(command: Command, with_values: str) -> list[str]:
@@ -102,7 +108,7 @@ def _is(pattern: str, command: Command) -> bool:
 
 def _is_filter(command: Command) -> bool:
     counts = _is(r"uniq -\w*c\w*", command)
-    narrows = command.program in FILTERS or _is(rf"{_SEARCHER}|awk F?NR\b.*", command)
+    narrows = command.program in _FILTERS or _is(rf"{_SEARCHER}|awk F?NR\b.*", command)
     return narrows and not counts and "xargs" not in command.wrappers
 
 
