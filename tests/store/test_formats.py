@@ -22,11 +22,16 @@ def holds(actual, expected):
     return actual == expected
 
 
+def unpack(name, state):
+    """Returns what the release that wrote the store read from it."""
+    state.mkdir()
+    subprocess.run(["tar", "-xf", STORES / f"{name}.tar.xz", "-C", state], check=True)
+    return json.loads((STORES / f"{name}.json").read_text("utf-8"))
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_store_of_every_format_opens_whole(root, state, version):
-    state.mkdir()
-    subprocess.run(["tar", "-xf", STORES / f"format-{version}.tar.xz", "-C", state], check=True)
-    written = json.loads((STORES / f"format-{version}.json").read_text())
+    written = unpack(f"format-{version}", state)
     engine = make_engine(root, state, retentionDays=100_000)
     assert full_output(engine, format_output(engine, "new").id) == "new"
 
@@ -45,10 +50,12 @@ def test_a_store_of_every_format_opens_whole(root, state, version):
     engine.close()
 
 
-def test_a_store_that_the_first_release_wrote_is_listed_and_read_whole(state):
-    state.mkdir()
-    subprocess.run(["tar", "-xf", STORES / "version-0.1.0.tar.xz", "-C", state], check=True)
-    written = json.loads((STORES / "version-0.1.0.json").read_text("utf-8"))
+@pytest.mark.parametrize(
+    ("name", "first_call"),
+    [("version-0.1.0", ("echo hi", "")), ("with-agents", ("make", "editor"))],
+)
+def test_a_store_that_a_release_wrote_is_listed_and_read_whole(state, name, first_call):
+    written = unpack(name, state)
     engine = make_engine(Path(written["workspace"]), state)
 
     listed = engine.results.list(ListResultsParams()).results
@@ -59,5 +66,5 @@ def test_a_store_that_the_first_release_wrote_is_listed_and_read_whole(state):
         assert holds(to_wire(engine.results.get(GetResultParams(id=result["id"]))), result)
     interrupted, *_, first = listed
     assert (interrupted.lines, interrupted.duration_ms > 1000) == (1, True)
-    assert (first.title, first.source, first.own) == ("echo hi", "", False)
+    assert (first.title, first.source) == first_call and not first.own
     engine.close()

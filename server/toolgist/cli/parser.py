@@ -5,6 +5,7 @@ import contextlib
 
 from toolgist import __version__
 from toolgist.agents import NAMES
+from toolgist_protocol.bounds import MIN_BUDGET
 
 __all__ = ["build_parser"]
 
@@ -109,8 +110,6 @@ def _add_view_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _budget(text: str) -> int:
-    from toolgist_protocol.bounds import MIN_BUDGET
-
     if not text.isdecimal() or int(text) < MIN_BUDGET:
         raise argparse.ArgumentTypeError(f"must be a whole number of at least {MIN_BUDGET}")
     return int(text)

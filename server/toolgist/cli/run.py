@@ -7,9 +7,8 @@ import signal
 import sys
 from argparse import Namespace
 
-from toolgist.cli.consent import ask_on_terminal
 from toolgist.cli.setup import fail, open_engine
-from toolgist.cli.terminal import live_progress, print_result, warn
+from toolgist.cli.terminal import ask_on_terminal, live_progress, print_result, warn
 from toolgist.text.decode import valid
 from toolgist.tools.shell.launcher import Launcher
 from toolgist_protocol import ExecuteToolParams
@@ -41,7 +40,7 @@ def main(options: Namespace) -> int:
         for number in _stopping_signals():
             signal.signal(number, lambda *_: call.cancellation.cancel())
         with live_progress(call.progress):
-            result = call.run(lambda question: ask_on_terminal(question, call.cancellation))
+            result = call.run(lambda question: ask_on_terminal(question.text, call.cancellation))
         print_result(result, as_json=options.json)
         if (job := engine.jobs.started.get(result.id)) and job.stop():
             warn("stopped the processes that the command left running")

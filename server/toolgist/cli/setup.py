@@ -12,7 +12,9 @@ from toolgist.cli.terminal import warn
 from toolgist.engine import Engine
 from toolgist.settings import Settings
 from toolgist.settings.layers import apply_file, apply_layer, setting_warnings
+from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.system.folders import settings_file, state_folder
+from toolgist.text.patterns import PatternError
 
 __all__ = ["USAGE_ERROR", "fail", "load_settings", "open_engine"]
 
@@ -58,6 +60,10 @@ def open_engine(options: Namespace) -> Iterator[Engine]:
     engine.source = options.subcommand
     try:
         yield engine
+    except (StoreError, UnknownResultError) as error:
+        fail(str(error), 1)
+    except PatternError as error:
+        fail(str(error))
     finally:
         engine.close()
 

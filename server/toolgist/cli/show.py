@@ -8,12 +8,10 @@ from toolgist.agents.collect import collect
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import paint, print_text
 from toolgist.present.uris import result_id_of
-from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.output import BLOCK_BYTES, Output
 from toolgist.store.reader import Reader
 from toolgist.store.search import matches
 from toolgist.text.lines import count_of
-from toolgist.text.patterns import PatternError
 
 __all__ = ["main"]
 
@@ -22,18 +20,13 @@ def main(options: Namespace) -> int:
     first, last = _line_range(options.lines or ":")
     collect()
     with open_engine(options) as engine:
-        try:
-            record = engine.store.record(result_id_of(options.id) or options.id.strip().lower())
-            reader = engine.panel_reader(record)
-            if first > max(1, total := reader.output.total_lines):
-                fail(f"--lines starts past the end: it has {count_of(total, 'line')}", 1)
-            if options.grep is not None:
-                return _print_matches(reader, options.grep, first, last)
-            _copy(reader.output if options.lines else engine.store.output(record), first, last)
-        except PatternError as error:
-            fail(str(error))
-        except (StoreError, UnknownResultError) as error:
-            fail(str(error), 1)
+        record = engine.results.record(result_id_of(options.id) or options.id.strip().lower())
+        reader = engine.results.reader(record)
+        if first > max(1, total := reader.output.total_lines):
+            fail(f"--lines starts past the end: it has {count_of(total, 'line')}", 1)
+        if options.grep is not None:
+            return _print_matches(reader, options.grep, first, last)
+        _copy(reader.output if options.lines else reader.stored, first, last)
     return 0
 
 

@@ -5,10 +5,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from toolgist.agents.collect import collect
-from toolgist.cli.setup import fail, open_engine
+from toolgist.cli.setup import open_engine
 from toolgist.cli.terminal import paint, print_text
-from toolgist.engine.stats import get_stats
-from toolgist.store.errors import StoreError
 from toolgist_protocol import GetStatsResult, Savings, to_wire
 
 __all__ = ["main"]
@@ -19,10 +17,7 @@ _HEADINGS = ("tool", "calls", "full tokens", "sent", "recalled", "saved")
 def main(options: Namespace) -> int:
     collect()
     with open_engine(options) as engine:
-        try:
-            stats = get_stats(engine)
-        except StoreError as error:
-            fail(str(error), 1)
+        stats = engine.results.stats()
     print_text(json.dumps(to_wire(stats)) if options.json else "\n".join(_report(stats)))
     return 0
 

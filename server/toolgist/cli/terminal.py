@@ -1,4 +1,4 @@
-"""Prints results, with colour and live progress on a terminal and neither in a pipe."""
+"""Prints and asks, with colour and live progress on a terminal and neither in a pipe."""
 
 import contextlib
 import json
@@ -7,11 +7,20 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
+from toolgist.core.cancellation import Cancellation
 from toolgist.text.lines import count_of
 from toolgist.text.notices import MARK
 from toolgist_protocol import ToolProgress, ToolResult, to_wire
 
-__all__ = ["live_progress", "paint", "print_result", "print_text", "warn", "warn_if_typed"]
+__all__ = [
+    "ask_on_terminal",
+    "live_progress",
+    "paint",
+    "print_result",
+    "print_text",
+    "warn",
+    "warn_if_typed",
+]
 
 _CODES = {"bold": "1", "dim": "2", "red": "1;31"}
 _ERASE_LINE = "\r\x1b[K"
@@ -36,6 +45,20 @@ def warn_if_typed(message: str) -> None:
     """For a person at a terminal, to whom waiting for input would look like a hang."""
     if sys.stdin.isatty():
         warn(message)
+
+
+def ask_on_terminal(question: str, cancellation: Cancellation) -> bool:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        warn('the permission is "ask", and there is no terminal to ask on')
+        return False
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    # On a thread, because an interrupt only cancels the call and would not end the read.
+    answers: list[bytes] = []
+    reading = threading.Thread(target=lambda: answers.append(os.read(0, 1024)), daemon=True)
+    reading.start()
+    while reading.is_alive() and not cancellation.cancelled:
+        reading.join(_REDRAW_SECONDS)
+    return any(answer.strip().lower() in (b"y", b"yes") for answer in answers)
 
 
 def print_result(result: ToolResult, *, as_json: bool) -> None:

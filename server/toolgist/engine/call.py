@@ -17,12 +17,14 @@ from toolgist.core.request import Request
 from toolgist.core.tool import Context, Job, Tool
 from toolgist.engine.consent import Ask, Question, question_for
 from toolgist.engine.jobs import JobTable, Running
-from toolgist.engine.recall import recall
 from toolgist.engine.recording import Recording
+from toolgist.engine.results import Results
 from toolgist.engine.secrets import named_by_command
 from toolgist.engine.workspace import Workspace
+from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.text.decode import valid
 from toolgist.text.notices import call_text
+from toolgist.text.patterns import PatternError
 from toolgist.tools.arguments import parse_arguments
 from toolgist.tools.registry import find_tool, tool_names
 from toolgist_protocol import ExecuteToolParams, ToolProgress, ToolResult
@@ -145,13 +147,13 @@ class Call:
         return work
 
     def _recall(self, wanted: Recalled, notes: Sequence[str]) -> ToolResult:
-        result = recall(self._workspace, self.request, wanted, notes, self.cancellation)
+        try:
+            result = Results(self._workspace).recall(self.request, wanted, notes)
+        except (StoreError, UnknownResultError, PatternError) as error:
+            raise ToolError(str(error)) from error
         lines = result.metadata.lines
-        if (
-            result.status == "running"
-            and not notes
-            and all(last < lines for _, last in result.omitted)
-        ):
+        reaches_end = all(last < lines for _, last in result.omitted)
+        if result.status == "running" and reaches_end and not notes:
             self._jobs.mark_given(result.id, lines)
         self.ended.set()
         return result

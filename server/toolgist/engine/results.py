@@ -12,17 +12,18 @@ from attrs import evolve
 
 from toolgist.catalog import CATALOG
 from toolgist.core.cancellation import Cancellation
-from toolgist.core.outcome import STILL_RUNNING, tool_stopped
+from toolgist.core.outcome import STILL_RUNNING, Ending, Outcome, Recalled, stopped, tool_stopped
 from toolgist.core.request import Request
 from toolgist.engine.presenting import present_run
-from toolgist.engine.stats import get_stats
 from toolgist.engine.workspace import Workspace
+from toolgist.present.inline import call_line
 from toolgist.present.result import Origin
-from toolgist.present.uris import result_uri
+from toolgist.present.uris import result_id_of, result_uri
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.reader import Reader
-from toolgist.store.record import Record
+from toolgist.store.record import Record, title_of
 from toolgist.store.search import search, search_backward
+from toolgist.store.stats import read_stats
 from toolgist.store.store import Cursor
 from toolgist.text.decode import encode
 from toolgist_protocol import (
@@ -132,8 +133,29 @@ class Results:
         limit = min(params.limit, _MAX_MATCHES)
         return find(reader, params.pattern, params.offset, limit=limit, line_chars=_MATCH_CHARS)
 
+    def recall(self, request: Request, wanted: Recalled, notes: Sequence[str]) -> ToolResult:
+        """`read_output`, for the model. It stores nothing new, and keeps the result's id."""
+        record = self.record(result_id_of(wanted.id) or wanted.id)
+        reader = self._workspace.model_reader(record, request.cancellation)
+        if wanted.offset < 0:
+            wanted = evolve(wanted, offset=max(1, reader.output.total_lines + wanted.offset + 1))
+        outcome = _recalled_outcome(record)
+        notes = [*notes, *outcome.notes]
+        if record.is_cut_short:
+            notes.append("there was more output than this, which could not be kept")
+        outcome = evolve(outcome, notes=notes, display=wanted)
+        call = call_line(request.called_as, request.given_arguments, reader.renderer.safe)
+        record = evolve(record, details=evolve(record.details, call=call))
+        origin = Origin(record, self._workspace.folders)
+        result = present_run(self._workspace, request, outcome, reader, origin).result
+        with contextlib.suppress(StoreError):
+            self._store.count_recall(record.id, result.metadata.tokens.llm)
+        return result
+
     def stats(self) -> GetStatsResult:
-        return get_stats(self._workspace)
+        stats, safe = read_stats(self._store.index), self._workspace.model_renderer().safe
+        masked = [evolve(one, command=title_of(one.command, safe)) for one in stats.most_recalled]
+        return evolve(stats, most_recalled=masked)
 
     def mark_cleared(self, folder: Path) -> None:
         """Notes that the problems reported so far in `folder` are not to be shown again."""
@@ -263,3 +285,21 @@ def _kind(record: Record) -> str:
     if known := CATALOG.get(record.tool):
         return known.kind
     return "command" if record.command else "other"
+
+
+def _recalled_outcome(record: Record) -> Outcome:
+    """The read takes the run's status only where the model has not been told how the run ended."""
+    if record.status == "running":
+        return STILL_RUNNING
+    if record.status == "interrupted":
+        ending = stopped("Command", "interrupted")
+        return ending if record.details.background else Outcome(notes=["this run was interrupted"])
+    if not record.details.background or (result := record.result) is None:
+        return Outcome()
+    verdict = "exit code 0" if result["success"] else result["llmContent"].partition("\n")[0]
+    return Outcome(
+        status=result["status"],
+        error=result["error"],
+        ending=Ending(verdict),
+        fields={"exit_code": result["response"].get("exit_code")},
+    )

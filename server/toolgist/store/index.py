@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from toolgist.store import readonly
 from toolgist.store.errors import StoreError
 from toolgist.store.schema import SCHEMA, check_version
 from toolgist.system.locks import try_lock
@@ -53,7 +52,7 @@ class Index:
             except (OSError, sqlite3.Error) as error:
                 if self._connection is None and sql.lstrip().startswith("SELECT"):
                     with contextlib.suppress(OSError, sqlite3.Error):
-                        return readonly.query(self._path, sql, values), 0
+                        return _query_read_only(self._path, sql, values), 0
                 reason = getattr(error, "strerror", None) or error
                 raise StoreError(f"the store cannot be used: {reason}") from error
 
@@ -137,3 +136,17 @@ def _prepare(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
     if version == 0:
         connection.executescript(f"BEGIN; {'; '.join(SCHEMA)}; COMMIT")
+
+
+def _query_read_only(path: Path, sql: str, values: Sequence[Any]) -> list[Any]:
+    """For a read-only folder or a full disk. It connects anew, as a writer may change the file.
+
+    To read in WAL mode SQLite needs its two side files, and cannot make them here. With no log,
+    the main file holds everything, and is read as one that does not change.
+    """
+    log = path.with_name(f"{path.name}-wal")
+    has_log = log.exists() and log.stat().st_size > 0
+    uri = f"{path.absolute().as_uri()}?mode=ro&{'readonly_shm' if has_log else 'immutable'}=1"
+    with contextlib.closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as connection:
+        check_version(connection)
+        return connection.execute(sql, values).fetchall()

@@ -55,6 +55,9 @@ class Details:
     counts: Json | None = None
     """The output's size, newlines and characters, once it is complete."""
 
+    def dump(self) -> str:
+        return dump(attrs.asdict(self, recurse=False))
+
 
 @frozen(kw_only=True)
 class Record:

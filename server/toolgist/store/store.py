@@ -74,17 +74,16 @@ class Store:
             self._owners.claim()
         except OSError as error:
             raise StoreError(f"the store cannot be used: {error.strerror}") from error
-        details = dump(attrs.asdict(record.details, recurse=False))
         values = (workspace, record.tool, record.started_at, self._owners.token, record.command)
         with self._beginning:
-            while not self.index.change(_BEGIN, (record.id, *values, details)):
+            while not self.index.change(_BEGIN, (record.id, *values, record.details.dump())):
                 record = attrs.evolve(record, id=new_id())
             spool = self._live[record.id] = Spool(self._outputs / record.id, max_bytes)
         return attrs.evolve(record, owner=self._owners.token), spool
 
     def update(self, record: Record) -> None:
-        details = dump(attrs.asdict(record.details, recurse=False))
-        self.index.execute("UPDATE results SET details = ? WHERE id = ?", (details, record.id))
+        values = (record.details.dump(), record.id)
+        self.index.execute("UPDATE results SET details = ? WHERE id = ?", values)
 
     def finish(self, record: Record, output: Output, tokens: Tokens) -> None:
         """After a `StoreError` the result is still running, until `finish_without_output`."""
@@ -227,8 +226,8 @@ class Store:
 
     def _write(self, record: Record, tokens: Tokens, output: Output | None) -> None:
         names = ("size", "newlines", "chars", "ends_with_newline")
-        counts = output and {name: getattr(output, name) for name in names}
-        details = dump(attrs.asdict(record.details, recurse=False) | {"counts": counts})
+        counts = {name: getattr(output, name) for name in names} if output else None
+        details = attrs.evolve(record.details, counts=counts).dump()
         footprint = (output.size if output else 0) + len(details) + len(record.result_json or "")
         values = (record.status, footprint, tokens.ui, tokens.llm, record.run_key)
         marks = output and dump_marks(output.marks)
@@ -275,12 +274,11 @@ class Store:
         if rows:
             return self._record_of(rows[0])
         record, path = self._interrupted(record), self._outputs / record.id
-        details = dump(attrs.asdict(record.details, recurse=False))
         with contextlib.suppress(OSError, StoreError):
             self.index.execute(
                 "UPDATE results SET status = 'interrupted', footprint = ?, details = ?"
                 " WHERE id = ? AND status = 'running'",
-                (path.stat().st_size if path.exists() else 0, details, record.id),
+                (path.stat().st_size if path.exists() else 0, record.details.dump(), record.id),
             )
         return record
 

@@ -16,10 +16,7 @@ __all__ = ["TOOL"]
 
 @frozen(kw_only=True)
 class Arguments:
-    id: str = argument(
-        "The id in a toolgist notice",
-        aliases=RESULT_IDS,
-    )
+    id: str = argument("The id in a toolgist notice", aliases=RESULT_IDS)
     offset: int | None = argument(
         "First line, from 1; negative counts from the end", default=None, aliases=["start_line"]
     )
