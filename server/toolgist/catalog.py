@@ -38,12 +38,20 @@ CATALOG = {
     "read_output": Entry("output", None, (), 3000, 24000),
 }
 
-_MAIN_NAMES = {alias: name for name, entry in CATALOG.items() for alias in entry.aliases}
+
+def _folded(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "")
+
+
+_MAIN_NAMES = {
+    _folded(name): main for main, entry in CATALOG.items() for name in (main, *entry.aliases)
+}
 _UNKNOWN = Entry()
 
 
 def main_name(tool: str) -> str:
-    return _MAIN_NAMES.get(tool, tool)
+    """One name for all of a built-in tool's names and spellings: `file-read`, `readFile`."""
+    return _MAIN_NAMES.get(_folded(tool), tool)
 
 
 def entry_for(tool: str) -> Entry:

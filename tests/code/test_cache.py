@@ -1,4 +1,4 @@
-from toolgist.code.cache import Cache
+from toolgist.tools.code.sources import Cache
 
 
 def test_a_value_holds_only_for_its_state():

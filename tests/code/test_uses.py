@@ -1,7 +1,7 @@
 import pytest
 
 from tests.code.samples import SAMPLES, marked
-from toolgist.code.readings import read_uses
+from toolgist.code.analysis import read_uses
 
 
 def read(path, text, name="price"):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import make_engine
-from toolgist.code import readings
+from toolgist.code import analysis
 from toolgist.core.cancellation import Cancellation
 from toolgist.core.editor import Editor
 from toolgist.tools.code import sources as code_files
@@ -22,7 +22,7 @@ def params(request):
 @pytest.fixture
 def parsed(monkeypatch):
     """The names of the files that are parsed, with no file too fresh to be remembered."""
-    names, parse = [], readings.parse
+    names, parse = [], analysis.parse
     monkeypatch.setattr(code_files, "_TICK_NS", -1)
     monkeypatch.setattr(code_files, "_COARSE_TICK_NS", -1)
 
@@ -30,7 +30,7 @@ def parsed(monkeypatch):
         names.append(os.path.basename(path))
         return parse(path, *rest)
 
-    monkeypatch.setattr(readings, "parse", counted)
+    monkeypatch.setattr(analysis, "parse", counted)
     return names
 
 
@@ -99,13 +99,13 @@ def test_an_oversized_file_is_named_as_skipped(engine, root, params, monkeypatch
 
 
 def test_a_cancel_stops_the_work(engine, root, params, monkeypatch):
-    cancellation, parse, calls = Cancellation(), readings.parse, []
+    cancellation, parse, calls = Cancellation(), analysis.parse, []
 
     def cancelling(*arguments):
         calls.append(cancellation.cancel())
         return parse(*arguments)
 
-    monkeypatch.setattr(readings, "parse", cancelling)
+    monkeypatch.setattr(analysis, "parse", cancelling)
     for name in ("a.py", "b.py"):
         (root / name).write_text("def café(): pass\n", "utf-8")
     assert engine.execute(params, cancellation).status == "cancelled"

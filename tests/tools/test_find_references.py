@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import execute, full_output
-from toolgist.code import readings
+from toolgist.code import analysis
 from toolgist.core.cancellation import CancelledError
 
 
@@ -66,7 +66,7 @@ def test_a_cancelled_call_keeps_its_rows_so_far_and_masks_them(engine, root, mon
         if path.endswith(".py"):
             raise CancelledError
 
-    monkeypatch.setattr(readings, "parse", cancelled_at_python)
+    monkeypatch.setattr(analysis, "parse", cancelled_at_python)
     (root / ".env").write_text("SESSION_SECRET=made-up-horse-battery\n")
     (root / "a.py").write_text("SESSION_SECRET\n")
     result = execute(engine, "find_references", symbol="SESSION_SECRET")

@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.web.charsets import decode_body
+from toolgist.web.content import decode_body
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolgist.web.errors import WebError
 from toolgist.web.inflate import inflate
+from toolgist.web.reply import WebError
 
 PACKERS = [
     gzip.compress,

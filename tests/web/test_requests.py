@@ -1,6 +1,6 @@
 import pytest
 
-from toolgist.web.errors import WebError
+from toolgist.web.reply import WebError
 from toolgist.web.requests import first_request, redirected
 
 

@@ -4,12 +4,9 @@ import functools
 import importlib
 import re
 from importlib import resources
-from typing import TYPE_CHECKING
 
+import tree_sitter
 from attrs import frozen
-
-if TYPE_CHECKING:
-    import tree_sitter
 
 __all__ = ["CPP", "C", "Language", "definitions_query", "grammar", "language_of"]
 
@@ -76,16 +73,12 @@ def language_of(path: str, text: str = "") -> Language | None:
 
 
 @functools.cache
-def grammar(language: Language) -> "tree_sitter.Language":
-    import tree_sitter
-
+def grammar(language: Language) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(importlib.import_module(language.module), language.entry)())
 
 
 @functools.cache
-def definitions_query(language: Language) -> "tree_sitter.Query":
-    import tree_sitter
-
+def definitions_query(language: Language) -> tree_sitter.Query:
     folder = resources.files(__package__) / "queries"
     source = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in language.queries)
     return tree_sitter.Query(grammar(language), source)

@@ -10,16 +10,14 @@ A pattern captures a definition under the name of its kind, and with it:
 hides its variables.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from toolgist.code.declarators import Declared, declared, type_name
+from tree_sitter import Node, QueryCursor
+
 from toolgist.code.languages import definitions_query
 from toolgist.code.parse import Brake, Check, Parsed, parse
-from toolgist.code.signatures import Span, signature, value_signature
+from toolgist.code.signatures import Declared, Span, declared, signature, type_name, value_signature
 from toolgist.code.symbol import CALLABLES, VALUES, Symbol
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 __all__ = ["Symbol", "definitions", "outline"]
 
@@ -31,7 +29,7 @@ _TYPES = frozenset({"class", "struct", "union", "enum", "interface", "trait", "i
 _LEAVES = VALUES | {"type", "macro"}
 _BODIES = CALLABLES | {"test", "property", "local"}
 
-Captures = dict[str, list["Node"]]
+Captures = dict[str, list[Node]]
 
 
 class _Match(NamedTuple):
@@ -82,9 +80,7 @@ def definitions(parsed: Parsed, check: Check = lambda: None) -> list[Symbol] | N
 
 def _matches(parsed: Parsed, brake: Brake) -> tuple[list[_Match], list[Span]]:
     """The definitions, outer ones first, and the noise."""
-    import tree_sitter
-
-    cursor = tree_sitter.QueryCursor(definitions_query(parsed.language))
+    cursor = QueryCursor(definitions_query(parsed.language))
     cursor.set_max_start_depth(_MAX_TREE_DEPTH)
     found = cursor.matches(parsed.root, progress_callback=brake)
     by_name: dict[Span, _Match] = {}

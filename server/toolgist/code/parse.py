@@ -1,19 +1,16 @@
 """Parses a text within limits on size and time, so that no file can hold up the daemon."""
 
+import re
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+import tree_sitter
 from attrs import frozen
 
 from toolgist.code.languages import CPP, C, Language, grammar, language_of
-from toolgist.code.macros import without_decorations
 from toolgist.text.decode import encode
 
-if TYPE_CHECKING:
-    import tree_sitter
-
-__all__ = ["MAX_PARSE_BYTES", "Brake", "Check", "Parsed", "parse"]
+__all__ = ["Brake", "Check", "Parsed", "error_lines", "parse"]
 
 MAX_PARSE_BYTES = 4 << 20
 """A syntax tree takes some 30 to 100 times the memory of its source."""
@@ -22,13 +19,25 @@ _CHUNK_BYTES = 16 << 10
 
 Check = Callable[[], None]
 """Raises to abandon the work."""
+_DIRECTIVE = rb"^[ \t]*#(?:\\\r?\n|[^\n])*+"
+_DECORATIONS = (
+    # class EXPORTED Cart {
+    rb"(?:(?<=\bclass )|(?<=\bstruct ))[A-Z_][A-Z0-9_]++(?:\([^()\n]{0,200}\))?"
+    rb"(?= \w++\s*+(?:final\b|[{:]))(?! final\b)",
+    # SHOP_API int total(
+    rb"\b[A-Z_][A-Z0-9_]{0,60}(?:_API|EXPORT|EXTERN|INLINE)_{0,2}(?=\s++[A-Za-z_])",
+    # SHOP_BEGIN_NAMESPACE, alone on its line
+    rb"^(?:[A-Z_]{0,60}(?:BEGIN|END)_[A-Z_]++|[A-Z_]{0,60}_(?:BEGIN|END))(?=\r?$)",
+    rb"\bQ_OBJECT\b",
+)
+_PATTERN = re.compile(b"(%b)|%b" % (_DIRECTIVE, b"|".join(_DECORATIONS)), re.MULTILINE)
 
 
 @frozen
 class Parsed:
     language: Language
     source: bytes
-    root: "tree_sitter.Node"
+    root: tree_sitter.Node
 
 
 class Brake:
@@ -60,13 +69,11 @@ def parse(path: str, text: str, check: Check = lambda: None) -> Parsed | None:
     language = language_of(path, text) if len(text) <= MAX_PARSE_BYTES else None
     if language is None or len(source := encode(text)) > MAX_PARSE_BYTES:
         return None
-    root = _root(language, without_decorations(source) if language in (C, CPP) else source, check)
+    root = _root(language, _without_decorations(source) if language in (C, CPP) else source, check)
     return None if root is None else Parsed(language, source, root)
 
 
-def _root(language: Language, source: bytes, check: Check) -> "tree_sitter.Node | None":
-    import tree_sitter
-
+def _root(language: Language, source: bytes, check: Check) -> tree_sitter.Node | None:
     def read(offset: int, _point: object) -> bytes:  # Progress is reported only with a reader.
         return source[offset : offset + _CHUNK_BYTES]
 
@@ -77,3 +84,30 @@ def _root(language: Language, source: bytes, check: Check) -> "tree_sitter.Node 
         if brake.was_applied():
             return None
         raise
+
+
+def _without_decorations(source: bytes) -> bytes:
+    """Blanks the macros that a grammar would take for a name. Other bytes keep their places."""
+    return _PATTERN.sub(lambda match: match[1] or b" " * len(match[0]), source)
+
+
+def error_lines(path: str, text: str) -> list[int] | None:
+    """The lines on which errors start, ascending; `None` where the text cannot be parsed.
+
+    A grammar also rejects some valid code (macros, the newest syntax), so only the errors that a
+    change adds mean much.
+    """
+    parsed = parse(path, text)
+    if parsed is None:
+        return None
+    last_line = text.count("\n") + (not text.endswith("\n"))
+    lines = set()
+    pending = [parsed.root] if parsed.root.has_error else []
+    while pending:
+        node = pending.pop()
+        faulty = [child for child in node.children if child.has_error]
+        # An error can wrap all that came before it; one within it is nearer to the cause.
+        if not faulty:
+            lines.add(min(node.start_point.row + 1, last_line))
+        pending += faulty
+    return sorted(lines)

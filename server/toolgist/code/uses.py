@@ -3,16 +3,15 @@
 import bisect
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from toolgist.code.outline import definitions
 from toolgist.code.parse import Check, Parsed
 from toolgist.code.signatures import Span
 from toolgist.code.symbol import Symbol
 from toolgist.text.decode import encode
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 __all__ = ["Show", "Use", "code_uses", "word_uses"]
 
@@ -64,7 +63,7 @@ def _words(source: bytes, name: str, check: Check) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def _in_tree(root: "Node", spans: Iterable[Span]) -> Iterator[tuple[int, int, list["Node"]]]:
+def _in_tree(root: Node, spans: Iterable[Span]) -> Iterator[tuple[int, int, list[Node]]]:
     """Each span, in the text's order, with the innermost three named nodes that hold it.
 
     The tree is walked once. Looking each span up from the root, or asking a node for its
@@ -85,7 +84,7 @@ def _is_word(character: str) -> bool:
     return character.isalnum() or character == "_"
 
 
-def _is_prose(source: bytes, ancestors: list["Node"], start: int, end: int) -> bool:
+def _is_prose(source: bytes, ancestors: list[Node], start: int, end: int) -> bool:
     node = ancestors[-1]
     if node.type == "preproc_arg":  # The grammar leaves a macro's body as plain text.
         reach = (max(node.start_byte, start - _MACRO_REACH_BYTES), end + _MACRO_REACH_BYTES)
@@ -96,13 +95,13 @@ def _is_prose(source: bytes, ancestors: list["Node"], start: int, end: int) -> b
     return not (ancestors[0].type == "token_tree" and _is_format_argument(source, node, start, end))
 
 
-def _is_format_argument(source: bytes, node: "Node", start: int, end: int) -> bool:
+def _is_format_argument(source: bytes, node: Node, start: int, end: int) -> bool:
     """Rust's `println!("{name}")`, which its grammar takes for plain text."""
     before = source[max(node.start_byte, start - 9) : start]
     return (len(before) - len(before.rstrip(b"{"))) % 2 == 1 and source[end : end + 1] in b"}:"
 
 
-def _is_longer_name(source: bytes, node: "Node", name: str) -> bool:
+def _is_longer_name(source: bytes, node: Node, name: str) -> bool:
     """Such as `valid?` or `valid$`, for `valid`."""
     if node.child_count or not node.type.endswith(("identifier", "symbol")):
         return False

@@ -1,4 +1,4 @@
-"""Canonical messages, with their `data_json` read and their text made fit to send."""
+"""Canonical messages and providers' replies, read and with their text made fit to send."""
 
 import json
 import math
@@ -16,18 +16,21 @@ from toolgist_protocol import Attachment, Json, Message, Provider
 from toolgist_protocol.converter import WireError, from_wire
 
 __all__ = [
-    "Call",
     "Entry",
     "MessageError",
     "Part",
+    "Piece",
     "Reply",
+    "Response",
     "Result",
     "Text",
+    "ToolUse",
+    "WrittenCall",
     "checksum",
     "compact",
     "read_entries",
+    "without_nulls",
 ]
-
 
 T = TypeVar("T")
 
@@ -77,7 +80,7 @@ class Text:
 
 
 @frozen(eq=False)
-class Call:
+class ToolUse:
     """Compared by identity, as `Result` is: some models give every call the same id."""
 
     id: str
@@ -112,7 +115,7 @@ class Result:
         return _sendable(self.output) if self.output.strip() else NO_OUTPUT
 
 
-Entry = Text | Call | Result
+Entry = Text | ToolUse | Result
 
 
 def read_entries(messages: Sequence[Message]) -> list[Entry]:
@@ -146,7 +149,7 @@ def _entry(message: Message) -> Entry:
         raise MessageError(f"must hold an object, for a {message.kind}")
     call_id = _required(data, "tool_call_id")
     if message.kind == "tool_call":
-        return Call(call_id, _required(data, "name"), _arguments_json(data.get("arguments")))
+        return ToolUse(call_id, _required(data, "name"), _arguments_json(data.get("arguments")))
     output = data.get("output")
     if output is None:
         output = data.get("error") or message.content
@@ -192,3 +195,30 @@ def _finite(text: str) -> float | str:
 
 def _sendable(text: str) -> str:
     return valid(text).replace("\0", "␀")
+
+
+@frozen
+class WrittenCall:
+    id: str | None
+    name: str
+    arguments: Any
+
+
+@frozen
+class Piece:
+    """A part of the reply, and what it says. Reasoning has neither text nor a call."""
+
+    value: Json
+    text: str = ""
+    call: WrittenCall | None = None
+
+
+@frozen
+class Response:
+    pieces: list[Piece]
+    stop_reason: str | None
+
+
+def without_nulls(value: Json) -> Json:
+    """An SDK's dump has a null for each field that the reply lacked, and a request may not."""
+    return {key: item for key, item in value.items() if item is not None}

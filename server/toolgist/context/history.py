@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from toolgist.context.entries import Call, Entry, Reply, Result, Text, compact
+from toolgist.context.entries import Entry, Reply, Result, Text, ToolUse, compact
 from toolgist.context.formats.anthropic import without_thinking
 from toolgist.context.turns import INTERRUPTED, LATER_RESULT, NO_TEXT, Turn, arrange, pair
 from toolgist.text.tokens import TokenCounter
@@ -82,7 +82,7 @@ class History:
             if isinstance(entry, Text):
                 if entry.text.strip() or entry.role == "user":
                     sent.append((entry.text if entry.text.strip() else NO_TEXT,))
-            elif isinstance(entry, Call):
+            elif isinstance(entry, ToolUse):
                 sent.append((entry.id, entry.name, entry.arguments_json))
                 if entry not in answered:
                     sent.append((entry.id, INTERRUPTED))

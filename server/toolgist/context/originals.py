@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 
 from toolgist.catalog import main_name
-from toolgist.context.entries import Call, Result, compact
+from toolgist.context.entries import Result, ToolUse, compact
 from toolgist.engine import Engine
 from toolgist.engine.hosted import Host
 from toolgist.store.errors import StoreError, UnknownResultError
@@ -43,7 +43,7 @@ def original_of(engine: Engine, result: Result) -> Record | None:
     return record if is_ours else None
 
 
-def store_original(engine: Engine, result: Result, call: Call | None) -> ToolResult:
+def store_original(engine: Engine, result: Result, call: ToolUse | None) -> ToolResult:
     """As `formatResult` would have, had the host sent the output there.
 
     Its id is derived from its content, so a host that fits its raw history at every turn gets the

@@ -5,9 +5,16 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from toolgist.context.entries import MessageError, Part, Reply, checksum, compact, read_entries
+from toolgist.context.entries import (
+    MessageError,
+    Part,
+    Reply,
+    Response,
+    checksum,
+    compact,
+    read_entries,
+)
 from toolgist.context.formats import anthropic, gemini, openai, openai_responses
-from toolgist.context.formats.reading import Reading
 from toolgist.context.turns import Turn, arrange, plain_name, with_images
 from toolgist.core.request import as_object
 from toolgist.text.clip import clip
@@ -37,7 +44,7 @@ class Format(Protocol):
     IMAGE_TYPES: frozenset[str]
 
     def tools(self, described: Sequence[ToolDescription]) -> list[Json]: ...
-    def read(self, reply: Json) -> Reading: ...
+    def read(self, reply: Json) -> Response: ...
     def serialize(self, turns: Sequence[Turn]) -> SerializeMessagesResult: ...
 
 
@@ -81,12 +88,12 @@ def parse_reply(params: ParseReplyParams) -> ParseReplyResult:
         raise MessageError(f"reply is not a whole {params.format} response: {why}") from None
 
 
-def _parsed(provider: Provider, reading: Reading) -> ParseReplyResult:
-    text = valid("".join(piece.text for piece in reading.pieces))
-    digest = hashlib.sha256(encode(repr(reading))).hexdigest()[:16]
+def _parsed(provider: Provider, response: Response) -> ParseReplyResult:
+    text = valid("".join(piece.text for piece in response.pieces))
+    digest = hashlib.sha256(encode(repr(response))).hexdigest()[:16]
     parts: list[Part] = []
     calls: list[ToolCall] = []
-    for piece in reading.pieces:
+    for piece in response.pieces:
         call_id = None
         if written := piece.call:
             call_id = valid(written.id or f"call_{digest}_{len(calls)}")
@@ -101,5 +108,5 @@ def _parsed(provider: Provider, reading: Reading) -> ParseReplyResult:
         data = {"tool_call_id": call.tool_call_id, "name": call.tool, "arguments": call.arguments}
         messages.append(Message(kind="tool_call", data_json=compact(data)))
     return ParseReplyResult(
-        messages=messages, text=text, calls=calls, stop_reason=reading.stop_reason
+        messages=messages, text=text, calls=calls, stop_reason=response.stop_reason
     )

@@ -4,7 +4,7 @@ import re
 
 from attrs import evolve
 
-from toolgist.context.entries import Call, Result
+from toolgist.context.entries import Result, ToolUse
 from toolgist.context.originals import fetchable, original_of, store_original
 from toolgist.core.outcome import Ending, Outcome, Paged, Summarized
 from toolgist.core.request import Request
@@ -29,7 +29,7 @@ _MIN_RETIRED_BYTES = 100
 _RETIRED = re.compile(r'\[toolgist: retired\b[^\n]*read_output\(id="[a-z0-9]+"\)\]')
 
 
-def cap(engine: Engine, result: Result, call: Call | None) -> Result:
+def cap(engine: Engine, result: Result, call: ToolUse | None) -> Result:
     """`result` within the hard cap."""
     limit = engine.settings.cap
     if len(result.output) <= limit:
@@ -40,7 +40,7 @@ def cap(engine: Engine, result: Result, call: Call | None) -> Result:
     return evolve(_adopted(result, stored), output=stored.llm_content)
 
 
-def shorten(engine: Engine, result: Result, call: Call | None, *, budget: int) -> Result:
+def shorten(engine: Engine, result: Result, call: ToolUse | None, *, budget: int) -> Result:
     """`result` within `budget` characters; as it is, where that would lose its output."""
     if (
         len(result.output) <= budget
@@ -58,7 +58,7 @@ def shorten(engine: Engine, result: Result, call: Call | None, *, budget: int) -
     return _cut(engine, evolve(adopted, output=shown), record, budget)
 
 
-def retire(engine: Engine, result: Result, call: Call | None, *, stale: bool) -> Result:
+def retire(engine: Engine, result: Result, call: ToolUse | None, *, stale: bool) -> Result:
     """`result` as its headline and id; as it is, where that would save nothing or lose it."""
     size = len(encode(result.output))
     is_worth_it = result.images or (size > _MIN_RETIRED_BYTES and not _is_retired(result))
@@ -83,7 +83,9 @@ def _is_retired(result: Result) -> bool:
     return bool(_RETIRED.fullmatch(result.output.rpartition("\n")[2]))
 
 
-def _stored(engine: Engine, result: Result, call: Call | None) -> tuple[Result, Record, str] | None:
+def _stored(
+    engine: Engine, result: Result, call: ToolUse | None
+) -> tuple[Result, Record, str] | None:
     """`result` with the id of its stored output, that record, and a text that is safe to send."""
     if record := original_of(engine, result):
         return result, record, result.output
@@ -92,7 +94,9 @@ def _stored(engine: Engine, result: Result, call: Call | None) -> tuple[Result, 
     return (_adopted(result, stored), record, stored.llm_content) if record else None
 
 
-def _summary(engine: Engine, record: Record, stored: Json, call: Call | None, budget: int) -> str:
+def _summary(
+    engine: Engine, record: Record, stored: Json, call: ToolUse | None, budget: int
+) -> str:
     """What the model would have been told of that run under a smaller budget."""
     lines, details = stored["llmContent"].split("\n"), record.details
     code = stored["response"].get("exit_code")

@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import frozen
 
 from toolgist.catalog import entry_for, main_name
-from toolgist.context.entries import Call, Entry, Result
+from toolgist.context.entries import Entry, Result, ToolUse
 from toolgist.context.originals import fetchable
 from toolgist.core.errors import ToolError
 from toolgist.engine import Engine
@@ -31,7 +31,7 @@ class Superseded:
 
 
 def find_superseded(
-    engine: Engine, entries: Sequence[Entry], calls: Mapping[Result, Call]
+    engine: Engine, entries: Sequence[Entry], calls: Mapping[Result, ToolUse]
 ) -> Superseded:
     results = {call: result for result, call in calls.items()}
     found = Superseded(set(), set())
@@ -39,7 +39,7 @@ def find_superseded(
     read_later: defaultdict[tuple[Path, str], list[tuple[float, float]]] = defaultdict(list)
     called_later: set[str] = set()
     for call in reversed(entries):
-        if not isinstance(call, Call) or (result := results.get(call)) is None:
+        if not isinstance(call, ToolUse) or (result := results.get(call)) is None:
             continue
         tool, kind = main_name(call.name), entry_for(call.name).kind
         named = next(filter(None, map(call.arguments.get, _PATH_KEYS)), None)
@@ -66,7 +66,7 @@ def find_superseded(
     return found
 
 
-def _lines(read: Call) -> tuple[float, float]:
+def _lines(read: ToolUse) -> tuple[float, float]:
     """The first line that was asked for, and the one after the last."""
     offset, limit = read.arguments.get("offset"), read.arguments.get("limit")
     first = max(offset, 1) if isinstance(offset, int) else 1

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 from attrs import define, evolve, field, frozen
 
-from toolgist.context.entries import Call, Entry, Reply, Result, Text, checksum
+from toolgist.context.entries import Entry, Reply, Result, Text, ToolUse, checksum
 from toolgist.text.notices import notice
 from toolgist_protocol import Attachment, Json, Provider
 
@@ -34,7 +34,7 @@ _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_-]")
 
 @frozen
 class Exchange:
-    call: Call
+    call: ToolUse
     output: str
     failed: bool
     images: Sequence[Attachment] = ()
@@ -78,7 +78,7 @@ def arrange(entries: Sequence[Entry]) -> list[Turn]:
     for position, entry in enumerate(entries):
         if isinstance(entry, Text):
             turns.append(Turn(entry.role, entry.text, reply=entry.reply, position=position))
-        elif isinstance(entry, Call):
+        elif isinstance(entry, ToolUse):
             if not turns or not _continues(turns[-1], entries[position - 1], entry):
                 turns.append(Turn("assistant", position=position))
             turns[-1].exchanges.append(exchange := _exchange(entry, results.get(entry)))
@@ -86,7 +86,9 @@ def arrange(entries: Sequence[Entry]) -> list[Turn]:
         elif entry not in calls and entry.text not in seen[entry.call_id]:
             output = f"{entry.text}\n{LATER_RESULT}" if seen[entry.call_id] else entry.text
             seen[entry.call_id].add(entry.text)
-            exchange = Exchange(Call(entry.call_id, entry.name), output, entry.failed, entry.images)
+            exchange = Exchange(
+                ToolUse(entry.call_id, entry.name), output, entry.failed, entry.images
+            )
             turns.append(Turn("assistant", exchanges=[exchange]))
     return [turn for turn in map(_settled, turns) if turn.text or turn.exchanges]
 
@@ -106,7 +108,7 @@ def with_images(turn: Turn, types: Collection[str]) -> Turn:
     return evolve(turn, exchanges=exchanges)
 
 
-def _continues(turn: Turn, previous: Entry, call: Call) -> bool:
+def _continues(turn: Turn, previous: Entry, call: ToolUse) -> bool:
     """Whether `call` is part of `turn`. A reply knows its calls, even with results between them."""
     if turn.reply and call.id in turn.reply.call_ids[len(turn.exchanges) :]:
         return True
@@ -121,26 +123,26 @@ def _settled(turn: Turn) -> Turn:
     return turn if turn.text.strip() else evolve(turn, text=_no_text(turn.role))
 
 
-def _batches(entries: Sequence[Entry]) -> dict[Call, int]:
+def _batches(entries: Sequence[Entry]) -> dict[ToolUse, int]:
     """For each call, the position of the first of the adjacent calls that it is among."""
     starts, start = {}, 0
     for index, entry in enumerate(entries):
-        if isinstance(entry, Call):
+        if isinstance(entry, ToolUse):
             starts[entry] = start
         else:
             start = index + 1
     return starts
 
 
-def pair(entries: Sequence[Entry]) -> dict[Result, Call]:
+def pair(entries: Sequence[Entry]) -> dict[Result, ToolUse]:
     """Where ids repeat, a result answers the first open call of the latest batch that has one."""
     batch_of = _batches(entries)
-    waiting: defaultdict[str, list[Call]] = defaultdict(list)
-    calls: dict[Result, Call] = {}
+    waiting: defaultdict[str, list[ToolUse]] = defaultdict(list)
+    calls: dict[Result, ToolUse] = {}
     answered: set[str] = set()
     early: list[Result] = []
     for entry in entries:
-        if isinstance(entry, Call):
+        if isinstance(entry, ToolUse):
             waiting[entry.id].append(entry)
         elif isinstance(entry, Text) and entry.reply and entry.reply.format == "anthropic":
             # Claude's thinking is bound to what came before it, so no result may be moved there.
@@ -179,7 +181,7 @@ class Ids:
         return given
 
 
-def _exchange(call: Call, result: Result | None) -> Exchange:
+def _exchange(call: ToolUse, result: Result | None) -> Exchange:
     if result is None:
         return Exchange(call, INTERRUPTED, failed=True)
     return Exchange(call, result.text, result.failed, result.images)

@@ -9,11 +9,11 @@ from typing import Any
 from mcp.server.lowlevel import Server
 
 from toolgist import __version__
+from toolgist.catalog import main_name
 from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
 from toolgist.engine.sweeper import sweeping
 from toolgist.mcp.resources import Resources
-from toolgist.mcp.subset import Subset
 from toolgist.mcp.tools import Tools
 from toolgist.settings import Settings
 
@@ -42,16 +42,16 @@ def open_server(
     dispatcher = Dispatcher()
     engine = Engine(settings, roots, state)
     engine.source = "mcp"
-    tools, resources = Tools(engine, dispatcher), Resources(engine, dispatcher)
-    served = Subset(tools, names, collect) if names else tools
+    tools = Tools(engine, dispatcher, names and [*map(main_name, names)], collect)
+    resources = Resources(engine, dispatcher)
     try:
         with sweeping(engine), _repeating(collect):
             yield Server(
                 "toolgist",
                 version=__version__,
                 instructions=_INSTRUCTIONS if names is None else None,
-                on_list_tools=served.list,
-                on_call_tool=served.call,
+                on_list_tools=tools.list,
+                on_call_tool=tools.call,
                 on_list_resources=None if names else resources.list,
                 on_list_resource_templates=None if names else resources.templates,
                 on_read_resource=None if names else resources.read,

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import attrs
 
 from toolgist import extensions
-from toolgist.catalog import CATALOG
-from toolgist.settings.model import Settings, limit_key
+from toolgist.catalog import CATALOG, main_name
+from toolgist.settings.model import Settings
 from toolgist.settings.readers import PERMISSIONS, READERS, Reader, read_answer, read_budget
 from toolgist.text.decode import decode_file
 from toolgist_protocol.wire import wire_name
@@ -81,8 +82,6 @@ def setting_warnings(settings: Settings) -> list[str]:
 
 
 def _parse(text: str | None) -> dict[str, Any]:
-    import tomllib  # Most users have no file, and it is slow to import.
-
     if text is None:
         raise ValueError("it is not text")
     lines = re.split(r"\r\n?|\n", text)
@@ -113,7 +112,7 @@ def _read(name: str, value: Any, reader: Reader, problems: list[str]) -> dict[st
 
 def _limits(given: Mapping[str, Any], problems: list[str]) -> dict[str, int]:
     return {
-        limit_key(tool): valid
+        "default" if tool.lower() == "default" else main_name(tool): valid
         for tool, limit in given.items()
         if limit is not None
         for valid in _read(f"limits.{tool}", limit, read_budget, problems).values()

@@ -10,7 +10,7 @@ from typing import Any
 import httpx
 
 from toolgist.web.addresses import refusal
-from toolgist.web.errors import RefusedError, WebError
+from toolgist.web.reply import RefusedError, WebError
 from toolgist.web.requests import port_of
 
 __all__ = ["Connection", "proxy_note"]

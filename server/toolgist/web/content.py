@@ -2,33 +2,25 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal
 
-from attrs import frozen
+import webencodings
+from bs4.dammit import EncodingDetector
 
-from toolgist.web.reply import Reply
+from toolgist.text.decode import byte_order_mark, decode_file, is_binary
+from toolgist.web.readable import readable
+from toolgist.web.reply import MAX_HTML_CHARS, Content, Reply
 
-__all__ = ["MAX_HTML_CHARS", "Content", "read_content"]
+__all__ = ["decode_body", "read_content"]
 
-MAX_HTML_CHARS = 4 << 20
-"""A parsed page takes some 40 times the memory of its source."""
 _HTML_START = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)\b")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-
-
-@frozen
-class Content:
-    kind: Literal["html", "text", "binary"]
-    text: str
-    url: str
-    title: str = ""
-    is_cut: bool = False
-    """The page was longer than `MAX_HTML_CHARS`."""
+_IN_HEADER = re.compile(r"""(?i)charset\s*=\s*["']?([\w.:-]+)""")
+_UNREADABLE = ("replacement", "x-user-defined")
+_SUPERSETS = {"shift_jis": "cp932", "euc-kr": "cp949", "gbk": "gb18030", "big5": "big5hkscs"}
+"""What the web means by these names, where Python means less."""
 
 
 def read_content(reply: Reply, fallback_encoding: str, check: Callable[[], None]) -> Content:
-    from toolgist.web.charsets import decode_body
-
     data, media_type = bytes(reply.body), reply.media_type
     is_html = media_type in _HTML_TYPES or (not media_type and bool(_HTML_START.match(data)))
     text = decode_body(
@@ -42,8 +34,6 @@ def read_content(reply: Reply, fallback_encoding: str, check: Callable[[], None]
     # Many a small server calls all that it sends HTML.
     if not is_html or "<" not in text or text.lstrip().startswith(('{"', "[{")):
         return Content("text", text, reply.url)
-    from toolgist.web.readable import readable
-
     title, markdown = readable(text[:MAX_HTML_CHARS], reply.url, check)
     return Content("html", markdown, reply.url, title, is_cut=len(text) > MAX_HTML_CHARS)
 
@@ -55,3 +45,18 @@ def _description(reply: Reply) -> str:
     elif reply.is_cut and (declared := reply.headers.get("content-length")):
         size = f"{declared} bytes by its header"
     return f"binary data, {reply.media_type or 'no stated type'}, {size}\n"
+
+
+def decode_body(data: bytes, content_type: str, fallback: str, *, is_markup: bool) -> str | None:
+    """By its BOM, else the header, else the markup, else as a file. `None` for binary data."""
+    declared = _IN_HEADER.search(content_type)
+    encoding = declared and webencodings.lookup(declared[1])
+    if not encoding and is_markup:
+        label = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        encoding = webencodings.lookup(label.replace("utf-16", "utf-8"))
+    if not encoding or byte_order_mark(data)[1] or encoding.name in _UNREADABLE:
+        return decode_file(data, fallback)
+    if is_binary(data) and not encoding.name.startswith("utf-16"):
+        return None
+    return data.decode(_SUPERSETS.get(encoding.name, encoding.codec_info.name), "replace")

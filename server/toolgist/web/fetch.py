@@ -9,9 +9,8 @@ from attrs import evolve, frozen
 
 from toolgist.core.cancellation import Cancellation, CancelledError
 from toolgist.web.connection import Connection, proxy_note
-from toolgist.web.errors import RefusedError, WebError
 from toolgist.web.inflate import CODINGS, inflate
-from toolgist.web.reply import MAX_BODY_BYTES, MAX_REDIRECTS, Reply
+from toolgist.web.reply import MAX_BODY_BYTES, MAX_REDIRECTS, RefusedError, Reply, WebError
 from toolgist.web.requests import redirected
 
 __all__ = ["Fetched", "fetch"]

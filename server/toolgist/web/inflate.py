@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 
-from toolgist.web.errors import WebError
+from toolgist.web.reply import WebError
 
 __all__ = ["CODINGS", "inflate"]
 

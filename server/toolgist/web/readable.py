@@ -10,8 +10,7 @@ from bs4 import Tag
 from markdownify import ATX, MarkdownConverter
 
 from toolgist.text.notices import quote_notices
-from toolgist.web.page import HtmlPage
-from toolgist.web.tables import fill_row_spans
+from toolgist.web.page import HtmlPage, fill_row_spans
 
 __all__ = ["readable"]
 

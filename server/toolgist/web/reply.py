@@ -1,14 +1,25 @@
-"""What a server answered, and the limits on it."""
+"""What a server answered, the limits on it, and how a request fails."""
 
 import re
 from collections.abc import Mapping
+from typing import Literal
 
-from attrs import define, field
+from attrs import define, field, frozen
 
-__all__ = ["MAX_BODY_BYTES", "MAX_REDIRECTS", "Reply"]
+__all__ = [
+    "MAX_BODY_BYTES",
+    "MAX_HTML_CHARS",
+    "MAX_REDIRECTS",
+    "Content",
+    "RefusedError",
+    "Reply",
+    "WebError",
+]
 
 MAX_BODY_BYTES = 16 << 20
 """After decompression."""
+MAX_HTML_CHARS = 4 << 20
+"""A parsed page takes some 40 times the memory of its source."""
 MAX_REDIRECTS = 10
 
 _BINARY_TYPE = re.compile(
@@ -44,3 +55,21 @@ class Reply:
     @property
     def status_line(self) -> str:
         return f"HTTP {self.status} {self.reason}".strip()
+
+
+@frozen
+class Content:
+    kind: Literal["html", "text", "binary"]
+    text: str
+    url: str
+    title: str = ""
+    is_cut: bool = False
+    """The page was longer than `MAX_HTML_CHARS`."""
+
+
+class WebError(Exception):
+    """Its text is one line that names the cause."""
+
+
+class RefusedError(WebError):
+    """The address is not one that requests may go to."""

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import httpx
 
 from toolgist import __version__
-from toolgist.web.errors import WebError
+from toolgist.web.reply import WebError
 
 __all__ = ["first_request", "port_of", "redirected"]
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from attrs import frozen
 
 from toolgist.text.decode import valid
-from toolgist.web.errors import WebError
+from toolgist.web.reply import WebError
 
 __all__ = ["Hit", "Results", "page_url", "read_results"]
 

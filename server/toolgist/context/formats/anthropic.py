@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from toolgist.context.entries import Reply
-from toolgist.context.formats.reading import Piece, Reading, WrittenCall, without_nulls
+from toolgist.context.entries import Piece, Reply, Response, WrittenCall, without_nulls
 from toolgist.context.turns import Exchange, Ids, Turn, plain_name
 from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
 
@@ -25,7 +24,7 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
     ]
 
 
-def read(reply: Json) -> Reading:
+def read(reply: Json) -> Response:
     pieces = []
     for block in map(without_nulls, reply["content"]):
         if block["type"] == "tool_use":
@@ -35,7 +34,7 @@ def read(reply: Json) -> Reading:
             pieces.append(Piece(block))
         elif block["text"].strip():  # Claude writes blank blocks, but refuses to be sent one.
             pieces.append(Piece(block, block["text"]))
-    return Reading(pieces, reply.get("stop_reason"))
+    return Response(pieces, reply.get("stop_reason"))
 
 
 def without_thinking(reply: Reply) -> Reply:

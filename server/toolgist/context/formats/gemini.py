@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from toolgist.context.formats.reading import Piece, Reading, WrittenCall, without_nulls
+from toolgist.context.entries import Piece, Response, WrittenCall, without_nulls
 from toolgist.context.turns import NO_TEXT, Exchange, Turn, plain_name
 from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
 
@@ -24,10 +24,10 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
     return [{"functionDeclarations": declarations}] if declarations else []
 
 
-def read(reply: Json) -> Reading:
+def read(reply: Json) -> Response:
     reply = _as_sent(reply)
     if blocked := reply.get("promptFeedback", {}).get("blockReason"):
-        return Reading([], blocked)
+        return Response([], blocked)
     candidate = reply["candidates"][0]
     pieces = []
     for part in candidate.get("content", {}).get("parts", ()):
@@ -36,7 +36,7 @@ def read(reply: Json) -> Reading:
             pieces.append(Piece(part, call=written))
         elif any(part.values()):  # An empty text is refused, unless it has a signature.
             pieces.append(Piece(part, "" if part.get("thought") else part.get("text", "")))
-    return Reading(pieces, candidate.get("finishReason"))
+    return Response(pieces, candidate.get("finishReason"))
 
 
 def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:

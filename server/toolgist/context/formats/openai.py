@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from toolgist.context.entries import Call
-from toolgist.context.formats.reading import Piece, Reading, WrittenCall
+from toolgist.context.entries import Piece, Response, ToolUse, WrittenCall
 from toolgist.context.turns import Ids, Turn, plain_name
 from toolgist.text.notices import notice
 from toolgist_protocol import Attachment, Json, SerializeMessagesResult, ToolDescription
@@ -25,7 +24,7 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
     return [{"type": "function", "function": function} for function in functions]
 
 
-def read(reply: Json) -> Reading:
+def read(reply: Json) -> Response:
     choice = reply["choices"][0]
     message = choice["message"]
     text = content = message.get("content") or message.get("refusal") or ""
@@ -37,7 +36,7 @@ def read(reply: Json) -> Reading:
         written = call["function"]
         found = WrittenCall(call.get("id"), written["name"], written.get("arguments"))
         pieces.append(Piece(_only(call, "function", *_STATE), call=found))
-    return Reading(pieces, choice.get("finish_reason"))
+    return Response(pieces, choice.get("finish_reason"))
 
 
 def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:
@@ -70,7 +69,7 @@ def data_url(image: Attachment) -> str:
     return f"data:{image.mime_type};base64,{image.data}"
 
 
-def _call(part: Json, call_id: str, call: Call) -> Json:
+def _call(part: Json, call_id: str, call: ToolUse) -> Json:
     arguments = call.arguments_text(part.get("function", {}).get("arguments"))
     function = {"name": plain_name(call.name), "arguments": arguments}
     return {**part, "id": call_id, "type": "function", "function": function}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from toolgist.context.entries import Piece, Response, WrittenCall, without_nulls
 from toolgist.context.formats.openai import IMAGE_TYPES, data_url
-from toolgist.context.formats.reading import Piece, Reading, WrittenCall, without_nulls
 from toolgist.context.turns import Exchange, Ids, Turn, plain_name
 from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
 
@@ -25,7 +25,7 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
     ]
 
 
-def read(reply: Json) -> Reading:
+def read(reply: Json) -> Response:
     pieces = []
     for item in map(without_nulls, reply["output"]):
         if item["type"] == "function_call":
@@ -38,7 +38,7 @@ def read(reply: Json) -> Reading:
         else:
             pieces.append(Piece(item))
     reason = (reply.get("incomplete_details") or {}).get("reason")
-    return Reading(pieces, reason or reply.get("status"))
+    return Response(pieces, reason or reply.get("status"))
 
 
 def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:

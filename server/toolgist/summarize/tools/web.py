@@ -12,7 +12,7 @@ from toolgist.summarize.renderings import listed
 from toolgist.summarize.tools.web_page import summarize_page
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
-from toolgist.web.content import Content
+from toolgist.web.reply import Content
 from toolgist.web.searxng import Results
 
 __all__ = ["summarize", "summarize_text"]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from toolgist.code.keywords import is_document
-from toolgist.code.languages import language_of
-from toolgist.code.query import Query
-from toolgist.code.readings import (
-    Reading,
+from toolgist.code.analysis import (
+    Analysis,
     read_outline,
     read_outline_if_named,
     read_outline_unless_minified,
     read_words,
 )
+from toolgist.code.keywords import is_document
+from toolgist.code.languages import language_of
+from toolgist.code.query import Query
 from toolgist.code.reports import (
     Definition,
     FileOutline,
@@ -76,7 +76,7 @@ def _index(query: Query, files: CodeFiles, report: CodeRows) -> Outcome:
         wanted = f" match {query.written}" if query.written else ""
         report.add_rows([f"No definitions{wanted} in {count_of(len(sources), 'source file')}"])
     if files.is_one_file and not report.files and not language_of(sources[0].path):
-        report.add_file(files.name(sources[0]), Reading(by_word=True))
+        report.add_file(files.name(sources[0]), Analysis(by_word=True))
     return Outcome(
         facts=facts,
         fields={"count": count},
@@ -93,11 +93,11 @@ def _outline(
         if room < 0:
             note = f"Stopped after {done} of {len(sources)} files; give a smaller `path`"
             return Outlines(outlines), [note]
-        reading = _whole(source, files)
-        if symbols := reading.symbols:
+        analysis = _whole(source, files)
+        if symbols := analysis.symbols:
             room -= source.size
-            file = FileOutline(files.name(source), symbols, reading.by_word, report.next_line)
-            report.add_file(file.path, reading)
+            file = FileOutline(files.name(source), symbols, analysis.by_word, report.next_line)
+            report.add_file(file.path, analysis)
             report.add_rows([heading(file), *map(outline_row, symbols)])
             outlines.append(file)
     return Outlines(outlines), []
@@ -108,25 +108,25 @@ def _search(query: Query, sources: Sequence[Source], files: CodeFiles, report: C
     definitions, words = [], []
     for source in sources:
         if is_large and query.name:
-            reading = files.reading(source, read_outline_if_named, query.name.lower())
+            analysis = files.analyze(source, read_outline_if_named, query.name.lower())
         else:
-            reading = _whole(source, files)
-        symbols = reading.symbols if query.may_be_in(reading.names) else ()
+            analysis = _whole(source, files)
+        symbols = analysis.symbols if query.may_be_in(analysis.names) else ()
         if found := [symbol for symbol in symbols if query.matches(symbol)]:
             path = files.name(source)
-            report.add_file(path, reading)
+            report.add_file(path, analysis)
             definitions += [Definition(path, symbol, query.is_exactly(symbol)) for symbol in found]
-        elif reading.by_word and query.name:
-            words.append((source, files.reading(source, read_words, query.name)))
+        elif analysis.by_word and query.name:
+            words.append((source, files.analyze(source, read_words, query.name)))
     definitions.sort(key=lambda definition: not definition.is_exact)
     report.add_rows(map(definition_row, definitions))
     by_word = [report.add_uses(files.name(source), found) for source, found in words if found.uses]
     return Matches(query.written, definitions, by_word)
 
 
-def _whole(source: Source, files: CodeFiles) -> Reading:
+def _whole(source: Source, files: CodeFiles) -> Analysis:
     read = read_outline if files.is_one_file else read_outline_unless_minified
-    return files.reading(source, read)
+    return files.analyze(source, read)
 
 
 TOOL = Tool(

@@ -2,8 +2,8 @@
 
 from attrs import frozen
 
+from toolgist.code.analysis import read_uses
 from toolgist.code.query import last_name
-from toolgist.code.readings import read_uses
 from toolgist.code.reports import References
 from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Outcome
@@ -36,10 +36,10 @@ def run(arguments: Arguments, context: Context) -> Outcome:
 def _find(name: str, files: CodeFiles, report: CodeRows) -> Outcome:
     found, mentions = [], 0
     for source in files.sources:
-        reading = files.reading(source, read_uses, name)
-        mentions += reading.mentions
-        if reading.uses:
-            found.append(report.add_uses(files.name(source), reading))
+        analysis = files.analyze(source, read_uses, name)
+        mentions += analysis.mentions
+        if analysis.uses:
+            found.append(report.add_uses(files.name(source), analysis))
     if not found:
         report.add_rows([f"No references to {name} in {count_of(len(files.sources), 'file')}"])
     method = f"Matches {name} by name, not by type"

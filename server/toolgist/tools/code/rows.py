@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 
 from attrs import evolve
 
+from toolgist.code.analysis import Analysis
 from toolgist.code.languages import language_of
-from toolgist.code.readings import Reading
 from toolgist.code.reports import FileUses, heading, use_row
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.outcome import Outcome, stopped
@@ -29,20 +29,20 @@ class CodeRows:
     def next_line(self) -> int:
         return len(self.rows) + 1
 
-    def add_file(self, path: str, reading: Reading) -> None:
+    def add_file(self, path: str, analysis: Analysis) -> None:
         """For each file that a row comes from."""
         self.files[path] = None
-        self.secrets += reading.secrets
-        if reading.by_word:
+        self.secrets += analysis.secrets
+        if analysis.by_word:
             kind = PurePosixPath(path).suffix or PurePosixPath(path).name
             self._by_word[f"{path} (too large to parse)" if language_of(path) else kind] = None
 
     def add_rows(self, rows: Iterable[str]) -> None:
         self.rows += rows
 
-    def add_uses(self, path: str, reading: Reading) -> FileUses:
-        file = FileUses(path, reading.uses, reading.by_word, self.next_line)
-        self.add_file(path, reading)
+    def add_uses(self, path: str, analysis: Analysis) -> FileUses:
+        file = FileUses(path, analysis.uses, analysis.by_word, self.next_line)
+        self.add_file(path, analysis)
         self.add_rows([heading(file), *map(use_row, file.uses)])
         return file
 

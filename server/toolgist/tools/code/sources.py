@@ -2,13 +2,14 @@
 
 import os
 import stat
+import threading
 import time
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from toolgist.code.cache import Cache
-from toolgist.code.readings import NOTHING, Reading
+from toolgist.code.analysis import NOTHING, Analysis
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.search.scope import Scope
@@ -18,12 +19,14 @@ from toolgist.text.lines import count_of, first_of
 from toolgist.tools.names import Namer
 from toolgist.tools.scopes import find_scopes
 
-__all__ = ["CodeFiles", "Source"]
+__all__ = ["Cache", "CodeFiles", "Source"]
 
 MAX_FILE_BYTES = 32 << 20
 _SECOND_NS = 10**9
 _TICK_NS, _COARSE_TICK_NS = _SECOND_NS // 50, 2 * _SECOND_NS
 _NAMED_IN_A_NOTE = 3
+MAX_CACHE_BYTES = 128 << 20
+_ENTRY_BYTES = 600
 
 
 class Source(NamedTuple):
@@ -51,23 +54,23 @@ class CodeFiles:
     def name(self, source: Source) -> str:
         return self._namer(source.path)
 
-    def reading(self, source: Source, read: Callable[..., Reading], *more: str) -> Reading:
+    def analyze(self, source: Source, read: Callable[..., Analysis], *more: str) -> Analysis:
         """`read(path, text, check, *more)`, remembered until the file changes."""
         self._context.cancellation.check()
         key = (source.path, read, more)
         state = (source.state, self._context.settings.fallback_encoding)
-        reading: Reading | None = self._cache.get(key, state)
-        if reading is None:
+        analysis: Analysis | None = self._cache.get(key, state)
+        if analysis is None:
             try:
-                reading = self._read(source, read, *more)
+                analysis = self._read(source, read, *more)
             except OSError:
-                reading = Reading(skipped_as="unreadable")
+                analysis = Analysis(skipped_as="unreadable")
             else:
                 if source.state is not None:
-                    self._cache.put(key, state, reading, reading.size)
-        if reading.skipped_as:
-            self._skipped.setdefault(reading.skipped_as, []).append(self.name(source))
-        return reading
+                    self._cache.put(key, state, analysis, analysis.size)
+        if analysis.skipped_as:
+            self._skipped.setdefault(analysis.skipped_as, []).append(self.name(source))
+        return analysis
 
     def notes(self, *, found_any: bool) -> Iterator[str]:
         """What was skipped. Ignored paths are worth a word only when nothing was found."""
@@ -103,16 +106,44 @@ class CodeFiles:
         state = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
         return Source(path, found.st_size, state if is_settled else None)
 
-    def _read(self, source: Source, read: Callable[..., Reading], *more: str) -> Reading:
+    def _read(self, source: Source, read: Callable[..., Analysis], *more: str) -> Analysis:
         if (text := self._unsaved.get(source.path)) is None:
             with open(source.path, "rb") as file:
                 data = file.read(SNIFF_BYTES)
                 if not is_binary_file(data):
                     if source.size > MAX_FILE_BYTES:
-                        return Reading(skipped_as="oversized")
+                        return Analysis(skipped_as="oversized")
                     data += file.read(source.size)
             text = decode_file(data, self._context.settings.fallback_encoding)
         if text is None and self.is_one_file:
             raise ToolError(f"{self.name(source)} is a binary file")
         check = self._context.cancellation.check
         return NOTHING if text is None else read(source.path, text, check, *more)
+
+
+class Cache:
+    """Safe to share between threads. When it is full, what was used least recently goes."""
+
+    def __init__(self, max_bytes: int = MAX_CACHE_BYTES) -> None:
+        self._entries: OrderedDict[Hashable, tuple[Hashable, Any, int]] = OrderedDict()
+        self._room = max_bytes
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, state: Hashable) -> Any:
+        """`None` unless the value was put with the same `state`."""
+        with self._lock:
+            entry = self._entries.get(key)
+            if entry is None or entry[0] != state:
+                return None
+            self._entries.move_to_end(key)
+            return entry[1]
+
+    def put(self, key: Hashable, state: Hashable, value: object, size: int) -> None:
+        """`size` is roughly the bytes that `value` keeps alive."""
+        with self._lock:
+            if outdated := self._entries.pop(key, None):
+                self._room += outdated[2]
+            self._entries[key] = (state, value, size + _ENTRY_BYTES)
+            self._room -= size + _ENTRY_BYTES
+            while self._room < 0:
+                self._room += self._entries.popitem(last=False)[1][2]

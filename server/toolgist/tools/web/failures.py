@@ -4,7 +4,7 @@ from attrs import evolve
 
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.outcome import Ending, Outcome, stopped
-from toolgist.web.errors import RefusedError
+from toolgist.web.reply import RefusedError
 
 __all__ = ["failure"]
 

@@ -11,9 +11,7 @@ from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import TIMEOUTS, only, seconds
 from toolgist.tools.web.failures import failure
-from toolgist.web.content import MAX_HTML_CHARS, Content, read_content
-from toolgist.web.errors import WebError
-from toolgist.web.reply import MAX_BODY_BYTES, Reply
+from toolgist.web.reply import MAX_BODY_BYTES, MAX_HTML_CHARS, Content, Reply, WebError
 
 __all__ = ["TOOL"]
 
@@ -45,22 +43,25 @@ class Arguments:
 
 
 def run(arguments: Arguments, context: Context) -> Outcome:
-    from toolgist.web.fetch import fetch  # httpx is slow to import.
-    from toolgist.web.requests import first_request
+    from toolgist.web import content, fetch, requests  # httpx and bs4 are slow to import.
 
     method = arguments.method.strip().upper() or ("POST" if arguments.body else "GET")
     try:
-        request = first_request(arguments.url, method, arguments.headers or {}, arguments.body)
+        request = requests.first_request(
+            arguments.url, method, arguments.headers or {}, arguments.body
+        )
     except WebError as error:
         raise ToolError(f"http_request: {error}") from None
     limit = min(arguments.timeout_seconds, _MAX_TIMEOUT_SECONDS)
-    fetched = fetch(request, context.settings.allow_hosts, limit, context.cancellation)
+    fetched = fetch.fetch(request, context.settings.allow_hosts, limit, context.cancellation)
     if (reply := fetched.reply) is None:
         return failure(fetched.error, limit)
     if method in _METHODS_FOR_HEADERS:
         context.output.write("".join(f"{name}: {value}\n" for name, value in reply.headers.items()))
-    content = read_content(reply, context.settings.fallback_encoding, context.cancellation.check)
-    context.output.write(content.text)
+    body = content.read_content(
+        reply, context.settings.fallback_encoding, context.cancellation.check
+    )
+    context.output.write(body.text)
     if fetched.error:
         outcome = failure(fetched.error, limit)
         cause = outcome.ending.verdict or f"Error: {outcome.error}"
@@ -74,9 +75,9 @@ def run(arguments: Arguments, context: Context) -> Outcome:
     return evolve(
         outcome,
         display=Summarized(outcome.ending.verdict if outcome.error else None),
-        facts=content,
+        facts=body,
         fields={"status_code": reply.status, "content_type": reply.media_type, "url": reply.url},
-        notes=list(_notes(reply, content, is_whole=not fetched.error)),
+        notes=list(_notes(reply, body, is_whole=not fetched.error)),
     )
 
 

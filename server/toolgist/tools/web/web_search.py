@@ -11,7 +11,7 @@ from toolgist.core.outcome import Outcome
 from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
 from toolgist.tools.web.failures import failure
-from toolgist.web.errors import WebError
+from toolgist.web.reply import WebError
 from toolgist.web.searxng import Results, page_url, read_results
 
 __all__ = ["TOOL"]
@@ -75,14 +75,15 @@ def _search(base: str, arguments: Arguments, context: Context) -> Results:
 
 
 def _page(base: str, query: str, number: int, deadline: float, context: Context) -> Results:
-    from toolgist.web.fetch import fetch  # httpx is slow to import.
-    from toolgist.web.requests import first_request, port_of
+    from toolgist.web import fetch, requests  # httpx is slow to import.
 
-    request = first_request(page_url(base, query, number), "GET", {}, None)
+    request = requests.first_request(page_url(base, query, number), "GET", {}, None)
     # The user chose this server, which is often a local one.
-    allowed = [f"[{request.url.raw_host.decode()}]:{port_of(request.url)}"]
+    allowed = [f"[{request.url.raw_host.decode()}]:{requests.port_of(request.url)}"]
     allowed += context.settings.allow_hosts
-    fetched = fetch(request, allowed, max(0, deadline - time.monotonic()), context.cancellation)
+    fetched = fetch.fetch(
+        request, allowed, max(0, deadline - time.monotonic()), context.cancellation
+    )
     if fetched.error:
         raise fetched.error
     assert fetched.reply

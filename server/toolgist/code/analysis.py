@@ -14,7 +14,7 @@ from toolgist.text.secrets import file_secrets
 
 __all__ = [
     "NOTHING",
-    "Reading",
+    "Analysis",
     "read_outline",
     "read_outline_if_named",
     "read_outline_unless_minified",
@@ -28,7 +28,7 @@ _MINIFIED_LINE_CHARS = 1000
 
 
 @frozen(kw_only=True)
-class Reading:
+class Analysis:
     symbols: Sequence[Symbol] = ()
     names: str = ""
     """Those of the symbols, in lower case, to rule a file out at a glance."""
@@ -47,14 +47,14 @@ class Reading:
         return sum(len(text) + _ITEM_BYTES for text in (*texts, *self.secrets)) + len(self.names)
 
 
-NOTHING = Reading()
+NOTHING = Analysis()
 
 
-def read_outline(path: str, text: str, check: Check) -> Reading:
+def read_outline(path: str, text: str, check: Check) -> Analysis:
     parsed = parse(path, text, check)
     found = definitions(parsed, check) if parsed else None
     symbols = keyword_outline(text) if found is None else found
-    return Reading(
+    return Analysis(
         symbols=symbols,
         names="\n".join(symbol.name for symbol in symbols).lower(),
         by_word=found is None,
@@ -62,33 +62,33 @@ def read_outline(path: str, text: str, check: Check) -> Reading:
     )
 
 
-def read_outline_unless_minified(path: str, text: str, check: Check) -> Reading:
+def read_outline_unless_minified(path: str, text: str, check: Check) -> Analysis:
     # Judged by its mean line, so that one embedded image does not count against a file.
     if len(text) > _MINIFIED_LINE_CHARS * (text.count("\n") + 1):
-        return Reading(skipped_as="minified")
+        return Analysis(skipped_as="minified")
     return read_outline(path, text, check)
 
 
-def read_outline_if_named(path: str, text: str, check: Check, lowered: str) -> Reading:
+def read_outline_if_named(path: str, text: str, check: Check, lowered: str) -> Analysis:
     return read_outline_unless_minified(path, text, check) if lowered in text.lower() else NOTHING
 
 
-def read_uses(path: str, text: str, check: Check, name: str) -> Reading:
+def read_uses(path: str, text: str, check: Check, name: str) -> Analysis:
     if name not in text:
         return NOTHING
     if (parsed := parse(path, text, check)) is None:
         return read_words(path, text, check, name)
     lines = _Lines(path, text)
     uses, mentions = code_uses(parsed, name, lines.show, check)
-    return Reading(uses=uses, mentions=mentions, secrets=lines.secrets if uses else ())
+    return Analysis(uses=uses, mentions=mentions, secrets=lines.secrets if uses else ())
 
 
-def read_words(path: str, text: str, check: Check, name: str) -> Reading:
+def read_words(path: str, text: str, check: Check, name: str) -> Analysis:
     if name not in text:
         return NOTHING
     lines = _Lines(path, text)
     uses = word_uses(text, name, lines.show, check)
-    return Reading(uses=uses, by_word=True, secrets=lines.secrets) if uses else NOTHING
+    return Analysis(uses=uses, by_word=True, secrets=lines.secrets) if uses else NOTHING
 
 
 class _Lines:
