@@ -25,7 +25,6 @@ from toolgist.context.entries import read_entries
 from toolgist.context.fit import fit_context
 from toolgist.context.superseded import find_superseded
 from toolgist.context.turns import pair
-from toolgist.engine.stats import get_stats
 from toolgist.text.decode import valid
 from toolgist.text.tokens import token_counter
 from toolgist_protocol import FitContextParams
@@ -178,7 +177,11 @@ def test_an_unseen_result_becomes_a_shorter_summary_before_a_bare_headline(engin
     messages = [call("a"), call("b"), failing_run(engine, "a"), failing_run(engine, "b")]
     room = fit(engine, messages).tokens * 3 // 4
     fitted = fit(engine, messages, max_tokens=room)
-    assert (fitted.fits, retired(fitted.messages), get_stats(engine).total.calls) == (True, [], 2)
+    assert (fitted.fits, retired(fitted.messages), engine.results.stats().total.calls) == (
+        True,
+        [],
+        2,
+    )
     for data in map(data_of, fitted.messages[2:]):
         assert data["output"].startswith("exit code 2\n")
         assert "src/__add__.c:3:1: error: no member named __add__" in data["output"]
@@ -317,7 +320,7 @@ def test_the_same_raw_history_gets_the_same_answer_from_any_daemon(engine, root,
     assert len(retired(fitted.messages)) == 1101
     with contextlib.closing(make_engine(root, state)) as restarted:
         assert fit(restarted, messages, **NO_ROOM) == fitted
-    assert get_stats(engine).total.calls == 1101
+    assert engine.results.stats().total.calls == 1101
 
 
 def test_a_raw_result_whose_copy_has_expired_is_stored_once_more(engine):

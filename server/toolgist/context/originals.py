@@ -25,8 +25,8 @@ def fetchable(engine: Engine, result_id: object) -> Record | None:
     if not isinstance(result_id, str):
         return None
     try:
-        record = engine.store.record(result_id)
-        engine.store.output(record).read(0, 1)  # Its file may have been deleted.
+        record = engine.results.record(result_id)
+        engine.results.reader(record).output.read(0, 1)  # Its file may have been deleted.
     except (StoreError, UnknownResultError):
         return None
     return None if record.is_cut_short else record
@@ -61,7 +61,7 @@ def store_original(engine: Engine, result: Result, call: ToolUse | None) -> Tool
     content = [engine.key, repr(engine.settings), params.tool, params.arguments, result.data]
     digest = hashlib.sha256(encode(compact([*content, result.headline])))
     with contextlib.suppress(StoreError):
-        while engine.store.has_used(result_id := _id(digest.digest())):
+        while engine.results.has_used(result_id := _id(digest.digest())):
             if (record := fetchable(engine, result_id)) and (stored := record.result):
                 return from_wire(stored, ToolResult)
             digest.update(b"again")  # That copy has expired, and ids are never reused.

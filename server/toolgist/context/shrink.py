@@ -12,7 +12,6 @@ from toolgist.engine import Engine
 from toolgist.engine.presenting import present_run
 from toolgist.present.frame import join
 from toolgist.present.result import Origin
-from toolgist.store.reader import Reader
 from toolgist.store.record import Record
 from toolgist.text.clip import clip, natural_head
 from toolgist.text.decode import encode
@@ -65,7 +64,7 @@ def retire(engine: Engine, result: Result, call: ToolUse | None, *, stale: bool)
     if not is_worth_it or not (found := _stored(engine, result, call)):
         return result
     retired, record, shown = found
-    safe = engine.model_renderer(record.details).safe
+    safe = engine.results.model_reader(record).renderer.safe
     headline = clip(safe(retired.headline), _MAX_HEADLINE_CHARS)
     verdict = clip(shown.partition("\n")[0], _MAX_VERDICT_CHARS) if result.failed else ""
     why = "retired, as the file has changed since" if stale else "retired"
@@ -115,7 +114,7 @@ def _summary(
         tool=details.called_as, arguments=call and call.arguments, max_chars=budget, mode="summary"
     )
     request = evolve(Request.of(asked, engine.settings), budget=budget)
-    reader = Reader(engine.store.output(record), engine.model_renderer(details))
+    reader = engine.results.model_reader(record)
     # Without its command, the run is not compared with the latest one, which is itself.
     origin = Origin(evolve(record, command=None), engine.folders)
     return present_run(engine, request, outcome, reader, origin).result.llm_content
@@ -128,7 +127,8 @@ def _cut(engine: Engine, result: Result, record: Record, limit: int) -> Result:
 
 
 def _whereabouts(engine: Engine, record: Record) -> str:
-    chars, tool = engine.store.output(record).chars, clip(record.tool, _MAX_TOOL_NAME_CHARS)
+    chars = engine.results.reader(record).output.chars
+    tool = clip(record.tool, _MAX_TOOL_NAME_CHARS)
     return f"{chars} characters of {tool} output; {call_text('read_output', id=record.id)}"
 
 

@@ -14,7 +14,6 @@ from toolgist.present.frame import join
 from toolgist.present.uris import result_id_of, result_uri
 from toolgist.present.views import binary_description
 from toolgist.store.errors import StoreError, UnknownResultError
-from toolgist.store.reader import Reader
 from toolgist.text.notices import notice
 from toolgist_protocol import ToolResult
 
@@ -44,8 +43,7 @@ class Resources:
     dispatcher: Dispatcher
 
     async def list(self, *_: Any) -> types.ListResourcesResult:
-        store, folders = self.engine.store, self.engine.folders
-        records = await self._offload(lambda: store.newest(folders, _MAX_LISTED))
+        records = await self._offload(lambda: self.engine.results.newest(_MAX_LISTED))
         resources = [
             types.Resource(
                 uri=result_uri(record), name=record.id, title=record.details.call, mime_type=_TEXT
@@ -68,9 +66,8 @@ class Resources:
     def _page(self, uri: str) -> str:
         if (result_id := result_id_of(uri)) is None:
             raise UnknownResultError(f"{uri[:200]} is not the URI of a result")
-        record = self.engine.store.record(result_id)
-        renderer = self.engine.model_renderer(record.details)
-        reader = Reader(self.engine.store.output(record), renderer)
+        record = self.engine.results.record(result_id)
+        reader = self.engine.results.model_reader(record)
         if reader.is_binary():
             return binary_description(reader)[0]
         query = dict(parse_qsl(uri.partition("?")[2]))

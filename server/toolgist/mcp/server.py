@@ -12,7 +12,6 @@ from toolgist import __version__
 from toolgist.catalog import main_name
 from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
-from toolgist.engine.sweeper import sweeping
 from toolgist.mcp.resources import Resources
 from toolgist.mcp.tools import Tools
 from toolgist.settings import Settings
@@ -45,7 +44,7 @@ def open_server(
     tools = Tools(engine, dispatcher, names and [*map(main_name, names)], collect)
     resources = Resources(engine, dispatcher)
     try:
-        with sweeping(engine), _repeating(collect):
+        with engine.sweeping(), _repeating(collect):
             yield Server(
                 "toolgist",
                 version=__version__,
