@@ -72,4 +72,4 @@ def test_each_mcp_snippet_holds_a_valid_command_line():
         (servers,) = json.loads(snippet).values()
         commands.append([servers["toolgist"]["command"], *servers["toolgist"]["args"]])
     started = [(name, build_parser().parse_args(words).subcommand) for name, *words in commands]
-    assert started == [("toolgist", "mcp")] * 4
+    assert started == [("toolgist", "mcp")] * 3
