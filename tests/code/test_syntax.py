@@ -1,7 +1,7 @@
 import pytest
 
 from tests.code.samples import SAMPLES
-from toolgist.code.parse import error_lines
+from toolgist.code.syntax import error_lines
 
 
 @pytest.mark.parametrize("path", SAMPLES)

@@ -10,7 +10,7 @@ from attrs import frozen
 from toolgist.code.languages import CPP, C, Language, grammar, language_of
 from toolgist.text.decode import encode
 
-__all__ = ["Brake", "Check", "Parsed", "error_lines", "parse"]
+__all__ = ["Brake", "Check", "Parsed", "parse"]
 
 MAX_PARSE_BYTES = 4 << 20
 """A syntax tree takes some 30 to 100 times the memory of its source."""
@@ -89,25 +89,3 @@ def _root(language: Language, source: bytes, check: Check) -> tree_sitter.Node |
 def _without_decorations(source: bytes) -> bytes:
     """Blanks the macros that a grammar would take for a name. Other bytes keep their places."""
     return _PATTERN.sub(lambda match: match[1] or b" " * len(match[0]), source)
-
-
-def error_lines(path: str, text: str) -> list[int] | None:
-    """The lines on which errors start, ascending; `None` where the text cannot be parsed.
-
-    A grammar also rejects some valid code (macros, the newest syntax), so only the errors that a
-    change adds mean much.
-    """
-    parsed = parse(path, text)
-    if parsed is None:
-        return None
-    last_line = text.count("\n") + (not text.endswith("\n"))
-    lines = set()
-    pending = [parsed.root] if parsed.root.has_error else []
-    while pending:
-        node = pending.pop()
-        faulty = [child for child in node.children if child.has_error]
-        # An error can wrap all that came before it; one within it is nearer to the cause.
-        if not faulty:
-            lines.add(min(node.start_point.row + 1, last_line))
-        pending += faulty
-    return sorted(lines)

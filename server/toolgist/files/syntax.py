@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable
 
-from toolgist.code.parse import error_lines
+from toolgist.code.syntax import error_lines
 
 __all__ = ["syntax_warning"]
 
