@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import MAX_LINE_CHARS, Excerpt
 from toolgist.store.reader import Reader
+from toolgist.store.scan import find_distinct
 from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
 from toolgist.summarize.lines.words import ALARM_WORDS, FAILURE_WORDS
 from toolgist.text.clip import shorten
@@ -72,8 +73,6 @@ def _sample(reader: Reader, pattern: str, check: Check) -> dict[int, str]:
 
 
 def _spans(reader: Reader, pattern: str, check: Check) -> Iterator[Span]:
-    from toolgist.store.scan import find_distinct  # Brings in threads that most runs never need.
-
     output = reader.output
     yield 0, min(_START_BYTES, output.offset_of(_START_LINES + 1))
     try:
@@ -122,8 +121,8 @@ def _lines_in(reader: Reader, start: int, end: int) -> Iterator[tuple[int, str]]
     starts_within = start > 0 and output.read(start - 1, 1) != b"\n"
     for index, line in enumerate(lines, first := output.line_at(start)):
         is_last = index == first + len(lines) - 1
-        cut_before = _EDGE_CHARS * (index == first and starts_within)
-        cut_after = _EDGE_CHARS * (is_last and end < output.size)
+        cut_before = _EDGE_CHARS if index == first and starts_within else 0
+        cut_after = _EDGE_CHARS if is_last and end < output.size else 0
         if not (cut_before or cut_after):
             if line or not is_last:
                 yield index, line

@@ -22,7 +22,7 @@ def test_the_header_the_odd_and_extreme_rows_and_a_count_of_the_usual(engine, co
         memory = "2Gi" if n == 50 else f"{100 + n * 7 % 90}Mi"
         lines.append(row.format(f"web-{n}", ODD.get(n, "Running"), memory, "3d"))
     text = format_output(engine, "\n".join(lines) + "\n", command).llm_content
-    assert text.startswith("A table of 120 rows\nSTATUS: 117 Running, 1 Pending, ")
+    assert text.startswith("A table of 120 rows\nSTATUS: Running ×117, Pending ×1, ")
     assert all(f"\n{lines[at]}\n" in text for at in (0, 38, 51, 61, 82))
 
 
@@ -39,7 +39,8 @@ def test_a_profile_keeps_its_totals_and_its_top(engine):
         rows
     )
     text = format_output(engine, output, "python -m cProfile x.py").llm_content
-    assert text.startswith("A table of 300 rows\n  900 function calls\n")
+    assert text.startswith("A table of 300 rows\n")
+    assert "\n  900 function calls\n" in text
     assert "".join(rows[:15]) in text
 
 
@@ -60,3 +61,34 @@ def test_one_other_word_among_like_lines_is_kept(engine, line):
 def test_prose_with_commas_is_no_table(engine):
     output = "First we build, then we test\n" * 200
     assert format_output(engine, output, "./tell").metadata.summarizer != "table"
+
+
+def test_an_index_without_a_name_shifts_no_column(engine):
+    rows = [f"{n:<3} {n:4}  {'DE' if n % 3 else 'FR':>7}  {2 + n % 2:3}\n" for n in range(300)]
+    text = format_output(engine, "      id  country  qty\n" + "".join(rows), "./frame").llm_content
+    assert text.startswith("A table of 300 rows\ncountry: DE ×200, FR ×100\nqty: 2 ×150, 3 ×150\n")
+
+
+def test_rows_with_empty_cells_are_counted_and_shown(engine):
+    row = "{:<12}{:<10}{:<14}{:<11}{}\n".format
+    rows = [row(f"data-{n}", "Bound", f"pvc-{n:05}", "10Gi", "3d") for n in range(70)]
+    for n in (20, 30, 40):
+        rows[n] = row(f"data-{n}", "Pending", "", "", "3d")
+    output = row("NAME", "STATUS", "VOLUME", "CAPACITY", "AGE") + "".join(rows)
+    text = format_output(engine, output, "kubectl get pvc").llm_content
+    assert text.startswith("A table of 70 rows\nSTATUS: Bound ×67, Pending ×3\n")
+    assert all(rows[n] in text for n in (20, 30, 40))
+
+
+@pytest.mark.parametrize(
+    ("between", "headline"),
+    [
+        ("id,name,qty\n", "A table of 600 rows"),
+        ("key,title,price\n", "A table in 602 lines"),
+        ("7,short\n", "A table in 602 lines"),
+    ],
+)
+def test_rows_are_counted_only_where_each_line_is_understood(engine, between, headline):
+    rows = "".join(f"{n},item {n},{n % 50}\n" for n in range(300))
+    result = format_output(engine, f"id,name,qty\n{rows}{between}{rows}", "cat a.csv b.csv")
+    assert result.message.content == headline

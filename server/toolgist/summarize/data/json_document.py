@@ -8,8 +8,7 @@ from typing import Any
 
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Evidence, Row, Summary
-from toolgist.summarize.data.json_fields import ALARMING, brief
-from toolgist.summarize.data.json_records import Records, records_evidence
+from toolgist.summarize.data.json_records import ALARMING, Records, brief, records_evidence
 from toolgist.summarize.lines.intent import interest
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of, split_lines
@@ -123,7 +122,7 @@ def _headline(document: Any, collections: Sequence[Records]) -> str:
         return f"JSON array of {count_of(len(document), 'item')}"
     headline = f"JSON object with {count_of(len(document), 'key')}"
     told = [f"{clip(path, 60)}: {len(keys)} items" for path, keys, _ in collections[:3] if path]
-    more = [f"{len(collections) - 3} more lists"] * (len(collections) > 3)
+    more = [f"{len(collections) - 3} more lists"] if len(collections) > 3 else []
     return "; ".join([headline, *told, *more])
 
 
@@ -137,8 +136,9 @@ def _scalar_evidence(scalars: Sequence[tuple[str, Any]], intent: str) -> Iterato
         part = re.split(r"[.\[]", path, maxsplit=1)[0]
         turns[part] += 1
         is_alarming = value and ALARMING.search(texts[index])
-        score = 1.3 / (1 + path.count(".") / 4 + turns[part] / 20 + (part == path) * index / 200)
-        scores.append(3 if index in intended else score + 0.4 * bool(is_alarming))
+        lateness = turns[part] / 20 + (index / 200 if part == path else 0)
+        score = 1.3 / (1 + path.count(".") / 4 + lateness) + (0.4 if is_alarming else 0)
+        scores.append(3 if index in intended else score)
     kept = sorted(range(len(texts)), key=lambda index: -scores[index])[:_MAX_SCALARS]
     # Sections keep the document's order, ahead of the collections'.
     for index in kept:

@@ -100,7 +100,7 @@ def _headline(
         return f"{headline}; read in part, so counts are lower bounds"
     if sum(record.is_labelled for record in records) * 2 > len(records):
         headline += ": " + ", ".join(f"{levels[name]} {name}" for name in _LEVELS if levels[name])
-    return headline + f"; {count_of(distinct, 'distinct error')}" * bool(distinct)
+    return f"{headline}; {count_of(distinct, 'distinct error')}" if distinct else headline
 
 
 def _evidence(subject: Subject, events: list[Event], errors: list[Event]) -> Iterator[Evidence]:
@@ -162,7 +162,7 @@ def _event_evidence(output: Excerpt, event: Event, score: float) -> Evidence:
     first, count, last = event.first, len(event.records), event.records[-1].time
     text = " ".join(first.text.split())
     if count > 1:
-        text += f" [×{count}" + f", last {_since(first.time, last)}" * bool(last) + "]"
+        text += f" [×{count}, last {_since(first.time, last)}]" if last else f" [×{count}]"
     return Evidence([Row(text, output.numbers[first.index])], score)
 
 

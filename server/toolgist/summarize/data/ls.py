@@ -10,8 +10,8 @@ from attrs import Factory, define, evolve
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Row, Summary
 from toolgist.summarize.data.paths import summarize_paths
-from toolgist.summarize.data.table import amount, rare_rows
 from toolgist.summarize.renderings import quote, size_of, stray_rows, wrapped
+from toolgist.summarize.usual.column import amount, rare
 from toolgist.text.notices import lines_gap
 
 __all__ = ["summarize"]
@@ -107,7 +107,9 @@ def _notable(listed: _Listed, output: Excerpt) -> list[Row]:
         index: " ".join([entry[0][:10], *entry[0][: entry.start("size")].split()[2:]])
         for index, entry in files.items()
     }
-    if odd := heapq.nlargest(_MAX_ODD, rare_rows(access), key=lambda pair: pair[1]):
+    scores = rare(Counter(access.values()))
+    scored = [(index, scores[mode]) for index, mode in access.items() if mode in scores]
+    if odd := heapq.nlargest(_MAX_ODD, scored, key=lambda pair: pair[1]):
         [(usual, count)] = Counter(access.values()).most_common(1)
         rows.append(Row(f"{count} files are {usual}, but not:"))
         rows += [Row(f"  {access[index]} {listed.names[index]}") for index, _ in sorted(odd)]

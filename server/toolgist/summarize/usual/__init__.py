@@ -1,0 +1,1 @@
+"""What is usual in an output, and what is not, from its own shape and with no vocabulary."""
