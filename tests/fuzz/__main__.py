@@ -11,7 +11,7 @@ import atheris
 
 with atheris.instrument_imports(include=["toolgist"]):
     from tests.fuzz.targets import CALLS, TARGETS
-    from toolgist.lsp.frames import frame
+    from toolgist.lsp.transport import frame
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases"
 SEED_BYTES = 4000

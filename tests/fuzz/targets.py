@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.support import format_output, make_engine
 from toolgist.catalog import CATALOG
 from toolgist.lsp.codec import loads
-from toolgist.lsp.frames import FrameError, frame, read_frames
+from toolgist.lsp.transport import FrameError, frame, read_frames
 from toolgist.text.decode import decode, decode_file
 from toolgist.text.render import Renderer
 from toolgist.text.secrets import Masker

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import Daemon, RpcError, frame
-from toolgist.lsp.frames import MAX_MESSAGE_BYTES
+from toolgist.lsp.transport import MAX_MESSAGE_BYTES
 
 PARSE_ERROR, INVALID_REQUEST, UNKNOWN_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 NOT_INITIALIZED = -32002

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolgist.lsp.frames import FrameError, frame, read_frames
+from toolgist.lsp.transport import FrameError, frame, read_frames
 
 BODIES = st.builds(
     lambda text, indent: (

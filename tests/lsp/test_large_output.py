@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolgist.lsp.large_output import LargeOutput, load_message
+from toolgist.lsp.codec import LargeOutput, load_message
 
 PIECE = 16
 TEXT = st.text(st.sampled_from('ab"\\/u\n\0é語😀'), min_size=150, max_size=300)

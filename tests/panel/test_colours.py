@@ -1,8 +1,7 @@
 import pytest
 
-from toolgist.panel.colours import coloured_rows
-from toolgist.panel.layout import lay_out
-from toolgist.panel.styles import PLAIN, Style, restyle
+from toolgist.panel.colours import PLAIN, Style, coloured_rows, restyle
+from toolgist.panel.document import lay_out
 from toolgist.store.output import Output
 from toolgist.store.reader import Reader
 from toolgist.text.render import Renderer

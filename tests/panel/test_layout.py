@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolgist.panel import layout
-from toolgist.panel.layout import WHOLE_BYTES, lay_out
-from toolgist.panel.selection import Selection, selection_of, selection_uri
+from toolgist.panel import document as layout
+from toolgist.panel.document import WHOLE_BYTES, Selection, lay_out, selection_of, selection_uri
 from toolgist.store.output import Output
 from toolgist.store.reader import Reader
 from toolgist.text.render import Renderer

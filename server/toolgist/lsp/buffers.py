@@ -14,8 +14,8 @@ from toolgist.core.cancellation import Cancellation
 from toolgist.core.editor import Answer, Editor, OpenFile, Splice
 from toolgist.files.buffer import Buffer
 from toolgist.files.splices import apply_splices
+from toolgist.lsp.positions import changed, text_edits
 from toolgist.lsp.server import Server
-from toolgist.lsp.text_edits import changed, text_edits
 from toolgist.text.decode import valid
 
 __all__ = ["register"]
@@ -90,7 +90,7 @@ class Buffers(Editor):
             is_versioned = workspace.workspace_edit and workspace.workspace_edit.document_changes
             edit = self._edit(document, splices, is_versioned=bool(is_versioned))
         params = types.ApplyWorkspaceEditParams(edit, EDIT_LABEL)
-        answer = self._server.host.request(
+        answer = self._server.ask_client(
             types.WORKSPACE_APPLY_EDIT, params, _Deadline(cancellation)
         )
         if answer is None or not answer.applied:
@@ -123,7 +123,7 @@ class Buffers(Editor):
             if known := self._documents.get(uri):
                 source = known.reported
                 for change in params.content_changes:
-                    source = valid(changed(source, change, self._encoding))
+                    source = valid(changed(source, change, self._server.position_encoding))
                 self.update(uri, params.text_document.version, source)
 
     def save(self, uri: str) -> None:
@@ -135,10 +135,6 @@ class Buffers(Editor):
         with self._changed:
             self._documents.pop(uri, None)
 
-    @property
-    def _encoding(self) -> str:
-        return self._server.workspace.position_encoding or types.PositionEncodingKind.Utf16
-
     def _find(self, path: Path) -> _Document | None:
         """A file may be open twice, through a symlink; the copy with unsaved work counts."""
         documents = [item for item in self._documents.values() if item.buffer.path == path]
@@ -149,11 +145,11 @@ class Buffers(Editor):
     def _edit(
         self, document: _Document, splices: Sequence[Splice], *, is_versioned: bool
     ) -> types.WorkspaceEdit:
-        shift = int(document.has_bom)
+        bom = _BOM if document.has_bom else ""
         edits = text_edits(
-            _BOM * shift + document.buffer.text,
-            [Splice(start + shift, end + shift, text) for start, end, text in splices],
-            self._encoding,
+            bom + document.buffer.text,
+            [Splice(start + len(bom), end + len(bom), text) for start, end, text in splices],
+            self._server.position_encoding,
         )
         if not is_versioned:
             return types.WorkspaceEdit(changes={document.uri: edits})

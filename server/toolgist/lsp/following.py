@@ -10,10 +10,10 @@ from typing import Any
 from lsprotocol import types
 
 from toolgist.engine.follower import Follower
-from toolgist.lsp.diagnostics import publish_params
-from toolgist.lsp.panel.positions import Positions
+from toolgist.lsp.positions import Positions
 from toolgist.lsp.server import Server
-from toolgist.panel.problems import Problems
+from toolgist.panel.document import Selection, selection_uri
+from toolgist.panel.problems import Placed, Problem, Problems
 from toolgist_protocol import ClearProblemsResult, Json, ResultChanged, to_wire
 from toolgist_protocol.methods import CLEAR_PROBLEMS, RESULT_CHANGED
 
@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 0.25
 
 _Notification = tuple[str, Any]
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+_CONTEXT_LINES = 500
 
 
 class Following:
@@ -73,10 +75,34 @@ class Following:
             except Exception:
                 logger.exception("the problems of result %s could not be read", record.id)
         news: list[_Notification] = [
-            (types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publish_params(source, placed, positions))
+            (types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, _diagnostics(source, placed, positions))
             for source, placed in self._problems.changes().items()
         ]
         return news + [
             (RESULT_CHANGED.name, ResultChanged(entry=entry, source=entry.source))
             for _, entry in changes
         ]
+
+
+def _diagnostics(source: Path, problems: Sequence[Placed], positions: Positions) -> Json:
+    diagnostics = [
+        {
+            "range": positions.code_span(row, text, column),
+            "severity": _SEVERITIES[problem.finding.severity].value,
+            "source": "toolgist",
+            "message": ": ".join(filter(None, (problem.finding.name, problem.finding.message))),
+            "relatedInformation": [
+                {"location": _in_panel(problem, positions), "message": problem.entry.title}
+            ],
+        }
+        for problem, row, column, text in problems
+    ]
+    return {"uri": positions.source_uri(source), "diagnostics": diagnostics}
+
+
+def _in_panel(problem: Problem, positions: Positions) -> Json:
+    entry, line = problem.entry, problem.finding.output_line or 1
+    if not problem.has_large_output:
+        return {"uri": entry.uri, "range": positions.span(line - 1, "")}
+    onwards = Selection("lines", line, min(line + _CONTEXT_LINES, entry.lines))
+    return {"uri": selection_uri(entry.uri, onwards), "range": positions.span(0, "")}

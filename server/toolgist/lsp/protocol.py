@@ -2,14 +2,18 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
 from typing import Any, Literal
 
+import attrs
+import cattrs
 from lsprotocol import types
 from pygls.exceptions import (
     JsonRpcException,
     JsonRpcInternalError,
+    JsonRpcInvalidParams,
     JsonRpcInvalidRequest,
     JsonRpcMethodNotFound,
     JsonRpcServerNotInitialized,
@@ -17,10 +21,10 @@ from pygls.exceptions import (
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from toolgist.core.cancellation import Cancellation
-from toolgist.lsp.codec import dumps
-from toolgist.lsp.frames import frame
-from toolgist.lsp.params import own_params, standard_params
+from toolgist.lsp.codec import LargeOutput, dumps
+from toolgist.lsp.transport import frame
 from toolgist_protocol import Json, to_wire
+from toolgist_protocol.converter import WireError, from_wire
 from toolgist_protocol.methods import REQUESTS, VERSION
 
 __all__ = ["Protocol"]
@@ -28,6 +32,8 @@ __all__ = ["Protocol"]
 logger = logging.getLogger(__name__)
 
 RequestId = int | str
+_DISPENSABLE = ("capabilities", "clientInfo", "locale", "trace")
+_MAX_PRUNED_DEPTH = 4
 
 
 class Protocol(LanguageServerProtocol):
@@ -42,7 +48,7 @@ class Protocol(LanguageServerProtocol):
 
     @property
     def cancellation(self) -> Cancellation:
-        """That of the request being handled."""
+        """The cancellation of the request that is being handled."""
         request_id = self.msg_id
         return (None if request_id is None else self.unanswered.get(request_id)) or Cancellation()
 
@@ -139,11 +145,11 @@ class Protocol(LanguageServerProtocol):
 
     def _params(self, method: str, message: Json) -> Any:
         if method in REQUESTS:
-            return own_params(method, message.get("params"))
+            return _own_params(method, message.get("params"))
         if method == types.SHUTDOWN:
             return None
         kind = self.get_message_type(method) or dict
-        return standard_params(method, message, lambda data: self._converter.structure(data, kind))
+        return _standard_params(method, message, lambda data: self._converter.structure(data, kind))
 
     def _execute_handler(self, msg_id: RequestId, *args: Any, **kwargs: Any) -> None:
         super()._execute_handler(msg_id, *args, **kwargs)
@@ -163,3 +169,58 @@ class Protocol(LanguageServerProtocol):
 
     def _send_data(self, data: Any) -> None:
         self.send_frame(frame(dumps(data, self._serialize_message)))
+
+
+def _own_params(method: str, given: Any) -> Any:
+    output = given.get("output") if isinstance(given, dict) else None
+    try:
+        if isinstance(output, LargeOutput):
+            params = from_wire({**given, "output": ""}, REQUESTS[method].params)
+            return attrs.evolve(params, output=output)
+        return from_wire({} if given is None else given, REQUESTS[method].params)
+    except WireError as error:
+        raise JsonRpcInvalidParams(f"invalid params for {method}: {error}") from None
+
+
+def _standard_params(method: str, message: Json, structure: Callable[[Json], Any]) -> Any:
+    """`structure` reads a whole message, as lsprotocol does."""
+    try:
+        try:
+            return structure(message).params
+        except Exception:
+            if method != types.INITIALIZE or not isinstance(message.get("params"), dict):
+                raise
+        return structure(_without_the_unknown(message, structure)).params
+    except Exception as error:
+        problems = "; ".join(cattrs.transform_error(error)[:5]).replace("$.params", "$")
+        in_camel_case = re.sub(r"_(\w)", lambda letter: letter[1].upper(), problems)
+        raise JsonRpcInvalidParams(f"invalid params for {method}: {in_camel_case}") from None
+
+
+def _without_the_unknown(message: Json, structure: Callable[[Json], Any]) -> Json:
+    """A newer editor announces values that lsprotocol refuses. LSP says to ignore them."""
+
+    def is_valid(part: Json) -> bool:
+        try:
+            structure({**message, "params": {"capabilities": {}, **part}})
+        except Exception:
+            return False
+        return True
+
+    given = message["params"]
+    dispensable = {name: given[name] for name in _DISPENSABLE if name in given}
+    needed = {name: value for name, value in given.items() if name not in dispensable}
+    kept = _valid_parts(dispensable, is_valid, _MAX_PRUNED_DEPTH)
+    return {**message, "params": needed | kept}
+
+
+def _valid_parts(table: Json, is_valid: Callable[[Json], bool], depth: int) -> Json:
+    def valid_part(name: str, value: Any) -> Json:
+        if is_valid({name: value}):
+            return {name: value}
+        if not (isinstance(value, dict) and depth):
+            return {}
+        pruned = {name: _valid_parts(value, lambda part: is_valid({name: part}), depth - 1)}
+        return pruned if is_valid(pruned) else {}
+
+    return {key: kept for item in table.items() for key, kept in valid_part(*item).items()}

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import contextvars
+import functools
 import io
 import logging
 import os
@@ -12,12 +13,15 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TextIO, cast
 
+from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcParseError
+
 from toolgist.engine.sweeper import sweeping
-from toolgist.lsp import agents, buffers, execute, panel, requests
+from toolgist.lsp import buffers, panel, requests
+from toolgist.lsp.codec import TooDeepError, load_message
 from toolgist.lsp.following import Following
-from toolgist.lsp.inbox import Inbox
-from toolgist.lsp.outbox import Outbox
+from toolgist.lsp.protocol import Protocol
 from toolgist.lsp.server import Server
+from toolgist.lsp.transport import FrameError, Outbox, read_frames
 from toolgist.settings import Settings
 from toolgist.system.processes import is_alive, reader_is_gone
 
@@ -30,6 +34,10 @@ _WATCH_SECONDS = 0.5
 _FLUSH_SECONDS = 1
 _SWITCH_SECONDS = 0.0005
 """A short call waits this long for the GIL at each of its many system calls, behind a summary."""
+_READ_BYTES = 1 << 20
+_MAX_HELD_BYTES = 128 << 20
+_MESSAGE_OVERHEAD_BYTES = 1 << 14
+"""What a waiting request costs beyond its text, so that small ones are bounded too."""
 
 
 def serve(settings: Settings, problems: Sequence[str]) -> int:
@@ -85,7 +93,7 @@ async def _serve(settings: Settings, problems: Sequence[str], source: int, sink:
             loop.call_soon_threadsafe(callback, *args, context=contextvars.Context())
 
     server = Server(settings, problems, Outbox(sink, lambda: post(ended.set)))
-    for module in (execute, requests, agents, buffers, panel):
+    for module in (requests, buffers, panel):
         module.register(server)
     following = asyncio.create_task(Following(server).run())
     server.protocol.on_exit = ended.set
@@ -95,7 +103,7 @@ async def _serve(settings: Settings, problems: Sequence[str], source: int, sink:
 
     def read() -> None:
         try:
-            Inbox(server.protocol, server.outbox, post).read_all(source)
+            _Inbox(server.protocol, server.outbox, post).read_all(source)
         finally:
             post(ended.set)
 
@@ -122,3 +130,50 @@ async def _watch_client(server: Server, sink: int, ended: asyncio.Event) -> None
         if server.outbox.seconds_stuck > STUCK_SECONDS:
             logger.error("the client has read nothing for %d s; exiting", STUCK_SECONDS)
             return
+
+
+class _Inbox:
+    """Reads the client's messages on a thread, no faster than they are dealt with."""
+
+    def __init__(self, protocol: Protocol, outbox: Outbox, post: Callable[..., None]) -> None:
+        """`post(callback, *args)` makes the call on the event loop."""
+        self._protocol = protocol
+        self._outbox = outbox
+        self._post = post
+        self._held_bytes = 0
+        self._released = threading.Condition()
+
+    def read_all(self, descriptor: int) -> None:
+        for body in read_frames(functools.partial(_read, descriptor)):
+            self._deliver(body)
+            del body
+            self._outbox.wait_for_room(fullness=2)
+            with self._released:
+                self._released.wait_for(lambda: self._held_bytes <= _MAX_HELD_BYTES)
+
+    def _deliver(self, body: bytearray | FrameError) -> None:
+        refuse = functools.partial(self._post, self._protocol.refuse)
+        if isinstance(body, FrameError):
+            return refuse(None, JsonRpcInvalidRequest(str(body)))
+        try:
+            message = load_message(body)
+        except TooDeepError as error:
+            return refuse(error.request_id, JsonRpcInvalidRequest(str(error)))
+        except ValueError as error:
+            return refuse(None, JsonRpcParseError(f"not JSON in UTF-8: {error}"))
+        # One message alone never blocks the inbox: its call may wait for an answer or a cancel.
+        size = min(len(body), _MAX_HELD_BYTES // 2) + _MESSAGE_OVERHEAD_BYTES
+        self._hold(size)
+        return self._post(self._protocol.receive, message, functools.partial(self._hold, -size))
+
+    def _hold(self, size: int) -> None:
+        with self._released:
+            self._held_bytes += size
+            self._released.notify()
+
+
+def _read(descriptor: int) -> bytes:
+    try:
+        return os.read(descriptor, _READ_BYTES)
+    except OSError:
+        return b""

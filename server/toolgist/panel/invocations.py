@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from toolgist.text.shell import Pipeline, parse
 
-__all__ = ["Invocation", "Target", "invocations_in"]
+__all__ = ["Invocation", "Scope", "invocations_in"]
 
 _PLUMBING = re.compile(
     r"|\.|\[|cd|pushd|popd|export|source|set|echo|printf|true|exit|sleep|test|ls|pwd|rm|cp|mv"
@@ -37,12 +37,12 @@ _PASSES_ALL_ON = ("cat", "head", "tail", "tee")
 
 
 @frozen
-class Target:
+class Scope:
     path: Path
     test: str = ""
     """What follows the path in `tests/a.py::test_b`."""
 
-    def includes(self, other: "Target") -> bool:
+    def includes(self, other: "Scope") -> bool:
         is_that_test = re.match(rf"{re.escape(self.test)}(?:$|::|\[)", other.test)
         return other.path.is_relative_to(self.path) and bool(not self.test or is_that_test)
 
@@ -51,14 +51,14 @@ class Target:
 class Invocation:
     tool: str = ""
     """Such as `pytest` or `cargo test`, however it was launched."""
-    targets: frozenset[Target]
+    targets: frozenset[Scope]
     filters: frozenset[str] = frozenset()
     """The words that may narrow it further, such as a part of a test's name."""
     stops_early: bool = False
     decides_status: bool = False
     """If the command line succeeded, so did this."""
-    is_heard: bool = True
-    """What it prints is in the output."""
+    prints_to_output: bool = True
+    """It is neither redirected nor filtered."""
 
 
 def invocations_in(line: str, folder: Path) -> list[Invocation]:
@@ -69,14 +69,14 @@ def invocations_in(line: str, folder: Path) -> list[Invocation]:
         evolve(
             invocation,
             decides_status=len(pipeline) == 1 and (stops_at_a_failure or pipeline is pipelines[-1]),
-            is_heard=_is_heard(pipeline),
+            prints_to_output=_prints_to_output(pipeline),
         )
         for pipeline in pipelines
         if (invocation := _invocation(pipeline[0].words, folder))
     ]
 
 
-def _is_heard(pipeline: Pipeline) -> bool:
+def _prints_to_output(pipeline: Pipeline) -> bool:
     is_filtered = any(stage.program not in _PASSES_ALL_ON for stage in pipeline[1:])
     return not is_filtered and not any(stage.stdout for stage in pipeline)
 
@@ -86,7 +86,7 @@ def _invocation(words: Sequence[str], folder: Path) -> Invocation | None:
     flags = [word.partition("=")[0] for word in arguments if word.startswith("-")]
     if _PLUMBING.fullmatch(tool) or any(map(_CHECKS_NOTHING.fullmatch, flags)):
         return None
-    targets: set[Target] = set()
+    targets: set[Scope] = set()
     filters: set[str] = set()
     for flag, word in _operands(arguments):
         if _LEAVES_OUT.fullmatch(flag):
@@ -99,7 +99,7 @@ def _invocation(words: Sequence[str], folder: Path) -> Invocation | None:
             filters.add(word)
     return Invocation(
         tool=tool,
-        targets=frozenset(targets or [Target(folder)]),
+        targets=frozenset(targets or [Scope(folder)]),
         filters=frozenset(filters),
         stops_early=any(map(_STOPS_EARLY.fullmatch, flags)),
     )
@@ -130,10 +130,10 @@ def _operands(arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
         flag = ""
 
 
-def _targets(word: str, folder: Path) -> list[Target]:
+def _targets(word: str, folder: Path) -> list[Scope]:
     path, _, test = word.partition("::")
     path = path.removesuffix("...") or "."  # Go's `./...` is a folder and all below it.
     if "\0" in path:
         return []
     found = [path] if os.path.lexists(folder / path) else glob.glob(path, root_dir=folder)
-    return [Target(Path(os.path.normpath(folder / one)), test) for one in found]
+    return [Scope(Path(os.path.normpath(folder / one)), test) for one in found]

@@ -5,9 +5,10 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from toolgist.panel.mentions import Mention, mentions
 from toolgist.present.places import Sources
+from toolgist.summarize.lines.places import POSITION, in_library
 
 __all__ = ["Link", "link_at", "links_in"]
 
@@ -17,6 +18,18 @@ _EDGE_ROWS = 5000
 # Below a file's name: `12:` or `12-40:` from a search or an outline, `3:7` from a linter.
 _NUMBERED = re.compile(r" *+((\d{1,7})(?::(\d{1,5})(?= )|(?:-\d+)?(?=:)))")
 _ITEM = re.compile(r" |\d+[:-]")
+_MENTION = re.compile(
+    r"""(?<![\w@~+./\\-])
+    (?P<url>file://(?:/(?=[A-Za-z]:))?)?
+    (?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w@~+./\\-](?:[\w@~+./\\-]|%[0-9A-F]{2})*+)"""
+    + f"{POSITION}?",
+    re.VERBOSE,
+)
+_EXTENSION = re.compile(r"\w\.[A-Za-z][\w+]{0,9}$")
+_LETTER = re.compile(r"[^\W\d_]")
+_JVM_FRAME = re.compile(r"(?<![\w$.])((?:[a-z_]\w*+\.)++)[A-Z][\w$]*+\.[\w$<>-]++\($")
+_MAX_PATH_CHARS = 260
+_OPENERS = (" ", " (", '"', "'")
 
 
 class Link(NamedTuple):
@@ -27,10 +40,23 @@ class Link(NamedTuple):
     column: int | None
 
 
+class Spelling(NamedTuple):
+    start: int
+    path: str
+
+
+class Mention(NamedTuple):
+    spellings: list[Spelling]
+    """Where it may start and the path it then names, the likeliest first."""
+    end: int
+    line: int | None
+    column: int | None
+
+
 def links_in(
     rows: Sequence[str], sources: Sources, favoured: Container[int] = ()
 ) -> Iterator[tuple[int, Link]]:
-    """By row. Where very many rows may hold one: in the first, the last and the `favoured`."""
+    """Each link with its row. Of very many rows, only the ends and the `favoured` are read."""
     candidates = [row for row, text in enumerate(rows) if "." in text or ":" in text]
     title, searched_to = "", 0
     for index, row in enumerate(candidates):
@@ -68,7 +94,7 @@ def _below(title: str, numbered: re.Match[str], sources: Sources) -> Link | None
 
 
 def _named(text: str, sources: Sources) -> Iterator[Link]:
-    return filter(None, (_link(mention, sources) for mention in mentions(text)))
+    return filter(None, (_link(mention, sources) for mention in _mentions(text)))
 
 
 def _link(mention: Mention, sources: Sources) -> Link | None:
@@ -78,3 +104,38 @@ def _link(mention: Mention, sources: Sources) -> Link | None:
             if source := look_up(path):
                 return Link(start, mention.end, source, mention.line, mention.column)
     return None
+
+
+def _mentions(text: str) -> Iterator[Mention]:
+    """What may name a source file. It is generous, since the disk then decides."""
+    for match in _MENTION.finditer(text):
+        path, start = match["path"], match.start()
+        if len(path) > _MAX_PATH_CHARS:
+            continue
+        if match.lastindex != 2:
+            if _LETTER.search(path) and not path.startswith("//"):
+                line, *column = (int(number) for number in match.groups()[2:] if number)
+                spellings = _spellings(text, match)
+                yield Mention(spellings, match.end(), line, column[0] if column else None)
+        elif _EXTENSION.search(path := path.rstrip(".")):
+            spellings = [Spelling(start, unquote(path) if match["url"] else path)]
+            if path.startswith(("a/", "b/")):  # A diff's.
+                spellings.append(Spelling(start, path[2:]))
+            yield Mention(spellings, match.start("path") + len(path), None, None)
+
+
+def _spellings(text: str, match: re.Match[str]) -> list[Spelling]:
+    start, path = match.start(), match["path"]
+    if match["url"]:
+        return [Spelling(start, unquote(path))]
+    origin = max(0, start - _MAX_PATH_CHARS)
+    before = text[origin:start]
+    if before.endswith("(") and (frame := _JVM_FRAME.search(before)):
+        # The JDK's List.java is not the project's, and Kotlin need not keep to package folders.
+        in_package = Spelling(start, frame[1].replace(".", "/") + path)
+        return [in_package] if in_library(text) else [in_package, Spelling(start, path)]
+    # Spaces and brackets end a word, but not always a path: `app/[id]/my page.tsx:3`.
+    starts = {origin + before.rfind(mark) + len(mark) for mark in _OPENERS if mark in before}
+    starts.add(origin + len(before) - len(before.lstrip()))
+    longer = [Spelling(at, text[at : match.end("path")]) for at in sorted(starts) if at < start]
+    return [*longer, Spelling(start, path)]

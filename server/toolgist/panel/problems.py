@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from urllib.request import url2pathname
 
 from attrs import frozen
 
@@ -13,7 +14,7 @@ from toolgist.catalog import CATALOG
 from toolgist.engine.entries import entry_of
 from toolgist.engine.workspace import Workspace
 from toolgist.files.align import Difference, differences
-from toolgist.panel.layout import WHOLE_BYTES
+from toolgist.panel.document import WHOLE_BYTES
 from toolgist.panel.runs import Run
 from toolgist.store.record import Record
 from toolgist.text.decode import decode_file
@@ -221,6 +222,4 @@ def _is_outdated(problem: Problem) -> bool:
 
 
 def _path(uri: str) -> Path:
-    from urllib.request import url2pathname  # Slow to import.
-
     return Path(url2pathname(uri.removeprefix("file://")))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from toolgist.panel.invocations import Invocation, Target, invocations_in
+from toolgist.panel.invocations import Invocation, Scope, invocations_in
 from toolgist.present.places import source_folders
 from toolgist.present.result import MAX_FINDINGS
 from toolgist.store.record import Record
@@ -48,7 +48,7 @@ class Run:
             return True
         if not (self._reports_all and self._finished):
             return False
-        subject = earlier._test_target(finding) or Target(source)
+        subject = earlier._test_target(finding) or Scope(source)
         test = (finding.name or "") if is_test else ""
         return any(
             self._is_same_tool(mine, earlier, theirs)
@@ -68,7 +68,7 @@ class Run:
     @functools.cached_property
     def _invocations(self) -> list[Invocation]:
         if not self._record.command:
-            return [Invocation(targets=frozenset([Target(self._folder)]))]
+            return [Invocation(targets=frozenset([Scope(self._folder)]))]
         return invocations_in(self._record.command, self._folder)
 
     @functools.cached_property
@@ -86,13 +86,15 @@ class Run:
         return [
             one
             for one in ran
-            if (self._is_heard(one) or self._has_passed(one))
+            if (self._shows_output(one) or self._has_passed(one))
             and not (one.stops_early and self.findings)
         ]
 
-    def _is_heard(self, invocation: Invocation) -> bool:
+    def _shows_output(self, invocation: Invocation) -> bool:
         """Its totals count however they got into the output, as by `grep` or from a log."""
-        return invocation.is_heard or (bool(self._tests) and self._recognised == [invocation])
+        return invocation.prints_to_output or (
+            bool(self._tests) and self._recognised == [invocation]
+        )
 
     def _has_passed(self, invocation: Invocation) -> bool:
         return self._status == "ok" and invocation.decides_status
@@ -100,12 +102,12 @@ class Run:
     def _is_test(self, finding: Finding) -> bool:
         return bool(finding.name) and self._tests is not None
 
-    def _test_target(self, finding: Finding) -> Target | None:
+    def _test_target(self, finding: Finding) -> Scope | None:
         """A test fails in any file that it calls, but belongs to the one in its name."""
         path, separator, test = (finding.name or "").partition("::")
         for folder in (self._folder, *self._folder.parents) if separator else ():
             if os.path.isfile(folder / path):
-                return Target(Path(os.path.normpath(folder / path)), test)
+                return Scope(Path(os.path.normpath(folder / path)), test)
         return None
 
     def _behind(self, finding: Finding) -> list[Invocation]:
@@ -124,9 +126,9 @@ class Run:
         return mine.tool == earlier._family or (is_same_output and is_its_output)
 
     def _reaches(
-        self, mine: Invocation, earlier: "Run", theirs: Invocation, subject: Target, test: str
+        self, mine: Invocation, earlier: "Run", theirs: Invocation, subject: Scope, test: str
     ) -> bool:
-        def is_included(other: Target) -> bool:
+        def is_included(other: Scope) -> bool:
             return any(target.includes(other) for target in mine.targets)
 
         if not (is_included(subject) or all(map(is_included, theirs.targets))):

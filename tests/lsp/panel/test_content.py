@@ -63,7 +63,7 @@ def test_a_running_command_is_refreshed_as_it_grows_and_ends(start_client, root,
 
 HOLDS_LOADS = """
 import os, time
-from toolgist.lsp.panel.pages import Pages
+from toolgist.lsp.panel import Pages
 def held(pages, uri, load=Pages.load):
     while os.path.exists("hold"):
         open("held", "w").close()

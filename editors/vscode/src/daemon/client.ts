@@ -73,7 +73,7 @@ export class Client extends lsp.LanguageClient {
         throw new Error("it ended before it answered. See its log.", { cause });
       });
       await Promise.race([started, silence]);
-      await this.checkProtocol();
+      this.checkProtocol();
     } catch (error) {
       this.stop().catch(() => undefined); // It rejects unless running, but still ends the process.
       throw error;
@@ -93,7 +93,7 @@ export class Client extends lsp.LanguageClient {
     super.error(message, data, false);
   }
 
-  private async checkProtocol(): Promise<void> {
+  private checkProtocol(): void {
     const experimental = this.initializeResult?.capabilities.experimental as
       { toolgist?: { version?: number } } | undefined;
     const version = experimental?.toolgist?.version;
@@ -102,11 +102,5 @@ export class Client extends lsp.LanguageClient {
         `it speaks protocol ${version ?? "none"}, and this extension speaks ${PROTOCOL_VERSION}.`,
       );
     }
-    // This method came with `resultChanged`, without which the results view would stay empty.
-    await this.sendRequest("getDocumentLines", { uri: "" }).catch((error: unknown) => {
-      if (error instanceof lsp.ResponseError && error.code === lsp.ErrorCodes.MethodNotFound) {
-        throw new Error("it is older than this extension. Upgrade toolgist.");
-      }
-    });
   }
 }
