@@ -30,7 +30,7 @@ def left_after(engine, root):
         problems = Problems(engine)
         for command, output, code in runs:
             result = format_output(engine, output, command, exit_code=code)
-            problems.take(engine.store.record(result.id))
+            problems.take(engine.results.record(result.id))
         files = problems.changes().values()
         findings = (one.problem.finding for placed in files for one in placed)
         return sorted(finding.name or finding.path for finding in findings)

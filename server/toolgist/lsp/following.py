@@ -9,7 +9,6 @@ from typing import Any
 
 from lsprotocol import types
 
-from toolgist.engine.follower import Follower
 from toolgist.lsp.positions import Positions
 from toolgist.lsp.server import Server
 from toolgist.panel.document import Selection, selection_uri
@@ -33,7 +32,7 @@ class Following:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._follower = Follower(server.engine)
+        self._follower = server.engine.results.follow()
         self._problems = Problems(server.engine)
         self._folders: Sequence[Path] = ()
         self._one_at_a_time = asyncio.Lock()

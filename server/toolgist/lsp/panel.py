@@ -159,8 +159,10 @@ class Pages:
         del self._followers[uri]
 
     def _size_if_running(self, result_id: str) -> int | None:
-        record = self._engine.store.record(result_id)
-        return self._engine.store.output(record).size if record.status == "running" else None
+        record = self._engine.results.record(result_id)
+        return (
+            self._engine.results.reader(record).output.size if record.status == "running" else None
+        )
 
     def _refresh(self, uri: str) -> Future[None]:
         params = types.TextDocumentContentRefreshParams(uri)

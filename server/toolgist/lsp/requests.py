@@ -11,9 +11,8 @@ from lsprotocol import types
 from toolgist.context.fit import fit_context
 from toolgist.context.providers import list_tools, parse_reply, serialize_messages
 from toolgist.core.cancellation import Cancellation
-from toolgist.engine import Engine, stored
+from toolgist.engine import Engine
 from toolgist.engine.hosted import Host
-from toolgist.engine.stats import get_stats
 from toolgist.lsp.codec import LargeOutput
 from toolgist.lsp.server import Server
 from toolgist.present.inline import progress_line
@@ -35,7 +34,7 @@ _QUICK = (methods.READ_OUTPUT, methods.LIST_RESULTS, methods.LIST_TOOLS)
 
 
 def register(server: Server) -> None:
-    engine = server.engine
+    engine, results = server.engine, server.engine.results
 
     def answer(
         method: methods.Request[Params, Result], work: Callable[[Params, Cancellation], Result]
@@ -48,11 +47,11 @@ def register(server: Server) -> None:
             )
 
     answer(methods.FORMAT_RESULT, partial(_format, engine))
-    answer(methods.READ_OUTPUT, partial(stored.read_output, engine))
-    answer(methods.SEARCH_OUTPUT, partial(stored.search_output, engine))
-    answer(methods.GET_RESULT, lambda params, _: stored.get_result(engine, params))
-    answer(methods.LIST_RESULTS, lambda params, _: stored.list_results(engine, params))
-    answer(methods.GET_STATS, lambda *_: get_stats(engine))
+    answer(methods.READ_OUTPUT, results.read)
+    answer(methods.SEARCH_OUTPUT, results.search)
+    answer(methods.GET_RESULT, lambda params, _: results.get(params))
+    answer(methods.LIST_RESULTS, lambda params, _: results.list(params))
+    answer(methods.GET_STATS, lambda *_: results.stats())
     answer(methods.LIST_TOOLS, lambda params, _: list_tools(engine.tools(), params.format))
     answer(methods.SERIALIZE_MESSAGES, lambda params, _: serialize_messages(params))
     answer(methods.PARSE_REPLY, lambda params, _: parse_reply(params))

@@ -15,7 +15,6 @@ from typing import Any, TextIO, cast
 
 from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcParseError
 
-from toolgist.engine.sweeper import sweeping
 from toolgist.lsp import buffers, panel, requests
 from toolgist.lsp.codec import TooDeepError, load_message
 from toolgist.lsp.following import Following
@@ -108,7 +107,7 @@ async def _serve(settings: Settings, problems: Sequence[str], source: int, sink:
             post(ended.set)
 
     threading.Thread(target=read, name="inbox", daemon=True).start()
-    with sweeping(server.engine):
+    with server.engine.sweeping():
         await _watch_client(server, sink, ended)
     following.cancel()
     was_shut_down = server.protocol.state == "shut down"
@@ -116,7 +115,7 @@ async def _serve(settings: Settings, problems: Sequence[str], source: int, sink:
     await server.wind_down()
     server.outbox.close(_FLUSH_SECONDS)
     server.dispatcher.close()
-    server.engine.store.close()
+    server.engine.close()
     return 0 if was_shut_down else 1
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from toolgist.engine.workspace import Workspace
+from toolgist.engine import Engine
 from toolgist.panel.document import Document, Selection, lay_out
 from toolgist.panel.links import Link, link_at, links_in
 from toolgist.present.places import Sources, source_folders
@@ -92,10 +92,10 @@ class Page:
         return links
 
 
-def load_page(workspace: Workspace, result_id: str, selection: Selection | None = None) -> Page:
+def load_page(engine: Engine, result_id: str, selection: Selection | None = None) -> Page:
     """Blocks, and raises `UnknownResultError` or `StoreError`."""
-    record = workspace.store.record(result_id)
-    reader = workspace.panel_reader(record)
+    record = engine.results.record(result_id)
+    reader = engine.results.reader(record)
     found = result["metadata"]["findings"] if (result := record.result) else []
     findings = [from_wire(finding, Finding) for finding in found]
     evidence = list(_evidence(record, findings, reader.output.total_lines))
@@ -104,7 +104,7 @@ def load_page(workspace: Workspace, result_id: str, selection: Selection | None 
         size=reader.output.size,
         total_lines=reader.output.total_lines,
         document=lay_out(reader, selection, evidence),
-        folders=source_folders(record, workspace.folders),
+        folders=source_folders(record, engine.folders),
         findings=findings,
         evidence=evidence,
     )

@@ -11,8 +11,7 @@ from urllib.request import url2pathname
 from attrs import frozen
 
 from toolgist.catalog import CATALOG
-from toolgist.engine.entries import entry_of
-from toolgist.engine.workspace import Workspace
+from toolgist.engine import Engine
 from toolgist.files.align import Difference, differences
 from toolgist.panel.document import WHOLE_BYTES
 from toolgist.panel.runs import Run
@@ -49,7 +48,7 @@ class Placed(NamedTuple):
     row: int
     column: int | None
     text: str | None
-    """The row's, if the file has such a row."""
+    """The row's text, if the file has such a row."""
 
 
 class _File(NamedTuple):
@@ -59,10 +58,10 @@ class _File(NamedTuple):
 
 
 class Problems:
-    """Not thread-safe."""
+    """It is not thread-safe."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
         self._problems: list[Problem] = []
         """The newest first."""
         self._originals: dict[Problem, str] = {}
@@ -83,8 +82,8 @@ class Problems:
             return  # An error in a log that was read is not a report on today's source.
         if not (result := record.result) or not (self._problems or result["metadata"]["findings"]):
             return
-        run = Run(record, result, self._workspace.folders)
-        entry = entry_of(self._workspace, record)
+        run = Run(record, result, self._engine.folders)
+        entry = self._engine.results.entry(record)
         new = [
             Problem(
                 run=run,
@@ -101,9 +100,9 @@ class Problems:
         self._keep([*new, *left][:_MAX_PROBLEMS])
 
     def clear(self) -> int:
-        """For every daemon on these folders, and after a restart too."""
-        for folder in self._workspace.folders:
-            self._workspace.store.mark_cleared(folder)
+        """Clears them for every daemon on these folders, and after a restart too."""
+        for folder in self._engine.folders:
+            self._engine.results.mark_cleared(folder)
         self._keep([])
         return sum(len(file.placed) for file in self._files.values())
 
@@ -115,7 +114,7 @@ class Problems:
         by_file: dict[Path, list[Problem]] = {}
         for problem in self._problems:
             by_file.setdefault(problem.source, []).append(problem)
-        unsaved, before = self._workspace.editor.open_texts(), self._files
+        unsaved, before = self._engine.editor.open_texts(), self._files
         self._files = {path: self._file(path, found, unsaved) for path, found in by_file.items()}
         self._is_changed = False
         rest = _CHECK_SECONDS + len(self._files) / _CHECKED_FILES_PER_SECOND
@@ -134,8 +133,9 @@ class Problems:
                 del self._originals[gone]
 
     def _drop_cleared(self) -> None:
-        store = self._workspace.store
-        cleared = {folder: store.cleared_at(folder) for folder in self._workspace.folders}
+        cleared = {
+            folder: self._engine.results.cleared_at(folder) for folder in self._engine.folders
+        }
 
         def is_cleared(problem: Problem) -> bool:
             if problem.ended_at > max(cleared.values()):
@@ -150,7 +150,7 @@ class Problems:
         version, known = _stamp(path) if typed is None else typed, self._files.get(path)
         if known and known.version == version and not self._is_changed:
             return known
-        saved = read_source(path, self._workspace.settings.fallback_encoding)
+        saved = read_source(path, self._engine.settings.fallback_encoding)
         text = saved if typed is None else typed
         by_original: dict[str, list[Problem]] = {}
         for problem in problems:  # The command saw the file as it is on disk.
