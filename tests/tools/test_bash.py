@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
@@ -191,7 +190,7 @@ def test_a_path_from_gits_bash_names_its_drive():
 
 
 def test_on_windows_the_command_is_not_among_the_shells_arguments(engine, monkeypatch):
-    monkeypatch.setattr(process, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(process, "SHELL_KEEPS_ARGUMENTS", False)
     result = bash(engine, "ps -o args= -p $$ -p 999999 # two\\\\slashes")
     assert "TOOLGIST_COMMAND" in result.llm_content and "slashes" not in result.llm_content
 

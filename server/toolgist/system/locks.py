@@ -14,16 +14,15 @@ _PATIENCE_SECONDS = 45
 _POLL_SECONDS = 0.002
 
 if sys.platform == "win32":
+    import hashlib
     import msvcrt
+    import tempfile
 
     def _lock(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
 
     def _open_for_lock(folder: Path) -> int:
         """Windows cannot lock a folder, so a temporary file that is named after it stands in."""
-        import hashlib
-        import tempfile
-
         name = hashlib.sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:32]
         return os.open(Path(tempfile.gettempdir(), f"toolgist-{name}.lock"), os.O_RDWR | os.O_CREAT)
 else:
@@ -59,9 +58,7 @@ def folders_locked(folders: Iterable[Path], check: Callable[[], None]) -> Iterat
     nearest = {next(filter(os.path.isdir, (path, *path.parents)), path) for path in folders}
     deadline = time.monotonic() + _PATIENCE_SECONDS
     with contextlib.ExitStack() as held:
-        for folder in sorted(
-            nearest
-        ):  # In one order everywhere, so that no two wait for each other.
+        for folder in sorted(nearest):  # One order everywhere, so no two wait for each other.
             while not _hold(folder, held):
                 check()
                 if time.monotonic() > deadline:
@@ -71,7 +68,7 @@ def folders_locked(folders: Iterable[Path], check: Callable[[], None]) -> Iterat
 
 
 def _hold(folder: Path, held: contextlib.ExitStack) -> bool:
-    """False while another has the lock."""
+    """Returns False while another has the lock."""
     try:
         descriptor = _locked(_open_for_lock(folder))
     except OSError:

@@ -15,8 +15,9 @@ from pathlib import Path
 
 from toolgist.system.launch import COLUMNS, ROWS, Launch
 from toolgist.system.orphan_guard import OrphanGuard
+from toolgist.system.sandbox import start_confined
 
-__all__ = ["ProcessGroup", "is_alive", "reader_is_gone"]
+__all__ = ["ProcessGroup", "is_alive", "open_named_pipe", "readable", "reader_is_gone"]
 
 _PIPE_BYTES = 1 << 20
 _FIRST_READ_BYTES = 1 << 16
@@ -65,16 +66,12 @@ class ProcessGroup:
                 )
 
             if launch.sandbox:
-                from toolgist.system.sandbox import start_confined
-
                 self._process = start_confined(launch, launch.sandbox, start)
             else:
                 self._process = start(launch.argv)
             self._descriptors = ours.pop_all()
         self._in_use = threading.Lock()
         """Another thread may type while this one closes, and the number could then be reused."""
-        self._poll = select.poll()
-        self._poll.register(self.descriptor, select.POLLIN)
         self._read_bytes = _FIRST_READ_BYTES
         self._known_member: int | None = None
         self._started = time.monotonic()
@@ -83,7 +80,7 @@ class ProcessGroup:
     def read(self, seconds: float) -> bytes | None:
         """Its next output, stdout and stderr merged: empty at the end, `None` if none came."""
         self.guard_if_slow()
-        if not self._poll.poll(seconds * 1000):
+        if not readable([self.descriptor], seconds):
             return None
         try:
             data = os.read(self.descriptor, self._read_bytes)
@@ -172,9 +169,7 @@ class ProcessGroup:
         # `Popen.wait` with a timeout sleeps and looks again, which doubles a short command's time.
         descriptor = os.pidfd_open(self._process.pid)
         try:
-            exited = select.poll()
-            exited.register(descriptor, select.POLLIN)
-            exited.poll(seconds * 1000)
+            readable([descriptor], seconds)
         finally:
             os.close(descriptor)
 
@@ -197,6 +192,20 @@ class ProcessGroup:
         for group in {self._process.pid, *filter(None, map(self._group_of, _all_pids()))}:
             for number in numbers:
                 _signal_group(group, number)
+
+
+def readable(descriptors: Sequence[int], seconds: float) -> list[int]:
+    """Waits until any has something to read, or has ended."""
+    poll = select.poll()
+    for descriptor in descriptors:
+        poll.register(descriptor, select.POLLIN)
+    return [descriptor for descriptor, _ in poll.poll(seconds * 1000)]
+
+
+def open_named_pipe(path: str) -> list[int]:
+    """Makes one, and returns its reading and its writing end."""
+    os.mkfifo(path, 0o600)
+    return [os.open(path, mode | os.O_NONBLOCK) for mode in (os.O_RDONLY, os.O_WRONLY)]
 
 
 def _open_terminal() -> tuple[int, int]:

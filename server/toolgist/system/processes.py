@@ -3,8 +3,21 @@
 import sys
 
 if sys.platform == "win32":
-    from toolgist.system.windows import ProcessGroup, is_alive, reader_is_gone
+    from toolgist.system import windows as _system
 else:
-    from toolgist.system.posix import ProcessGroup, is_alive, reader_is_gone
+    from toolgist.system import posix as _system
 
-__all__ = ["ProcessGroup", "is_alive", "reader_is_gone"]
+__all__ = [
+    "HAS_TERMINALS",
+    "ProcessGroup",
+    "is_alive",
+    "open_named_pipe",
+    "readable",
+    "reader_is_gone",
+]
+
+HAS_TERMINALS = sys.platform != "win32"
+"""And named pipes, which sessions need."""
+ProcessGroup = _system.ProcessGroup
+is_alive, reader_is_gone = _system.is_alive, _system.reader_is_gone
+open_named_pipe, readable = _system.open_named_pipe, _system.readable

@@ -1,12 +1,12 @@
 """Starts a process in a sandbox: bubblewrap's where that works, and otherwise Landlock's."""
 
+import concurrent.futures
 import functools
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,7 +47,8 @@ def start_confined(launch: Launch, sandbox: Sandbox, start: Callable[[Sequence[s
         landlock.restrict_thread(sandbox)
         return start(launch.argv)
 
-    with ThreadPoolExecutor(1) as thread:  # A thread's restrictions can never be lifted.
+    # A thread's restrictions can never be lifted.
+    with concurrent.futures.ThreadPoolExecutor(1) as thread:
         return thread.submit(restrict_and_start).result()
 
 

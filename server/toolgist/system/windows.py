@@ -6,13 +6,14 @@ import queue
 import subprocess
 import sys
 import threading
+from collections.abc import Callable, Sequence
 from ctypes import wintypes
 
 from toolgist.system.launch import Launch, SandboxError
 
 assert sys.platform == "win32"
 
-__all__ = ["ProcessGroup", "is_alive", "reader_is_gone"]
+__all__ = ["ProcessGroup", "is_alive", "open_named_pipe", "readable", "reader_is_gone"]
 
 _READ_BYTES = 1 << 20
 _PROCESS_TERMINATE, _PROCESS_SET_QUOTA, _SYNCHRONIZE = 0x1, 0x100, 0x100000
@@ -35,6 +36,8 @@ class _Accounting(ctypes.Structure):
 
 class ProcessGroup:
     """The same interface as the POSIX class. Pipes cannot be polled here, so a thread reads."""
+
+    descriptor = -1
 
     def __init__(self, launch: Launch) -> None:
         if launch.sandbox:
@@ -86,6 +89,18 @@ class ProcessGroup:
     def close(self) -> None:
         _kernel.CloseHandle(self._job)
 
+    def write(self, data: bytes, check: Callable[[], None]) -> None:
+        raise NotImplementedError("only sessions and terminals take input")
+
+    def reads_keys(self) -> bool:
+        return False
+
+    def is_busy(self) -> bool:
+        return False
+
+    def guard_if_slow(self) -> None:
+        pass
+
     def _pump(self) -> None:
         assert self._process.stdout
         with self._process.stdout as pipe:
@@ -107,6 +122,14 @@ def is_alive(pid: int) -> bool:
 def reader_is_gone(descriptor: int) -> bool:
     """Windows tells only at the next write."""
     return False
+
+
+def open_named_pipe(path: str) -> list[int]:
+    raise NotImplementedError("only sessions need one")
+
+
+def readable(descriptors: Sequence[int], seconds: float) -> list[int]:
+    raise NotImplementedError("only sessions need it")
 
 
 def _open(pid: int, access: int) -> wintypes.HANDLE:

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from toolgist.text.notices import MASK
 from toolgist.text.secrets import Masker, environment_secrets, file_secrets
-from toolgist.text.secrets.hints import has_hint
 
 RANDOM = "q7Rw2Zk9" * 4
 BODY = [base64.b64encode(hashlib.sha384(b"%d" % n).digest()).decode() for n in range(5)] + ["Qk9="]
@@ -115,7 +114,6 @@ ORDINARY = [
 def test_a_secret_is_masked_and_nothing_round_it(place, secret):
     text = place.format(secret)
     assert Masker().mask(f"before\n{text}\nafter") == f"before\n{place.format(MASK)}\nafter"
-    assert has_hint(text.encode())
 
 
 @pytest.mark.parametrize("text", ORDINARY, ids=range(len(ORDINARY)))

@@ -7,7 +7,6 @@ import pytest
 
 from toolgist.text.notices import MASK
 from toolgist.text.secrets import Masker, environment_secrets, file_secrets
-from toolgist.text.secrets.hints import has_hint
 
 QUOTED = [
     "SECRET_KEY = '§'",
@@ -106,7 +105,6 @@ SYMBOLS = made_up(string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)", 50)
 def check(place, secrets):
     for secret in secrets:
         assert Masker().mask(place.replace("§", secret)) == place.replace("§", MASK)
-    assert has_hint(place.encode())
 
 
 @pytest.mark.parametrize("place", QUOTED)

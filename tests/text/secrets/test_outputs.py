@@ -8,7 +8,6 @@ import pytest
 from tests.support import execute
 from toolgist.text.notices import MASK
 from toolgist.text.secrets import Masker
-from toolgist.text.secrets.hints import has_hint
 
 
 def encoded(text):
@@ -164,12 +163,6 @@ ORDINARY = [
 @pytest.mark.parametrize("output", OUTPUTS.values(), ids=OUTPUTS)
 def test_each_credential_is_masked_and_nothing_else(output):
     assert Masker().mask(re.sub("[«»]", "", output)) == re.sub("«.*?»", MASK, output)
-
-
-def test_each_line_with_a_credential_has_a_hint():
-    lines = [line for output in OUTPUTS.values() for line in output.split("\n") if "«" in line]
-    unhinted = [line for line in lines if not has_hint(re.sub("[«»]", "", line).encode())]
-    assert all(line.lstrip().startswith("value: ") for line in unhinted), unhinted
 
 
 @pytest.mark.parametrize("name", ["netrc", "kubernetes", "database.yml"])

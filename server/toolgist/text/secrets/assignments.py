@@ -4,14 +4,21 @@ A setting's value (`API_KEY=...`) is masked unless it is plainly something else.
 text may be source code, so a literal is masked only if it looks like a secret itself.
 """
 
+import binascii
 import re
 from collections.abc import Iterator
 
-from toolgist.text.secrets.config_lines import is_config_line
-from toolgist.text.secrets.encoded import is_encoded_login
 from toolgist.text.secrets.names import NAME_PATTERN, is_secret_setting, secrecy
-from toolgist.text.secrets.rule import Rule, Span
-from toolgist.text.secrets.values import is_password, is_path, is_placeholder, is_random
+from toolgist.text.secrets.rule import (
+    LINE_PREFIX,
+    Rule,
+    Span,
+    is_password,
+    is_path,
+    is_placeholder,
+    is_random,
+    word_set,
+)
 
 __all__ = ["ASSIGNMENTS"]
 
@@ -39,12 +46,24 @@ _EXPRESSION = (
 )
 _CODE = r"""^0x|[\[{<,"'`]|^[\w.*&!:>-]{3,}\(|^\(|(?i:pass(?:wd|word)\d$|int\d|array)"""
 _IDENTIFIER = r"[A-Za-z_.]*(?:\d{1,3}[A-Za-z_.]*)?"
+_TYPES = word_set(
+    "any anystr bool boolean buffer bytes classvar final float int number object secret secretbytes"
+    " secretstr str string symbol text unknown"
+)
+_OF_A_MESSAGE = word_set(
+    "bad change confirm err error expired forgot invalid missing reset unexpected wrong"
+)
+"""Words in the names of actions and errors, such as `INVALID_TOKEN`."""
+_SYNTAX = r"[(\[{<,;]|^[|>*&!]|^0x|^[A-Za-z_]+\.[A-Za-z_.]+$"
+_LINE_END = rb"""["']?[ \t]*(?:[ \t]#[^\n]*)?\r?(?:\n|\Z)"""
+_USER_LINE = rf"(?m)^{LINE_PREFIX}[- \t]*user(?:name)?: *[^\s,;(]+\r?$".encode()
 
 
 def _values(data: bytes, names: Iterator[Span]) -> Iterator[Span]:
     masked_to = 0
     for start, end in names:
-        start += data[start - 1 : start + 1] == b"\\n"  # A line end, within a JSON string.
+        if data[start - 1 : start + 1] == b"\\n":  # A line end, within a JSON string.
+            start += 1
         name = data[max(start, end - _REACH_BYTES) : end].decode()
         is_getter = name.lower().startswith("get") and data[end : end + 1] == b"("
         if end <= masked_to or is_getter or not secrecy(name):
@@ -63,12 +82,37 @@ def _adjacent_value(data: bytes, name: str, at: int) -> Span | None:
         return None
     if name.endswith("_COOKIE") and "=" in value.rstrip("="):
         return None  # A whole header, whose cookies are judged one by one.
-    is_setting = (name.isupper() and sign == "=") or is_config_line(data, name, match)
+    is_setting = (name.isupper() and sign == "=") or _is_config_line(data, name, match)
     if (is_setting and is_secret_setting(name, value)) or (
         _looks_secret(name, sign, value) and (form != "bare" or _is_bare_literal(name, sign, value))
     ):
         return (_ADJACENT.match(data, at) or match).span(form)
     return None
+
+
+def _is_config_line(data: bytes, name: str, match: re.Match[bytes]) -> bool:
+    """Tells a line of a configuration file from code. `match` is that of `_ADJACENT`."""
+    assert match.lastgroup
+    sign, level = data[match.start() : match.end("sign")].decode(), secrecy(name)
+    text, is_bare = match[match.lastgroup].decode(errors="replace"), match.lastgroup == "bare"
+    if level == "maybe" or _OF_A_MESSAGE.intersection(name.lower().split("_")):
+        return False
+    if name.isupper() and re.fullmatch(r"""\\?["']: ?""", sign):  # An environment, as JSON.
+        return not is_bare and " " not in text
+    is_constant = level != "password" and text.isidentifier() and not text.islower()
+    if is_bare and (is_constant or text.lower() in _TYPES or re.search(_SYNTAX, text)):
+        return False
+    name_at = match.start() - len(name)
+    above, _, lead = data[max(0, name_at - _REACH_BYTES) : name_at].rpartition(b"\n")
+    after = data[match.end() : match.end() + _REACH_BYTES]
+    if not re.match(_LINE_END, after) or above.rstrip().endswith((b",", b"{", b"(")):
+        return False
+    if sign == "=":  # A properties file. Code is indented, or has spaces round the sign.
+        is_whole_line = re.fullmatch(rf"{LINE_PREFIX}[^\s(]*".encode(), lead)
+        return level == "password" and is_bare and bool(is_whole_line)
+    neighbours = b"\n".join([above.rpartition(b"\n")[2], *after.split(b"\n")[1:2]])
+    is_login = level == "password" and bool(re.search(_USER_LINE, neighbours))
+    return sign.rstrip() == ":" and (name.isupper() or is_login)
 
 
 def _closes_string(data: bytes, after: int) -> bool:
@@ -89,7 +133,7 @@ def _is_bare_literal(name: str, sign: str, value: str) -> bool:
 
 
 def _later_literal(data: bytes, name: str, at: int) -> Span | None:
-    """One in the same statement that no other name claims: `getenv("API_KEY", "...")`."""
+    """Finds one in the same statement that no other name claims: `getenv("API_KEY", "...")`."""
     for match in _LITERAL.finditer(data, at + 1, at + _REACH_BYTES):
         if match[4] or not (group := match.lastindex):
             return None
@@ -107,7 +151,7 @@ def _looks_secret(name: str, gap: str, value: str) -> bool:
     level, is_word = secrecy(name), name.isalpha() and name[1:].islower()
     if is_path(value) or (is_placeholder(value) and (re.search("[{<]", value) or len(value) < 32)):
         return False
-    if level == "maybe" and name.lower().endswith("auth") and is_encoded_login(value):
+    if level == "maybe" and name.lower().endswith("auth") and _is_encoded_login(value):
         return True
     if level == "maybe" and not name.isupper():  # A `key` or an `auth` may be anything.
         is_login = name.lower().endswith(("authorization", "_auth", "credentials", "pass"))
@@ -124,6 +168,15 @@ def _looks_secret(name: str, gap: str, value: str) -> bool:
 
 def _takes_password(name: str, value: str) -> bool:
     return secrecy(name) == "password" or (name.endswith("_AUTH") and "auth" not in value.lower())
+
+
+def _is_encoded_login(value: str) -> bool:
+    """Whether it is `name:password` in base64, as Docker and npm keep a login."""
+    try:
+        login = binascii.a2b_base64(value, strict_mode=True)
+    except ValueError:
+        return False
+    return bool(re.fullmatch(rb"[\w.@$+-]+:[ -~]{3,}", login))
 
 
 ASSIGNMENTS = Rule(NAME_PATTERN, _values)

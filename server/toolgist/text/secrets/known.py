@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from toolgist.text.secrets.masker import AFTER
+from toolgist.text.secrets.masker import AFTER, scan
 from toolgist.text.secrets.names import is_secret_setting, secrecy
 from toolgist.text.secrets.private_keys import key_lines
-from toolgist.text.secrets.scan import scan
-from toolgist.text.secrets.values import is_path, is_placeholder, is_random, word_set
+from toolgist.text.secrets.rule import is_path, is_placeholder, is_random, word_set
 
 __all__ = ["edge_secrets", "environment_secrets", "file_secrets", "is_secrets_file"]
 

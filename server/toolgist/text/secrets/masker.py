@@ -1,15 +1,21 @@
 """Replaces each secret with a mask."""
 
+import functools
 from collections.abc import Iterable, Iterator
+from typing import Any
+
+import re2
 
 from toolgist.text.notices import MASK
-from toolgist.text.secrets.private_keys import open_key
+from toolgist.text.secrets.assignments import ASSIGNMENTS
+from toolgist.text.secrets.private_keys import PRIVATE_KEYS, open_key
 from toolgist.text.secrets.rule import Span
-from toolgist.text.secrets.scan import scan
+from toolgist.text.secrets.shapes import SHAPES
 from toolgist.text.terminal import strip_escapes
 
-__all__ = ["AFTER", "Masker"]
+__all__ = ["AFTER", "Masker", "scan"]
 
+_RULES = (*SHAPES, ASSIGNMENTS, PRIVATE_KEYS)
 AFTER = "\0"
 """In a known value, it ends the text that must stand before the secret for it to be masked."""
 _MASK = MASK.encode()
@@ -55,8 +61,36 @@ class Masker:
                 yield start + len(lead), end
 
 
+def scan(data: bytes) -> Iterator[Span]:
+    """Finds secrets by their form, in one pass where there are none. Spans may overlap."""
+    for index in _any_rule().Match(data) or ():
+        places = (match.span(match.lastindex or 0) for match in _pattern(index).finditer(data))
+        yield from _RULES[index].secrets(data, places)
+
+
+@functools.cache
+def _any_rule() -> Any:
+    patterns = re2.Set.SearchSet(_options())
+    for rule in _RULES:
+        patterns.Add(rule.pattern.encode())
+    patterns.Compile()
+    return patterns
+
+
+@functools.cache
+def _pattern(index: int) -> Any:
+    return re2.compile(_RULES[index].pattern.encode(), _options())
+
+
+def _options() -> Any:
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1
+    options.log_errors = False
+    return options
+
+
 def _parts(value: str) -> list[str]:
-    """Line by line, since a page or a match may hold any one of them."""
+    """A value is known line by line, since a page or a match may hold any one of them."""
     if AFTER in value:
         return [value.replace("\r", "")]
     lines = [line.strip() for line in value.strip().split("\n")]

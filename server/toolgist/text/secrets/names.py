@@ -5,7 +5,7 @@ import itertools
 import re
 from typing import Literal
 
-from toolgist.text.secrets.values import is_path, is_placeholder, is_random, word_set
+from toolgist.text.secrets.rule import is_path, is_placeholder, is_random, word_set
 
 __all__ = ["NAME_PATTERN", "Secrecy", "is_secret_setting", "secrecy"]
 
@@ -63,7 +63,7 @@ def secrecy(name: str) -> Secrecy | None:
 
 
 def is_secret_setting(name: str, value: str) -> bool:
-    """For a value that is known to be a literal, as in the environment."""
+    """Judges a value that is known to be a literal, as one in the environment is."""
     level = secrecy(name)
     if not level or is_placeholder(value) or is_path(value):
         return False

@@ -47,7 +47,8 @@ def _bodies(data: bytes, armours: Iterator[Span]) -> Iterator[Span]:
             spans = list(_body_after(data, end))
         in_diff = data[max(0, start - 3) : start].rstrip(b"-") in (b"\n+", b"+")
         for first, last in spans:
-            yield first + (in_diff and data[first - 1 : first + 1] == b"\n+"), last
+            has_sign = in_diff and data[first - 1 : first + 1] == b"\n+"
+            yield first + 1 if has_sign else first, last
         done = max([end, *(last for _, last in spans)])
 
 
@@ -66,7 +67,7 @@ def _body_after(data: bytes, position: int) -> Iterator[Span]:
             has_started = True
         elif has_started:
             # The last line is shorter. Its length is even, but for a diff's sign.
-            if end - start >= 2 and (end - start) % 2 <= line.startswith(b"+"):
+            if end - start >= 2 and ((end - start) % 2 == 0 or line.startswith(b"+")):
                 yield position + start, position + end
             return
         elif (others := others + 1) > _MAX_OTHER_LINES or not _is_filler(line):
@@ -77,7 +78,7 @@ def _body_after(data: bytes, position: int) -> Iterator[Span]:
 
 
 def _body_before(data: bytes, position: int, floor: int) -> Iterator[Span]:
-    """For a key whose first line is not in the text. From its last line upwards."""
+    """Goes upwards from the last line of a key whose first line is not in the text."""
     position = data.rfind(b"\n", floor, position)
     last: list[Span] | None = None
     while position > floor:

@@ -1,7 +1,6 @@
 """The `bash` tool."""
 
 import math
-import sys
 from pathlib import Path
 from typing import ClassVar
 
@@ -9,10 +8,13 @@ from attrs import frozen
 
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context, Job, Tool
+from toolgist.system.processes import HAS_TERMINALS
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import TIMEOUTS, command_line, only, seconds
 from toolgist.tools.shell.command import Command
 from toolgist.tools.shell.process import OwnShell, Process
+from toolgist.tools.shell.session import SessionCall, Sessions
+from toolgist.tools.shell.terminal import Terminal
 from toolgist.tools.shell.waiting import WAIT_SECONDS, Wait
 
 __all__ = ["TOOL"]
@@ -60,7 +62,7 @@ def run(arguments: Arguments, context: Context) -> Job:
     text, timeout = arguments.command, arguments.timeout_seconds
     if "\0" in text:
         raise ToolError("`command` cannot hold a NUL character")
-    if sys.platform == "win32" and (arguments.session or arguments.terminal):
+    if not HAS_TERMINALS and (arguments.session or arguments.terminal):
         raise ToolError("`session` and `terminal` do not work on Windows")
     if arguments.terminal or arguments.wait_for:
         # Here the timeout ends the wait for the reply, and the command goes on.
@@ -68,9 +70,7 @@ def run(arguments: Arguments, context: Context) -> Job:
     else:
         wait = Wait(context, 0 if arguments.background else math.inf)
     process, notes = _start(arguments, context)
-    if sys.platform != "win32" and arguments.terminal and isinstance(process, OwnShell):
-        from toolgist.tools.shell.terminal import Terminal
-
+    if arguments.terminal and isinstance(process, OwnShell):
         return Terminal(text, process, context, wait, notes)
     first_timeout = timeout if arguments.is_detached else timeout or DEFAULT_TIMEOUT_SECONDS
     return Command(
@@ -88,9 +88,7 @@ def _start(arguments: Arguments, context: Context) -> tuple[Process, list[str]]:
     state, notes, cwd = "", list[str](), _folder(arguments, context)
     if not cwd.is_dir() and (arguments.cwd or not arguments.session):
         raise ToolError(f"`cwd` is not a folder: {arguments.cwd or cwd}")
-    if arguments.session and sys.platform != "win32":
-        from toolgist.tools.shell.session import SessionCall, Sessions
-
+    if arguments.session:
         patience = arguments.timeout_seconds or DEFAULT_TIMEOUT_SECONDS
         session = context.shared.get(Sessions).take(arguments.session, context, patience)
         if not arguments.is_detached:
@@ -104,9 +102,7 @@ def _start(arguments: Arguments, context: Context) -> tuple[Process, list[str]]:
 
 
 def _folder(arguments: Arguments, context: Context) -> Path:
-    if arguments.session and not arguments.cwd and sys.platform != "win32":
-        from toolgist.tools.shell.session import Sessions
-
+    if arguments.session and not arguments.cwd:
         return context.shared.get(Sessions).folder_of(arguments.session) or context.roots.main
     return context.roots.locate(arguments.cwd) if arguments.cwd else context.roots.main
 

@@ -1,7 +1,6 @@
 """The `bash_input` tool."""
 
 import re
-import sys
 from typing import ClassVar
 
 from attrs import frozen
@@ -11,6 +10,7 @@ from toolgist.core.outcome import Outcome
 from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import RESULT_IDS, TIMEOUTS, seconds
+from toolgist.tools.shell.terminal import Terminal
 from toolgist.tools.shell.waiting import WAIT_SECONDS, Wait
 
 __all__ = ["TOOL"]
@@ -35,11 +35,8 @@ def run(arguments: Arguments, context: Context) -> Outcome:
         text = chr(ord(key[1].upper()) & 0x1F)
     wait = Wait(context, arguments.timeout_seconds, arguments.wait_for, text.split("\n")[:-1])
     job = context.jobs.find(result_id)
-    if sys.platform != "win32":
-        from toolgist.tools.shell.terminal import Terminal
-
-        if isinstance(job, Terminal):
-            return job.send(text, wait, context)
+    if isinstance(job, Terminal):
+        return job.send(text, wait, context)
     raise ToolError(f"{result_id} takes no input: it was not started with terminal=true")
 
 

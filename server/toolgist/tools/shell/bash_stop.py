@@ -12,10 +12,7 @@ __all__ = ["TOOL"]
 
 @frozen(kw_only=True)
 class Arguments:
-    id: str = argument(
-        "Its result id",
-        aliases=RESULT_IDS,
-    )
+    id: str = argument("Its result id", aliases=RESULT_IDS)
 
 
 def run(arguments: Arguments, context: Context) -> Outcome:

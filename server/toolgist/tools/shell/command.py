@@ -66,7 +66,8 @@ class Command(Job):
                 threading.Thread(target=self._outlast_children, daemon=True).start()
             else:
                 self._release()
-            notes += [_CHILD_NOTE] * (not self._output_ended if was_stopped else has_children)
+            if not self._output_ended or (has_children and not was_stopped):
+                notes.append(_CHILD_NOTE)
         return evolve(outcome, notes=[*notes, *outcome.notes]) if notes else outcome
 
     def stop(self) -> bool:

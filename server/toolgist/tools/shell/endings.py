@@ -72,7 +72,7 @@ def _stage_notes(command: str, code: int, stages: Sequence[int], tail: str) -> I
 
 
 def _sandbox_notes(code: int, tail: str, settings: Settings) -> Iterator[str]:
-    """Also after exit code 0, as a later step may have hidden the failure."""
+    """A refusal is noted after exit code 0 too, as a later step may have hidden the failure."""
     if settings.sandbox == "off":
         return
     if re.search(_WRITE_REFUSED, tail) or (code and re.search(_MAYBE_REFUSED, tail)):

@@ -2,6 +2,8 @@
 
 import errno
 import os
+import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,13 +15,26 @@ from toolgist.core.tool import Context
 from toolgist.system.folders import settings_file
 from toolgist.system.launch import Launch, Sandbox, SandboxError
 from toolgist.system.processes import ProcessGroup
-from toolgist.system.shell import command_environment
 
 __all__ = ["TERM_SECONDS", "Launcher", "end_groups"]
 
 TERM_SECONDS = 1.5
 """From SIGTERM to SIGKILL."""
 _POLL_SECONDS = 0.01
+# An editor that exited with 0 would let a rebase or an empty commit message go ahead.
+_NO_EDITOR = (
+    'sh -c \'echo "no editor can be opened here: give the text in an option such as -m" >&2;'
+    " exit 1' --"
+)
+_NO_PAGERS = dict.fromkeys(("PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER"), "cat")
+# Python's newer prompt draws its whole line again at each key.
+_ON_A_TERMINAL = {**_NO_PAGERS, "TERM": "xterm", "PYTHON_BASIC_REPL": "1"}
+_UNATTENDED = {
+    **_NO_PAGERS,
+    **dict.fromkeys(("GIT_EDITOR", "GIT_SEQUENCE_EDITOR"), _NO_EDITOR),
+    **dict.fromkeys(("EDITOR", "VISUAL"), "false"),
+    "GIT_TERMINAL_PROMPT": "0",
+}
 
 
 class Launcher:
@@ -27,7 +42,8 @@ class Launcher:
         self.groups: set[ProcessGroup] = set()
         self.passes_stdin = False
         """Set by `toolgist run`, whose standard input is meant for the command."""
-        self._environment = command_environment()
+        # Python would otherwise hold its output back from a pipe, and lose it when it is stopped.
+        self._environment = {"PYTHONUNBUFFERED": "1", **os.environ}
         self._temporary: Path | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -36,8 +52,6 @@ class Launcher:
         """The daemon's own, which a sandboxed command may write to."""
         with self._lock:
             if self._temporary is None or not self._temporary.is_dir():
-                import tempfile  # Slow to import, and most commands need no folder.
-
                 self._temporary = Path(tempfile.mkdtemp(prefix="toolgist-")).resolve()
             return self._temporary
 
@@ -63,11 +77,10 @@ class Launcher:
         """`launch.env` is added to the usual environment."""
         if self._closed:
             raise CancelledError
-        is_terminal = launch.stdin == "terminal"
-        usual = command_environment(terminal=True) if is_terminal else self._environment
-        env = {**usual, **launch.env} if launch.env else usual
+        own = _ON_A_TERMINAL if launch.stdin == "terminal" else _UNATTENDED
+        env = {**self._environment, **own, **launch.env}
         if sandbox := self.sandbox(context):
-            env = {**env, **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(sandbox.writable[-1]))}
+            env |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(sandbox.writable[-1]))
         if self.passes_stdin and launch.stdin == "empty":
             launch = launch._replace(stdin="inherited")
         try:
@@ -87,8 +100,6 @@ class Launcher:
         self._closed = True
         end_groups(lambda: list(self.groups))
         if self._temporary:
-            import shutil
-
             shutil.rmtree(self._temporary, ignore_errors=True)
 
 

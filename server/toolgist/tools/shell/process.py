@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch
 from toolgist.system.processes import ProcessGroup
-from toolgist.system.shell import shell_path
+from toolgist.system.programs import SHELL_KEEPS_ARGUMENTS, shell_path
 from toolgist.tools.shell.launcher import Launcher, end_groups
 
 __all__ = ["OwnShell", "Process", "is_bash", "the_shell", "with_stage_report"]
@@ -52,14 +51,14 @@ class Process(ABC):
 
     @abstractmethod
     def finish(self) -> tuple[list[int], list[str]]:
-        """Once the command has ended: the exit codes of its last pipeline, and any notes."""
+        """Gives the exit codes of the ended command's last pipeline, and any notes."""
 
     def stop_children(self) -> bool:
         """Ends the processes that outlived the command. Returns whether there were any."""
         return False
 
     def forget(self) -> None:  # noqa: B027
-        """Once it has no members, since its id may then be given to another process."""
+        """Is called once it has no members, since its id may then go to another process."""
 
     def close(self) -> None:
         self.group.close()
@@ -74,12 +73,12 @@ class OwnShell(Process):
         self._report: Path | None = None
         shell, script, env = the_shell(), command, {}
         # A shell that stays shows its arguments to `pgrep -f` and `pkill -f`, which would then
-        # find the command's own text. And Git's bash on Windows cuts and unescapes its arguments.
-        if state or _IS_COMPOUND.search(command) or sys.platform == "win32":
+        # find the command's own text.
+        if state or _IS_COMPOUND.search(command) or not SHELL_KEEPS_ARGUMENTS:
             text = with_stage_report(command) if is_bash(shell) else command
-            script, env = _RESTORE * bool(state) + _EVALUATE, {"TOOLGIST_COMMAND": text}
+            script, env = _EVALUATE, {"TOOLGIST_COMMAND": text}
             if state:
-                env["TOOLGIST_STATE"] = state
+                script, env["TOOLGIST_STATE"] = _RESTORE + script, state
             if text != command:
                 self._report = launcher.temporary_folder() / f"stages-{os.urandom(6).hex()}"
                 script, env["TOOLGIST_REPORT"] = _WRITE_STAGES + script, self._report.as_posix()
@@ -115,7 +114,7 @@ def is_bash(shell: str) -> bool:
 
 
 def with_stage_report(command: str) -> str:
-    """With a last line that gives `__toolgist_stages` the exit codes, if there is a pipeline.
+    """Adds a last line that gives `__toolgist_stages` the exit codes, if there is a pipeline.
 
     A command that is not complete stays as it is, since the line would become a part of it.
     """

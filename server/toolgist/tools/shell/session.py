@@ -2,9 +2,7 @@
 
 import contextlib
 import os
-import select
 import shlex
-import sys
 import threading
 import time
 from pathlib import Path
@@ -12,11 +10,9 @@ from pathlib import Path
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch, Sandbox
-from toolgist.system.processes import ProcessGroup
+from toolgist.system.processes import ProcessGroup, open_named_pipe, readable
 from toolgist.tools.shell.launcher import Launcher, end_groups
 from toolgist.tools.shell.process import Process, is_bash, the_shell, with_stage_report
-
-assert sys.platform != "win32"
 
 __all__ = ["MAX_SESSIONS", "Session", "SessionCall", "Sessions"]
 
@@ -153,10 +149,8 @@ class SessionCall(Process):
             super().__init__(shell)
             folder = context.shared.get(Launcher).temporary_folder()
             self._path = f"{folder}/output-{os.urandom(6).hex()}"
-            os.mkfifo(self._path, 0o600)
             # Until the shell has opened the pipe, a writer of our own keeps it from seeming ended.
-            for mode in (os.O_RDONLY, os.O_WRONLY):
-                self._descriptors.append(os.open(self._path, mode | os.O_NONBLOCK))
+            self._descriptors = open_named_pipe(self._path)
             move = f"builtin cd -- {shlex.quote(str(cwd))} || exit; " if cwd else ""
             request = os.fsencode(f"{self._path}\0{move}{with_stage_report(command)}\0")
             self.group.write(request, context.cancellation.check)
@@ -165,15 +159,14 @@ class SessionCall(Process):
             session.turn.release()
             self.close()
             raise
-        self._poll = select.poll()
-        for descriptor in (self._descriptors[0], self.group.descriptor):
-            self._poll.register(descriptor, select.POLLIN)
         self._is_listening = True
 
     def read(self, seconds: float) -> bytes | None:
+        watched = [self._descriptors[0]]
         if self._is_listening:
             self.group.guard_if_slow()
-        if self._descriptors[0] in dict(self._poll.poll(seconds * 1000)):
+            watched.append(self.group.descriptor)
+        if self._descriptors[0] in readable(watched, seconds):
             with contextlib.suppress(BlockingIOError):
                 return os.read(self._descriptors[0], _READ_BYTES)
         self.wait(0)
@@ -220,5 +213,4 @@ class SessionCall(Process):
     def _stop_listening(self) -> None:
         if self._is_listening:
             self._is_listening = False
-            self._poll.unregister(self.group.descriptor)
             os.close(self._descriptors.pop())

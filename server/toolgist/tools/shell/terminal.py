@@ -1,7 +1,6 @@
 """A command on a pseudo-terminal, which later calls type into."""
 
 import re
-import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -18,8 +17,6 @@ from toolgist.tools.shell.command import Command
 from toolgist.tools.shell.launcher import Launcher
 from toolgist.tools.shell.process import OwnShell
 from toolgist.tools.shell.waiting import Wait
-
-assert sys.platform != "win32"
 
 __all__ = ["Terminal"]
 
@@ -156,7 +153,7 @@ class Terminal(Command):
             self._stream = None
             return None
         if self._stream is None:
-            import pyte
+            import pyte  # It is slow to import, and few commands draw a screen.
 
             self._stream = pyte.ByteStream(pyte.Screen(COLUMNS, ROWS))
         # pyte fails on the private sequences that ask for or set key modes, which draw nothing.
