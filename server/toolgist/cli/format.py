@@ -11,7 +11,7 @@ from pathlib import Path
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import print_result, print_text, warn_if_typed
 from toolgist.engine import Engine
-from toolgist.store.errors import StoreError
+from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist_protocol import FormatResultParams
 
 __all__ = ["main"]
@@ -53,20 +53,12 @@ def main(options: Namespace) -> int:
 
 
 def _explain(engine: Engine, params: FormatResultParams, chunks: Iterator[bytes]) -> None:
-    from toolgist.summarize.explain import explain, recording
-
-    with recording() as recorded:
-        result = engine.format(params, chunks)
+    result = engine.format(params, chunks)
     print_text(result.llm_content + "\n\n")
-    if not recorded:  # As for binary data, or in plain mode.
-        print_text(f"Summarizer: {result.metadata.summarizer}, which chooses no lines")
-        return
     try:
-        record = engine.store.record(result.id)
-    except StoreError as error:
+        print_text(engine.results.explain(result.id, params.intent or ""))
+    except (StoreError, UnknownResultError) as error:
         fail(f"cannot explain an output that is not stored: {error}")
-    unseen = [range(first, last + 1) for first, last in record.details.unseen]
-    print_text("\n".join(explain(recorded[-1], unseen)))
 
 
 def _has_cr_line_ends(start: bytes) -> bool:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from attrs import evolve
 
@@ -14,6 +14,8 @@ from toolgist.catalog import CATALOG
 from toolgist.core.cancellation import Cancellation
 from toolgist.core.outcome import STILL_RUNNING, Ending, Outcome, Recalled, stopped, tool_stopped
 from toolgist.core.request import Request
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Part
 from toolgist.engine.presenting import present_run
 from toolgist.engine.workspace import Workspace
 from toolgist.present.inline import call_line
@@ -25,6 +27,9 @@ from toolgist.store.record import Record, title_of
 from toolgist.store.search import search, search_backward
 from toolgist.store.stats import read_stats
 from toolgist.store.store import Cursor
+from toolgist.summarize import choose
+from toolgist.summarize.excerpt import load_excerpt
+from toolgist.summarize.explain import explain
 from toolgist.text.decode import encode
 from toolgist_protocol import (
     ExecuteToolParams,
@@ -37,6 +42,7 @@ from toolgist_protocol import (
     ResultEntry,
     SearchOutputParams,
     SearchOutputResult,
+    Status,
     Tokens,
     ToolResult,
 )
@@ -50,6 +56,7 @@ _HISTORY_CALLS = 500
 _RECENT_CALLS = 100
 """The most that may have come and gone between a follower's making and its first look."""
 _RETRY_SECONDS = 2
+_CHOOSE_NO_LINES = ("binary", "ends", "none", "page", "plain")
 
 
 class Results:
@@ -108,6 +115,25 @@ class Results:
         request = Request.of(call, workspace.settings)
         origin = Origin(record, workspace.folders, record.duration_ms)
         return present_run(workspace, request, outcome, self.model_reader(record), origin).result
+
+    def explain(self, result_id: str, intent: str = "") -> str:
+        """Says of each line why the model got it or not, by summarizing the output again."""
+        record = self.record(result_id)
+        result = self.get(GetResultParams(id=record.id))
+        output = load_excerpt(self.model_reader(record), intent)
+        subject = Subject(
+            tool=record.tool,
+            output=output,
+            command=record.command or "",
+            status=cast("Status", result.status),
+            exit_code=result.response.get("exit_code"),
+            intent=intent,
+        )
+        name = result.metadata.summarizer
+        if name in _CHOOSE_NO_LINES or not (summary := choose.summarize(subject)):
+            return f"Summarizer: {name}, which chooses no lines"
+        unseen = [range(first, last + 1) for first, last in record.details.unseen]
+        return "\n".join(explain(Part(0, output, evolve(summary, name=name)), unseen))
 
     def read(
         self, params: ReadOutputParams, cancellation: Cancellation | None = None

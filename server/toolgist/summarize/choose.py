@@ -25,7 +25,6 @@ from toolgist.summarize.data import (
     ls,
     table,
 )
-from toolgist.summarize.explain import record
 from toolgist.summarize.tools import edit, listing, read, references, search, symbols, web
 from toolgist.text.purpose import steps_of
 
@@ -119,14 +118,12 @@ _SUMMARIZERS = (
 def summarize(subject: Subject) -> Summary | None:
     """Returns `None` if the summarizer that was picked raised, or was cancelled."""
     try:
-        summary = _from_another_package(subject) or built_in(subject)
+        return _from_another_package(subject) or built_in(subject)
     except CancelledError:
         return None
     except Exception:
         logger.warning("a summarizer failed on the output of %s", subject.tool, exc_info=True)
         return None
-    record(subject.output, summary)
-    return summary
 
 
 def built_in(subject: Subject) -> Summary:

@@ -1,37 +1,16 @@
-"""`toolgist format --explain`: what each line was taken for, and what became of it."""
+"""`--explain`: what each line was taken for, and what became of it."""
 
-import contextlib
 import functools
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from contextvars import ContextVar
 from itertools import groupby
 
-from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Part, Reason, Summary
 from toolgist.text.clip import clip
 
-__all__ = ["explain", "record", "recording"]
+__all__ = ["explain"]
 
 _TEXT_CHARS = 80
-
-_recorded: ContextVar[list[Part] | None] = ContextVar("recorded", default=None)
-
-
-@contextlib.contextmanager
-def recording() -> Iterator[list[Part]]:
-    """Collects each output with its summary, which a result does not keep."""
-    recorded: list[Part] = []
-    token = _recorded.set(recorded)
-    try:
-        yield recorded
-    finally:
-        _recorded.reset(token)
-
-
-def record(output: Excerpt, summary: Summary) -> None:
-    if (recorded := _recorded.get()) is not None:
-        recorded.append(Part(0, output, summary))
 
 
 def explain(whole: Part, unseen: Sequence[range]) -> Iterator[str]:
