@@ -65,7 +65,7 @@ def test_binary_is_described_with_any_complaint_after_it(engine, root):
     result = execute(engine, "bash", command="cat blob")
     assert result.llm_content.startswith("binary data, 50000 bytes\n[toolgist: ")
     assert (result.inline, result.ui_content) == ("← bash: binary data, 50000 bytes", None)
-    assert execute(engine, "read_output", id=result.id).llm_content == "binary data, 50000 bytes"
+    assert execute(engine, "read_output", id=result.id).llm_content.endswith("50000 bytes")
     failed = execute(
         engine, "bash", command="cat blob; echo; echo gzip: not in gzip format; exit 1"
     )
@@ -75,13 +75,13 @@ def test_binary_is_described_with_any_complaint_after_it(engine, root):
 
 
 @pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
-def test_a_command_may_print_utf16_with_no_mark(engine, root, codec):
+def test_utf16_with_no_mark_says_how_to_read_it(engine, root, codec):
     (root / "log").write_bytes("café is closed\nuntil noon\n".encode(codec))
-    assert execute(engine, "bash", command="cat log").llm_content == "café is closed\nuntil noon\n"
+    assert "iconv" in execute(engine, "bash", command="cat log").llm_content
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-def test_output_in_any_common_encoding_is_readable(engine, root, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_output_in_any_unicode_encoding_is_readable(engine, root, encoding):
     (root / "saved").write_bytes("café\r\nnaïve\r\n".encode(encoding))
     result = execute(engine, "bash", command="cat saved")
     assert (result.llm_content, result.metadata.lines) == ("café\nnaïve\n", 2)

@@ -10,10 +10,9 @@ from toolgist.files import align
 from toolgist.files.diff import unified_diff
 from toolgist.files.encoding import splice_bytes
 from toolgist.files.exact import exact_matches
-from toolgist.files.loose import loose_matches
-from toolgist.files.respace import respace
+from toolgist.files.loose import loose_matches, respace
 from toolgist.files.splices import apply_splices, compose, rewrite, with_lf
-from toolgist.text.decode import decode_file
+from toolgist.text.decode import read_text
 
 COMMON = ["a", "b", " ", "\t", "\n", "\r\n", "\x0c"]
 # The mark, the codec, the fallback, more characters, and bytes that are invalid or spelled twice.
@@ -46,14 +45,15 @@ def edits(draw):
 @settings(max_examples=600)
 @given(edits())
 def test_an_edit_changes_no_byte_outside_its_match(edit):
-    before, match, after, new, _, fallback = edit
+    before, match, after, new, codec, fallback = edit
     data = before + match + after
-    text = decode_file(data, fallback)
+    found = read_text(data, fallback, codec)
+    text = found and found.text
     assume(text and ">" in text)
     old = with_lf(text[text.index("<") : text.index(">") + 1])
     [(start, end)] = exact_matches(text, old, overlapping=True)
     splices = rewrite(text, start, end, new)
-    changed = splice_bytes(data, splices, fallback)
+    changed = splice_bytes(data, found, splices)
     assert changed.startswith(before) and changed.endswith(after)
     middle = changed[len(before) : len(changed) - len(after)]
     assert with_lf(middle.decode(edit[4])) == new
@@ -63,11 +63,12 @@ def test_an_edit_changes_no_byte_outside_its_match(edit):
 @given(edits())
 def test_context_in_a_match_keeps_its_bytes_too(edit):
     before, match, after, _, codec, fallback = edit
-    text = decode_file(before + match + after, fallback)
+    found = read_text(before + match + after, fallback, codec)
+    text = found and found.text
     assume(text)
     splices = rewrite(text, 0, len(text), with_lf(text).replace("<", "X"))
     expected = before + "X".encode(codec) + match[len("<".encode(codec)) :] + after
-    assert splice_bytes(before + match + after, splices, fallback) == expected
+    assert splice_bytes(before + match + after, found, splices) == expected
 
 
 @settings(max_examples=300)

@@ -76,7 +76,7 @@ def test_context_is_merged_and_gaps_are_marked(engine, root):
 
 
 def test_context_and_numbers_hold_across_a_large_file(engine, root, monkeypatch):
-    monkeypatch.setattr("toolgist.search.chunks._CHUNK_BYTES", 7)
+    monkeypatch.setattr("toolgist.search.scan._CHUNK_BYTES", 7)
     write(root, {"a": "".join(f"line {number}\n" for number in range(1, 100))})
     rows = grep(engine, "line (50|53|99)", context=2, path="a")
     expected = [*range(48, 56), None, 97, 98, 99]

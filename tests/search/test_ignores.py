@@ -167,3 +167,11 @@ def test_a_linked_worktree_has_its_repositorys_excludes(engine, root):
     write(main, {".git/info/exclude": "*.log\n"})
     write(root, {"a.log": "x", "a.py": "x"})
     assert files_with(engine, "x") == ["a.py"]
+
+
+def test_an_empty_git_folder_is_no_repository(engine, root):
+    write(root.parent, {".gitignore": "*.py\n"})
+    write(root, {".gitignore": "*.log\n", "a.py": "x", "inner/a.log": "x"})
+    for folder in (root.parent, root / "inner"):
+        (folder / ".git").mkdir()
+    assert files_with(engine, "x") == ["a.py"]

@@ -94,7 +94,7 @@ def test_a_file_that_holds_a_notice_can_be_read_and_edited(engine, root):
     [
         (b"caf\xe9\ncaf\xc3\xa9", "cp1252", "café\ncafé"),
         ("日本語".encode("shift_jis"), "shift_jis", "日本語"),
-        ("日本語".encode()[:-1], "cp1252", "日本\ufffd"),
+        ("日本語".encode()[:-2], "cp1252", "日本è"),
         (b"\xef\xbf\xbd\n\xe9", "cp1252", "\ufffd\né"),
     ],
 )

@@ -56,7 +56,7 @@ def tree(root):
         (TWICE, update("@@ def g():", "-    return 1", "+    return 2"), TWICE[:-2] + b"2\n"),
         (TWICE, unified("@@ -5 +5 @@", "-    return 1", "+    return 2"), TWICE[:-2] + b"2\n"),
         (b"if a:\n\tb\n", update(" if a:", "     b", "+    c"), b"if a:\n\tb\n\tc\n"),
-        (b"a\r\ncaf\xe9 \x81\r\n", update("-a", "+é", " café \ufffd"), b"\xe9\r\ncaf\xe9 \x81\r\n"),
+        (b"a\r\ncaf\xe9 \x81\r\n", update("-a", "+é", " café \x81"), b"\xe9\r\ncaf\xe9 \x81\r\n"),
         (b"a\rb\r", update(" a", "+x", " b"), b"a\rx\rb\r"),
         (b"\xff\xfea\0\n\0", update("-a", "+b"), b"\xff\xfeb\0\n\0"),
         (b"a\nb\n", update("-a", "+A").replace("\n", "\r\n"), b"A\nb\n"),

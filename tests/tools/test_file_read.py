@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support import execute, full_output, make_engine
-from toolgist.files import stream
+from toolgist.files import pages
 from toolgist.tools.files import file_read
 
 NUMBERED = "".join(f"line {n}\n" for n in range(1, 3001))
@@ -15,7 +15,7 @@ NUMBERED = "".join(f"line {n}\n" for n in range(1, 3001))
 def read(request, engine, root, monkeypatch):
     if request.param == "streamed":
         monkeypatch.setattr(file_read, "WHOLE_BYTES", -1)
-        monkeypatch.setattr(stream, "BLOCK_BYTES", 512)
+        monkeypatch.setattr(pages, "BLOCK_BYTES", 512)
 
     def read(data, **arguments):
         (root / "a.txt").write_bytes(data if isinstance(data, bytes) else data.encode())
@@ -47,14 +47,17 @@ def follow(engine, result, prefer):
         ("\ufeffcafé 😀\r\n".encode("utf-16-le"), "café 😀\n"),
         ("\ufeffcafé\n".encode("utf-16-be"), "café\n"),
         ("\ufeffcafé\n".encode("utf-32-be"), "café\n"),
-        (b"caf\xe9\ncaf\xc3\xa9\n", "café\ncafé\n"),
+        (b"caf\xe9\n", "café\n"),
         (b"a\rb\x0cc\0\n", "a␍b\x0cc␀\n"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "[toolgist: a.txt is a binary file of 16 bytes]"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "[toolgist: a.txt is a binary file of 16 bytes]\n"),
     ],
 )
 def test_a_file_reads_as_its_text(read, data, shown):
     result = read(data)
-    assert (result.status, result.llm_content) == ("ok", shown)
+    assert (result.status, re.sub(r"(?<=\n)\[.*`encoding`.*", "", result.llm_content)) == (
+        "ok",
+        shown,
+    )
 
 
 @pytest.mark.parametrize("limit", [70, 700, 7000])
@@ -116,7 +119,7 @@ def test_a_page_does_not_store_the_rest_of_the_file(engine, root):
 
 def test_a_later_page_of_a_large_file_is_found_from_an_earlier_read(engine, root, monkeypatch):
     monkeypatch.setattr(file_read, "WHOLE_BYTES", 0)
-    monkeypatch.setattr(stream, "BLOCK_BYTES", 512)
+    monkeypatch.setattr(pages, "BLOCK_BYTES", 512)
     (root / "a.txt").write_text(NUMBERED)
     for line in (2900, 1, 64, 65, 1500, 3000, 2900):
         result = execute(engine, "file_read", path="a.txt", offset=line, limit=1)

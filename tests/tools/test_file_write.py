@@ -34,7 +34,7 @@ def test_an_empty_file_can_be_made(engine, root):
         (b"\xef\xbb\xbfa\n", "\ufeffb\n", b"\xef\xbb\xbfb\n"),
         (b"\xef\xbb\xbf", "b", b"\xef\xbb\xbfb"),
         ("\ufeffa\r\n".encode("utf-16-be"), "語\n", "\ufeff語\r\n".encode("utf-16-be")),
-        (b"caf\xe9 \x81\n", "café \ufffd\nthé\n", b"caf\xe9 \x81\nth\xe9\n"),
+        (b"caf\xe9 \x81\n", "café \x81\nthé\n", b"caf\xe9 \x81\nth\xe9\n"),
         (b"a\n", "", b""),
         (b"", "a\n", b"a\n"),
     ],

@@ -62,7 +62,7 @@ def from_git_bash(path: str) -> str:
 
 def _from_uri(uri: str) -> str:
     """Editors give models such names, and as a relative path one would make a folder `file:`."""
-    from urllib.request import url2pathname  # Slow to import.
+    from urllib.request import url2pathname  # It takes 40 ms, and few paths need it.
 
     local = re.fullmatch(r"(?s)file:(?://(?:localhost)?)?+(/.*)", uri)
     if not local:

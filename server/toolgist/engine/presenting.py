@@ -1,6 +1,8 @@
 """Joins the summarizers to the views, neither of which knows the other or the store."""
 
-from toolgist.core.outcome import Outcome
+from attrs import evolve
+
+from toolgist.core.outcome import Outcome, Recalled
 from toolgist.core.request import Request
 from toolgist.core.subject import EarlierRuns, Excerpt, Subject
 from toolgist.core.summary import Summary
@@ -22,6 +24,9 @@ _INTERRUPTIBLE_BYTES = 100_000
 def present_run(
     workspace: Workspace, request: Request, outcome: Outcome, reader: Reader, origin: Origin
 ) -> Presented:
+    line = outcome.display.offset if isinstance(outcome.display, Recalled) else 1
+    if note := reader.encoding_note(line):
+        outcome = evolve(outcome, notes=[*outcome.notes, note])
     # A command that was cancelled still gets its summary, and so does a short output.
     is_long = outcome.status != "cancelled" and reader.output.size > _INTERRUPTIBLE_BYTES
     check = request.cancellation.check if is_long else lambda: None

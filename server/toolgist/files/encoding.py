@@ -1,16 +1,14 @@
-"""Carries a change of text over to the bytes that the text was decoded from."""
+"""Says how a file was decoded, and carries a change of its text over to its bytes."""
 
 import codecs
-import itertools
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from toolgist.core.editor import Splice
 from toolgist.files.errors import FileError
-from toolgist.text.decode import file_codec, line_codecs
+from toolgist.text.decode import FileText
 
-__all__ = ["is_lossless", "legacy_codec", "splice_bytes"]
+__all__ = ["encoding_note", "splice_bytes"]
 
 # Where `replace` would give U+FFFD, this handler gives a surrogate that tells how many bytes it
 # stands for. Offsets in the text are the same either way.
@@ -27,53 +25,42 @@ def _measure(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_MEASURE, _measure)
 
 
-class _Run(NamedTuple):
-    """Bytes that are decoded together."""
+def encoding_note(found: FileText, given: str | None) -> str | None:
+    """`given` is the call's own `encoding`."""
+    if given and given != found.codec:
+        return f"read as {found.codec}, which its byte order mark names, and not as {given}"
+    if (given or found.mark) and "\ufffd" in found.text:
+        advice = "" if found.mark else "; if that is wrong, give another `encoding`"
+        return f"read as {found.codec}, with \ufffd for bytes that are not{advice}"
+    if not given and not found.codec.startswith("utf"):
+        return (
+            f"not UTF-8, so read as {found.codec}; if that is wrong, give `encoding` or set"
+            " fallbackEncoding"
+        )
+    return None
 
-    codec: str
-    data: bytes
-    text: str
 
-
-def splice_bytes(data: bytes, splices: Sequence[Splice], fallback: str) -> bytes:
+def splice_bytes(data: bytes, found: FileText, splices: Sequence[Splice]) -> bytes:
     """Only the new text is encoded. The rest is copied, since decoding may have lost something."""
-    mark, codec = file_codec(data)
-    body = data[len(mark) :]
-    cursor = _Cursor(_runs(body, codec, fallback))
-    parts, copied = [mark], 0
+    codec, at, passed = found.codec, len(found.mark), 0
+    text = data[at:].decode(codec, _MEASURE) if "\ufffd" in found.text else found.text
+    parts = [found.mark]
     for splice in splices:
-        parts += body[copied : cursor.move_to(splice.start)], _encode(splice.text, cursor.codec)
-        copied = cursor.move_to(splice.end)
-    return b"".join([*parts, body[copied:]])
+        start = _byte_after(text[passed : splice.start], data, at, codec)
+        parts += data[at:start], _encode(splice.text, codec)
+        at, passed = _byte_after(text[splice.start : splice.end], data, start, codec), splice.end
+    return b"".join([*parts, data[at:]])
 
 
-def is_lossless(data: bytes, fallback: str) -> bool:
-    """Whether it has one encoding, in which its text gives the same bytes again."""
-    mark, codec = file_codec(data)
-    body = data[len(mark) :]
-    first = next(_runs(body, codec, fallback))
-    return first.text.encode(first.codec, "ignore") == body
-
-
-def legacy_codec(data: bytes, fallback: str) -> str | None:
-    """That of the lines that are in no form of Unicode, if there are any."""
-    runs = _runs(data, file_codec(data)[1], fallback)
-    return next((run.codec for run in runs if not run.codec.startswith("utf")), None)
-
-
-def _runs(data: bytes, codec: str | None, fallback: str) -> Iterator[_Run]:
-    try:
-        yield _Run(codec or "utf-8", data, data.decode(codec, _MEASURE) if codec else data.decode())
-    except UnicodeDecodeError:
-        lines = data.split(b"\n")
-        start = 0
-        for name, group in itertools.groupby(
-            zip(line_codecs(lines, fallback), lines, strict=True), key=lambda pair: pair[0]
-        ):
-            end = start + sum(len(line) + 1 for _, line in group)
-            parts = data[start:end].split(b"\n")  # As `decode` reads them.
-            yield _Run(name, data[start:end], "\n".join(s.decode(name, _MEASURE) for s in parts))
-            start = end
+def _byte_after(text: str, data: bytes, at: int, codec: str) -> int:
+    """Where `text` ends in `data`, given that it starts `at` there."""
+    for index, part in enumerate(_INVALID.split(text)):
+        size = ord(part) - _FIRST_SURROGATE if index % 2 else len(part.encode(codec, "replace"))
+        # A few legacy characters have two spellings, of different lengths.
+        if not index % 2 and data[at : at + size].decode(codec, "replace") != part:
+            raise FileError(f"has {codec} text that cannot be edited safely")
+        at += size
+    return at
 
 
 def _encode(text: str, codec: str) -> bytes:
@@ -83,38 +70,5 @@ def _encode(text: str, codec: str) -> bytes:
         character = text[error.start]
         raise FileError(
             f"is in {codec}, which cannot hold {character!r} (U+{ord(character):04X});"
-            " use an escape, or convert the file first"
+            " use an escape, convert the file first, or give its true `encoding`"
         ) from None
-
-
-class _Cursor:
-    """Walks forward through text and bytes together."""
-
-    def __init__(self, runs: Iterator[_Run]) -> None:
-        self._later = runs
-        self._run = next(runs)
-        self._run_char = self._run_byte = 0  # Where the run starts.
-        self._char = self._byte = 0  # Within it.
-
-    @property
-    def codec(self) -> str:
-        return self._run.codec
-
-    def move_to(self, offset: int) -> int:
-        """The byte offset of a character offset."""
-        while offset >= self._run_char + len(self._run.text) and (run := next(self._later, None)):
-            self._run_char += len(self._run.text)
-            self._run_byte += len(self._run.data)
-            self._run, self._char, self._byte = run, 0, 0
-        passed = self._run.text[self._char : offset - self._run_char]
-        self._char += len(passed)
-        for index, part in enumerate(_INVALID.split(passed)):
-            self._byte += ord(part) - _FIRST_SURROGATE if index % 2 else self._size_of(part)
-        return self._run_byte + self._byte
-
-    def _size_of(self, text: str) -> int:
-        size = len(text.encode(self.codec, "replace"))
-        # A few legacy characters have two spellings, of different lengths.
-        if self._run.data[self._byte : self._byte + size].decode(self.codec, "replace") != text:
-            raise FileError(f"has {self.codec} on that line that cannot be edited safely")
-        return size

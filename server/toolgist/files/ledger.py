@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 
 from toolgist.files.disk import State
+from toolgist.text.decode import decode_file
 
 __all__ = ["WHOLE_BYTES", "Ledger", "fingerprint"]
 
@@ -14,17 +15,16 @@ WHOLE_BYTES = 8 << 20
 _POLL_SECONDS = 0.05
 
 
-def fingerprint(text: str | None, state: State | None = None) -> Hashable:
-    """By the text where possible: touching a file, or saving a buffer, changes nothing."""
-    if text is None or (state and state.size > WHOLE_BYTES):
-        return state
-    return len(text), hash(text)
+def fingerprint(data: bytes | None, state: State, fallback: str) -> Hashable:
+    """The hash of the text where possible, so that touching or saving a file changes nothing."""
+    text = None if data is None or len(data) > WHOLE_BYTES else decode_file(data, fallback)
+    return state if text is None else hash(text)
 
 
 class Ledger:
     def __init__(self) -> None:
         self.seen: dict[Path, Hashable] = {}
-        """Fingerprints. A file's is used only during its turn."""
+        """Fingerprints, or the hashes of unsaved texts. A file's is used only during its turn."""
         self._busy: set[Path] = set()
         self._freed = threading.Condition()
 

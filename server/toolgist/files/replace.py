@@ -7,11 +7,8 @@ from attrs import frozen
 from toolgist.core.editor import Splice
 from toolgist.core.errors import ToolError
 from toolgist.files.exact import Span, exact_matches, line_numbers, occurrences
-from toolgist.files.loose import loose_matches
-from toolgist.files.meaning import why_spacing_matters
-from toolgist.files.misses import why_missed
-from toolgist.files.nearest import nearest
-from toolgist.files.respace import respace
+from toolgist.files.loose import loose_matches, respace, why_spacing_matters
+from toolgist.files.misses import nearest, why_missed
 from toolgist.files.splices import rewrite, with_lf
 from toolgist.text.lines import first_of
 

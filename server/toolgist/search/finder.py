@@ -10,13 +10,12 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from toolgist.search.chunks import BinaryFileError, read_chunks
 from toolgist.search.query import Query
 from toolgist.search.ripgrep import Extent, Ripgrep, RipgrepError
-from toolgist.search.scan import Scanner
+from toolgist.search.scan import BinaryFileError, Scanner, read_chunks
 from toolgist.search.scope import Scope
 from toolgist.search.walk import Skipped, ignored_paths, walk
-from toolgist.text.decode import encode
+from toolgist.text.decode import encode, is_utf8
 from toolgist.text.patterns import compile_pattern
 from toolgist.text.secrets import file_secrets, is_secrets_file
 
@@ -44,8 +43,10 @@ class Finder:
         self.missed_files = False
         """Some could not be read."""
         self.named_binary = False
+        self.assumed: set[str] = set()
+        """The files that were read in the fallback encoding."""
         self._query = query
-        self._ripgrep = Ripgrep(ripgrep, query, check) if ripgrep else None
+        self._ripgrep = Ripgrep(ripgrep, query, check) if ripgrep and not query.encoding else None
         self._unsaved = {path.as_posix(): text for path, text in unsaved.items()}
         self._check = check
         self._extents: dict[str, Extent] = {}
@@ -111,7 +112,7 @@ class Finder:
 
     def _chunks(self, path: str) -> Iterator[bytes]:
         if path not in self._unsaved:
-            return read_chunks(path, self._query.fallback_encoding, is_named=path in self._named)
+            return read_chunks(path, self._query, self.assumed, is_named=path in self._named)
         text = self._unsaved[path]
         return iter([encode(text.removesuffix("\n") + "\n")] if text else [])
 
@@ -119,7 +120,7 @@ class Finder:
         is_ascii = lines.isascii()
         if not self._query.dialects.is_exact and (not is_ascii or b"\r" in lines):
             return False
-        if not is_ascii and lines.decode(errors="replace").encode() != lines:
+        if not is_utf8(lines):
             return False
         if not (self._unusual.search(lines) or is_secrets_file(path)):
             return True

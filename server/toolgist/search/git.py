@@ -4,10 +4,11 @@ import bisect
 import functools
 import os
 import re
+import subprocess
 
 from toolgist.system.programs import find_program
 
-__all__ = ["Repository", "read_file"]
+__all__ = ["Repository", "is_repository", "read_file"]
 
 _MAX_FILE_BYTES = 1 << 20
 _GIT_SECONDS = 10
@@ -58,6 +59,12 @@ class Repository:
         return _tracked(self.top, (index.st_ino, index.st_mtime_ns, index.st_size))
 
 
+def is_repository(folder: str | os.PathLike[str]) -> bool:
+    """An empty `.git` folder, as a sandbox may leave behind, does not make one."""
+    marker = os.path.join(folder, ".git")
+    return os.path.isfile(marker) or os.path.lexists(os.path.join(marker, "HEAD"))
+
+
 def read_file(path: str) -> bytes:
     """Nothing, if it is no regular file or cannot be read."""
     if not os.path.isfile(path):  # Opening a pipe would block.
@@ -87,8 +94,6 @@ def _tracked(top: str, _index_version: object) -> list[str]:
 def _git(top: str, *arguments: str) -> str | None:
     if (program := find_program("git")) is None:
         return None
-    import subprocess  # Slow to import, and `toolgist format` often needs nothing else of it.
-
     elsewhere = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # As set for a hook.
     environment = {name: value for name, value in os.environ.items() if name not in elsewhere}
     try:

@@ -11,9 +11,10 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any
 
+import re2
 from attrs import evolve, frozen
 
-from toolgist.search.git import Repository, read_file
+from toolgist.search.git import Repository, is_repository, read_file
 from toolgist.search.globs import glob_regex
 from toolgist.text.patterns import PatternError
 
@@ -49,20 +50,17 @@ class _Rules:
 
     @functools.cached_property
     def _compiled(self) -> tuple[Any, list[bool]]:
-        import re2
-
         options = re2.Options()
-        options.encoding, options.case_sensitive = (
-            re2.Options.Encoding.LATIN1,
-            not self._ignore_case,
-        )
+        options.encoding = re2.Options.Encoding.LATIN1
+        options.case_sensitive = not self._ignore_case
         options.dot_nl, options.log_errors, options.max_mem = True, False, _MAX_AUTOMATON_BYTES
         patterns, ignoring = re2.Set.SearchSet(options), []
         for line in self.lines:
             glob = line.removeprefix("!")
             with contextlib.suppress(PatternError, re2.error):  # Git skips a bad rule too.
                 regex = glob_regex(glob.removesuffix("/"))
-                patterns.Add(rf"\x00{regex}\x00{'/' * glob.endswith('/')}".encode("latin-1"))
+                slash = "/" if glob.endswith("/") else ""
+                patterns.Add(rf"\x00{regex}\x00{slash}".encode("latin-1"))
                 ignoring.append(glob == line)
         patterns.Compile()
         return patterns, ignoring
@@ -81,7 +79,7 @@ class Ignores:
     @classmethod
     def inside(cls, folder: Path, root: Path) -> "Ignores | None":
         """`None` for an ignored folder: whoever names one wants what it holds."""
-        top = next((p for p in (folder, *folder.parents) if os.path.lexists(p / ".git")), root)
+        top = next(filter(is_repository, (folder, *folder.parents)), root)
         ignores = cls._down_to(folder, top)
         if ignores is None and top in root.parents and cls._down_to(root, top) is None:
             return cls._down_to(folder, root)  # As under a home folder that ignores `*`.
@@ -108,8 +106,8 @@ class Ignores:
         """Those in a folder within this one. `names` are its entries, if they are at hand."""
         if names is None:
             names = [name for name in _MARKERS if os.path.lexists(folder + name)]
-        if ".git" in names:  # No rule from outside a repository holds within it.
-            return self._at_top(folder)
+        if ".git" in names and is_repository(folder):
+            return self._at_top(folder)  # No rule from outside a repository holds within it.
         if self._excludes(folder):
             return evolve(self, is_excluded=True)
         return self._with_own_rules(folder) if _IGNORE_FILE in names else self

@@ -1,13 +1,22 @@
-"""The built-in engine: the matching lines of one text, numbered as ripgrep numbers them."""
+"""The built-in engine: reads a file, and numbers its matching lines as ripgrep does."""
 
+import codecs
+import functools
+import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator
 
 from toolgist.search.query import Query
 from toolgist.search.window import MAX_LINE_CHARS, Windows
+from toolgist.text.decode import byte_order_mark, decode, is_binary_file, is_utf8
 from toolgist.text.patterns import matching_lines
 from toolgist.text.secrets import AFTER, file_secrets
 
-__all__ = ["Scanner"]
+__all__ = ["BinaryFileError", "Scanner", "read_chunks"]
+
+_CHUNK_BYTES = 1 << 20
+# In case a file has become a FIFO or a link since it was listed.
+_FLAGS = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 
 
 class Scanner:
@@ -88,3 +97,48 @@ class Scanner:
         parts = (part.rstrip("\r") for secret in secrets for part in secret.split("\n"))
         self.secrets.update(p for p in parts if p and p.replace(AFTER, "").encode() in rows)
         return rows
+
+
+class BinaryFileError(Exception):
+    pass
+
+
+def read_chunks(path: str, query: Query, assumed: set[str], *, is_named: bool) -> Iterator[bytes]:
+    """The file as UTF-8, some whole lines at a time. Raises `OSError` or `BinaryFileError`.
+
+    `path` is added to `assumed` if the fallback encoding is needed. A file that was named is text
+    if `file_read` would show it. One that a walk came across must also be text to ripgrep, which
+    knows no UTF-32 and stops at a NUL.
+    """
+    descriptor = os.open(path, _FLAGS)
+    try:
+        blocks: Iterable[bytes] = iter(functools.partial(os.read, descriptor, _CHUNK_BYTES), b"")
+        start = next(iter(blocks), b"")
+        mark, codec = byte_order_mark(start, query.encoding)
+        is_utf32 = len(mark) == len(codecs.BOM_UTF32)
+        if is_binary_file(start, query.encoding) or (is_utf32 and not is_named):
+            raise BinaryFileError
+        blocks = itertools.chain([start[len(mark) :]], blocks)
+        if codec:
+            blocks = (text.encode() for text in codecs.iterdecode(blocks, codec, "replace"))
+        for chunk in _whole_lines(blocks):
+            if 0 in chunk and not is_named:
+                raise BinaryFileError
+            if not is_utf8(chunk):
+                assumed.add(path)
+                chunk = decode(chunk, query.fallback_encoding).encode()
+            yield chunk
+    finally:
+        os.close(descriptor)
+
+
+def _whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    unfinished: list[bytes] = []
+    for block in blocks:
+        if end := block.rfind(b"\n") + 1:
+            yield b"".join([*unfinished, block[:end]])
+            unfinished.clear()
+        if end < len(block):
+            unfinished.append(block[end:])
+    if unfinished:
+        yield b"".join([*unfinished, b"\n"])

@@ -1,12 +1,13 @@
 """An output as text, a piece at a time, so that no line is too long to page or search."""
 
+import codecs
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 
 from toolgist.store.output import Output
 from toolgist.text.clip import head
-from toolgist.text.decode import SNIFF_BYTES, encode, file_codec, is_binary
+from toolgist.text.decode import SNIFF_BYTES, byte_order_mark, encode, is_binary
 from toolgist.text.lines import first_lines
 from toolgist.text.render import Renderer
 from toolgist.text.window import Window
@@ -20,6 +21,7 @@ _CONTEXT_BYTES = 1 << 14
 _BREAK_REACH_BYTES = 1 << 13
 _MAX_WIDE_BYTES = 1 << 24
 _MAX_BOOKMARKS = 64
+_CHECKED_BYTES = 8 << 20
 
 # Where a page ended within a long line, so that paging through it does not start over each time.
 _bookmarks: OrderedDict[object, tuple[int, int]] = OrderedDict()
@@ -40,6 +42,18 @@ class Reader:
         output = self.output
         end = output.read(max(0, output.size - SNIFF_BYTES), SNIFF_BYTES)
         return is_binary(end) and is_binary(output.read(0, SNIFF_BYTES))
+
+    def encoding_note(self, line: int = 1) -> str | None:
+        """What is assumed of the bytes from `line` on that are not UTF-8, if any are near."""
+        data = self.output.read(self.output.offset_of(line), _CHECKED_BYTES)
+        if self.is_binary():
+            return "taken for binary; if it is text, such as UTF-16, pipe it through iconv"
+        try:
+            codecs.getincrementaldecoder("utf-8")().decode(data, len(data) < _CHECKED_BYTES)
+        except UnicodeDecodeError:
+            codec = self.renderer.fallback_encoding
+            return f"not all UTF-8, so read as {codec}; if wrong, use iconv or set fallbackEncoding"
+        return None
 
     def text(self) -> str:
         """All of it: for small outputs only."""
@@ -135,9 +149,9 @@ def _remember(key: object, mark: tuple[int, int]) -> None:
 
 
 def _as_utf8(output: Output) -> Output:
-    """UTF-16 and UTF-32 are stored as they came, and read through a copy."""
+    """UTF-16 and UTF-32 with a byte order mark are stored as they came, and read through a copy."""
     is_small = output.size <= _MAX_WIDE_BYTES
-    mark, codec = file_codec(output.read(0, SNIFF_BYTES) if is_small else b"")
+    mark, codec = byte_order_mark(output.read(0, 4) if is_small else b"")
     if codec is None or codec == "utf-8":
         return output
     try:

@@ -7,9 +7,9 @@ __all__ = ["legacy_encoding"]
 
 
 def legacy_encoding() -> str:
-    """The locale's code page, or "auto" if the locale says nothing of other people's files."""
+    """The locale's code page, or cp1252 if the locale says nothing of other people's files."""
     try:
         name = codecs.lookup(locale.getencoding()).name
     except LookupError:
-        return "auto"
-    return "auto" if name in ("utf-8", "ascii", "cp1252") else name
+        return "cp1252"
+    return "cp1252" if name in ("utf-8", "ascii") else name

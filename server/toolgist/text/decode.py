@@ -1,106 +1,90 @@
-"""Bytes to text, the same for a file, a command's output and a web page."""
+"""Bytes to text. Nothing is guessed: what is not Unicode is read in an encoding that is named."""
 
+import codecs
 import re
+from typing import NamedTuple
 
 __all__ = [
-    "DETECTED",
     "SNIFF_BYTES",
+    "WESTERN",
+    "FileText",
     "byte_order_mark",
     "decode",
     "decode_file",
     "encode",
-    "file_codec",
     "is_binary",
     "is_binary_file",
     "is_binary_line",
-    "line_codecs",
+    "is_utf8",
+    "read_text",
     "valid",
 ]
 
-DETECTED = "auto"
-"""The `fallbackEncoding` that leaves the choice to chardet."""
 SNIFF_BYTES = 8192
+WESTERN = "cp1252"
+"""The `fallbackEncoding` where neither the user nor the locale names a code page."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROLS = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
 _MIN_BINARY_BYTES = 32
-_MIN_CONFIDENCE = 0.22
-"""Below this, chardet takes a few French words for Greek or Russian."""
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _UNICODE = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _MARKS = [("\ufeff".encode(codec), codec) for codec in _UNICODE]
 
 
-def _detect(sample: bytes) -> str:
-    """The codec that chardet names; empty if it has too little to go by."""
-    import chardet  # It takes 0.1 s, and UTF-8 does not need it.
-
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)
-    # Python's Shift_JIS-2004 reads a backslash as a yen sign.
-    codec = (found["encoding"] or "").replace("shift_jis_2004", "cp932")
-    if found["confidence"] >= _MIN_CONFIDENCE:
-        return codec
-    # CJK encodings have so much structure that two characters in a row are enough.
-    is_cjk = found["language"] in ("ja", "ko", "zh")
-    return codec if is_cjk and re.search(r"[^\0-\x7f]{2}", sample.decode(codec, "ignore")) else ""
+def _as_western(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode(WESTERN, "replace"), error.end
 
 
-def decode(data: bytes, fallback: str) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        lines = data.split(b"\n")
-        pairs = zip(lines, line_codecs(lines, fallback), strict=True)
-        return "\n".join(line.decode(codec, "replace") for line, codec in pairs)
+codecs.register_error("toolgist.western", _as_western)
+
+
+class FileText(NamedTuple):
+    text: str
+    """Without the mark, and with the file's own line ends."""
+    codec: str
+    mark: bytes = b""
+
+
+def read_text(data: bytes, fallback: str, encoding: str | None = None) -> FileText | None:
+    """A file by its mark, else in `encoding`, else in UTF-8 or `fallback`. `None` if binary."""
+    if is_binary_file(data, encoding):
+        return None
+    mark, codec = byte_order_mark(data, encoding)
+    if codec or data.isascii():
+        return FileText(
+            data[len(mark) :].decode(codec or "utf-8", "replace"), codec or "utf-8", mark
+        )
+    from bs4.dammit import UnicodeDammit  # It takes 0.15 s, and each start reads the settings.
+
+    # Latin-1 takes any bytes, so the library never goes on to guess.
+    found = UnicodeDammit(data, user_encodings=["utf-8", fallback, "latin-1"])
+    return FileText(found.unicode_markup or "", found.original_encoding or fallback)
 
 
 def decode_file(data: bytes, fallback: str) -> str | None:
-    """The text without its BOM and with its own line ends; `None` for a binary file."""
-    if is_binary_file(data):
-        return None
-    mark, codec = file_codec(data)
-    return data[len(mark) :].decode(codec, "replace") if codec else decode(data, fallback)
+    found = read_text(data, fallback)
+    return found.text if found else None
 
 
-def byte_order_mark(start: bytes) -> tuple[bytes, str | None]:
+def decode(data: bytes, fallback: str) -> str:
+    """A piece of a stream, with as many lines as it has bytes for LF.
+
+    UTF-8 output often has a stray byte, as `cut` leaves, which must not spoil the rest of it.
+    """
+    if fallback == WESTERN or is_utf8(data):
+        return data.decode("utf-8", "toolgist.western")
+    return "\n".join(line.decode(fallback, "replace") for line in data.split(b"\n"))
+
+
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="replace").encode() == data
+
+
+def byte_order_mark(start: bytes, default: str | None = None) -> tuple[bytes, str | None]:
     """The mark that a file starts with, and the codec for what follows it."""
-    return next(((mark, codec) for mark, codec in _MARKS if start.startswith(mark)), (b"", None))
-
-
-def file_codec(start: bytes) -> tuple[bytes, str | None]:
-    """As `byte_order_mark`, but knows UTF-16 and UTF-32 that have none."""
-    mark, codec = byte_order_mark(start)
-    sample = start[:SNIFF_BYTES]
-    nuls = sample.count(0)
-    # Wide text has a NUL at each line end. A list from `find -print0` has NULs and no lines.
-    if not codec and nuls and (nuls >= sample.count(b"\n") > 0 or nuls * 2 >= len(sample)):
-        found = _detect(sample)
-        if found.startswith(("utf-16", "utf-32")):
-            words = sample.decode(found, "ignore").replace("\x1b", "").split()
-            codec = found if "".join(words).isprintable() else None  # Not an array of numbers.
-    return mark, codec
-
-
-def line_codecs(lines: list[bytes], fallback: str) -> list[str]:
-    """A codec for each line, since one output often mixes UTF-8 with another program's text."""
-    is_utf8 = {line: _is_utf8(line) for line in lines if not line.isascii()}
-    foreign = [line for line in is_utf8 if not is_utf8[line]]
-    if fallback == DETECTED:
-        declaration = [line for line in lines[:2] if b"coding" in line]
-        found = foreign and _detect(b"\n".join(declaration + foreign)[:SNIFF_BYTES] + b"\n\n\n")
-        fallback = found if found and not found.startswith("utf") else "cp1252"
-    main = fallback if len(foreign) * 2 > len(is_utf8) else "utf-8"
-    if main != "utf-8" and "\u8a9e".encode(main, "ignore"):
-        return [main] * len(lines)  # A short line in a CJK encoding is often valid UTF-8 too.
-    return [main if s.isascii() else "utf-8" if is_utf8[s] else fallback for s in lines]
-
-
-def _is_utf8(line: bytes) -> bool:
-    """A line that was cut within a character still is."""
-    text = line.decode(errors="replace")
-    damaged = text.count("\ufffd") - line.count("\ufffd".encode())
-    return len(text) - len(text.encode("ascii", "ignore")) > 2 * damaged
+    return next((pair for pair in _MARKS if start.startswith(pair[0])), (b"", default))
 
 
 def valid(text: str) -> str:
@@ -124,12 +108,12 @@ def is_binary(data: bytes) -> bool:
     return controls * 20 > len(sample) or (0 in sample and sample.count(0) * 10 > len(sample) * 3)
 
 
-def is_binary_file(start: bytes) -> bool:
+def is_binary_file(start: bytes, encoding: str | None = None) -> bool:
     """Judged by its start. A stray NUL in UTF-8 is still text."""
     sample = start[:SNIFF_BYTES]
-    if 0 not in sample and sample[:2].isascii():  # A search asks this of every file.
+    if not encoding and 0 not in sample and sample[:2].isascii():  # Quick, for a search.
         return is_binary(sample)
-    mark, codec = file_codec(sample)
+    mark, codec = byte_order_mark(sample, encoding)
     if codec:
         return is_binary(sample[len(mark) :].decode(codec, "replace").encode())
     # The sample may end inside a character.

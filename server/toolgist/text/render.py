@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from toolgist.text.decode import DETECTED, decode, is_binary_line, valid
+from toolgist.text.decode import WESTERN, decode, is_binary_line, valid
 from toolgist.text.notices import notice, quote_notices
 from toolgist.text.secrets import Masker
 from toolgist.text.terminal import clean
@@ -13,7 +13,7 @@ _NOT_CONTROLS = bytes([*range(7, 14), 27, *range(32, 256)])
 
 
 class Renderer(NamedTuple):
-    fallback_encoding: str = DETECTED
+    fallback_encoding: str = WESTERN
     exact: bool = False
     """Keeps escapes, carriage returns and NULs."""
     redraws: bool = True

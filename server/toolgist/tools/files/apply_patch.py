@@ -19,9 +19,10 @@ from toolgist.files.replace import Source
 from toolgist.files.splices import apply_splices, compose, rewrite
 from toolgist.text.lines import count_of
 from toolgist.tools.arguments import argument
+from toolgist.tools.encodings import encoding_argument
 from toolgist.tools.files.access import find_file, force_argument, missing, named_errors
 from toolgist.tools.files.change import plan
-from toolgist.tools.files.steps import Step, take_all
+from toolgist.tools.files.steps import FileStep, take_all
 from toolgist.tools.files.target import Target, hiding_secrets, holding, load
 from toolgist.tools.names import Namer, resolve_name
 
@@ -33,6 +34,7 @@ class Arguments:
     patch: str = argument(
         "A unified diff, or the *** Begin Patch form", aliases=["input", "diff", "patch_text"]
     )
+    encoding: str = encoding_argument()
     force: bool = force_argument()
 
 
@@ -59,7 +61,7 @@ def preview(arguments: Arguments, context: Context) -> str:
 
 
 @contextlib.contextmanager
-def _planned(arguments: Arguments, context: Context) -> Iterator[list[Step]]:
+def _planned(arguments: Arguments, context: Context) -> Iterator[list[FileStep]]:
     texts = [("", arguments.patch)]
     with hiding_secrets(texts):
         sections: dict[Path, list[FilePatch]] = {}
@@ -76,7 +78,7 @@ def _planned(arguments: Arguments, context: Context) -> Iterator[list[Step]]:
             for path, patches in sections.items():
                 name, to = Namer(context.roots)(path.as_posix()), moves.get(path)
                 with named_errors(name, "write"):
-                    target = load(path, context, force=arguments.force)
+                    target = load(path, context, force=arguments.force, encoding=arguments.encoding)
                     offered = [line for p in patches for h in p.hunks for line in h.old + h.new]
                     texts += (name, target.text or ""), (name, "".join(offered))
                     if to and (os.path.lexists(to) or to in sections):
@@ -105,7 +107,7 @@ def _path(patch: FilePatch, context: Context) -> Path:
 
 def _step(
     target: Target, patches: list[FilePatch], to: Path | None, context: Context, *, force: bool
-) -> Step:
+) -> FileStep:
     """A file may have several sections: updates, or a deletion and then its new text."""
     original = text = target.text or ""
     splices: list[Splice] = []
@@ -141,7 +143,7 @@ def _step(
         raise FileError("has unsaved changes in the editor. Ask the user to save or revert it")
     if target.disk and target.text is None and exists and splices:
         raise FileError(target.why_not_text)
-    return Step(
+    return FileStep(
         change=plan(target, splices, context, force=force or not exists, notes=notes),
         new_path=(to or target.path) if exists else None,
         new_name=Namer(context.roots)((to or target.path).as_posix()) if exists else None,

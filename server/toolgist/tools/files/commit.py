@@ -22,7 +22,8 @@ from toolgist.files.encoding import splice_bytes
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger, fingerprint
 from toolgist.files.splices import rewrite
-from toolgist.text.decode import decode_file
+from toolgist.text.decode import FileText
+from toolgist.tools.encodings import codec_of
 from toolgist.tools.files.target import MAX_CHANGED_BYTES, Target
 
 __all__ = ["Committed", "Write", "commit", "prepare"]
@@ -56,8 +57,7 @@ def prepare(target: Target, splices: Sequence[Splice], new: str, context: Contex
     if target.text != target.own_text and "\r" not in new:  # Its lines end in CR.
         splices = [splice._replace(text=splice.text.replace("\n", "\r")) for splice in splices]
         new = new.replace("\n", "\r")
-    data = _new_bytes(target, splices, new, context.settings.fallback_encoding)
-    return Write(target, splices, new, data)
+    return Write(target, splices, new, _new_bytes(target, splices, new))
 
 
 def commit(write: Write, context: Context) -> Committed:
@@ -76,13 +76,16 @@ def commit(write: Write, context: Context) -> Committed:
     return _write(target, data, target.disk, context)
 
 
-def _new_bytes(target: Target, splices: Sequence[Splice], new: str, fallback: str) -> bytes:
-    old = target.disk_text
-    if old is None or target.disk is None or target.disk.data is None:
-        return new.encode()
+def _new_bytes(target: Target, splices: Sequence[Splice], new: str) -> bytes:
+    old = target.decoded
+    if old is None or not target.data:
+        # The names that ask for a byte order mark are those that `codec_of` changes.
+        codec = codec_of(target.encoding) or "utf-8"
+        mark = "\ufeff".encode(codec) if target.encoding not in ("", codec) else b""
+        return splice_bytes(mark, FileText("", codec, mark), [Splice(0, 0, new)])
     if target.is_unsaved:
-        splices = rewrite(old, 0, len(old), new, own_ends="\r\n" in new)
-    return splice_bytes(target.disk.data, splices, fallback)
+        splices = rewrite(old.text, 0, len(old.text), new, own_ends="\r\n" in new)
+    return splice_bytes(target.data, old, splices)
 
 
 def _write(target: Target, data: bytes, old: Snapshot | None, context: Context) -> Committed:
@@ -91,8 +94,8 @@ def _write(target: Target, data: bytes, old: Snapshot | None, context: Context) 
         state = old.state
     else:
         state, notes = replace_file(target.path, data, old)
-    text = decode_file(data, context.settings.fallback_encoding)
-    context.shared.get(Ledger).seen[target.path] = fingerprint(text, state)
+    fallback = context.settings.fallback_encoding
+    context.shared.get(Ledger).seen[target.path] = fingerprint(data, state, fallback)
     if target.is_unsaved:
         notes.append("the user's unsaved changes to this file were saved with this one")
     return Committed(len(data), notes)
@@ -104,7 +107,7 @@ def _save_buffer(target: Target, data: bytes, new: str, context: Context) -> Com
     try:
         disk = snapshot(target.path, MAX_CHANGED_BYTES)
         there = (disk and disk.data) or b""
-        is_untouched = there == ((target.disk and target.disk.data) or b"")
+        is_untouched = there == target.data
         if not is_untouched and shows(new, there, fallback):
             return _write(target, there, disk, context)
         if is_untouched or shows(target.own_text or "", there, fallback):

@@ -15,6 +15,7 @@ from toolgist.files.errors import FileError
 from toolgist.files.splices import apply_splices, compose
 from toolgist.tools.arguments import argument, parse_arguments
 from toolgist.tools.borrowed import only
+from toolgist.tools.encodings import encoding_argument
 from toolgist.tools.files.access import find_file, force_argument, path_argument
 from toolgist.tools.files.change import Change, make, plan
 from toolgist.tools.files.target import changing
@@ -54,6 +55,7 @@ class Arguments:
         "Several, made in order; all or none", default=None, convert=_from_json, items=_EDIT_SCHEMA
     )
     replace_all: bool = argument("Replace every match", default=False)
+    encoding: str = encoding_argument()
     force: bool = force_argument()
     BORROWED: ClassVar = {
         "dry_run": only(False, otherwise="the edit would be made"),
@@ -76,7 +78,9 @@ def _planned(arguments: Arguments, context: Context) -> Iterator[Change]:
     edits = _edits(arguments)
     offered = "\n".join(f"{edit.old_string}\n{edit.new_string}" for edit in edits.values())
     path = find_file(arguments.path, context)
-    with changing(arguments.path, path, offered, context, force=arguments.force) as target:
+    with changing(
+        arguments.path, path, offered, context, force=arguments.force, encoding=arguments.encoding
+    ) as target:
         source = target.source(context)
         splices: list[Splice] = []
         notes = []

@@ -16,18 +16,19 @@ from toolgist.core.outcome import Outcome, Paged
 from toolgist.core.tool import Context, HostOutput, Tool
 from toolgist.files.disk import open_regular, snapshot
 from toolgist.files.documents import notebook_text, pdf_pages
+from toolgist.files.encoding import encoding_note
 from toolgist.files.errors import FileError
 from toolgist.files.images import is_image, load_image
 from toolgist.files.ledger import WHOLE_BYTES, Ledger, fingerprint
-from toolgist.files.pages import CopiedLines, copy_lines, numbered
+from toolgist.files.pages import Block, CopiedLines, blocks, copy_lines, numbered
 from toolgist.files.splices import cr_as_lf
-from toolgist.files.stream import Block, blocks
-from toolgist.text.decode import SNIFF_BYTES, decode_file, is_binary_file
+from toolgist.text.decode import SNIFF_BYTES, FileText, is_binary_file, read_text
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.notices import call_text, notice
 from toolgist.text.secrets import edge_secrets, file_secrets
 from toolgist.tools.arguments import argument
-from toolgist.tools.borrowed import END_LINE, LINE_RANGE, only
+from toolgist.tools.borrowed import END_LINE, LINE_RANGE
+from toolgist.tools.encodings import codec_of, encoding_argument
 from toolgist.tools.files.access import find_file, missing, named_errors, path_argument
 from toolgist.tools.names import Namer
 from toolgist_protocol import Attachment
@@ -57,10 +58,10 @@ class Arguments:
     )
     line_numbers: bool = argument("Number the lines", default=False)
     pages: str | None = argument("Of a PDF: 3, or 3-7", default=None, aliases=["page"])
+    encoding: str = encoding_argument()
     BORROWED: ClassVar = {
         **dict.fromkeys(("end_line", "line_end", "to_line"), END_LINE),
         **dict.fromkeys(("view_range", "line_range"), LINE_RANGE),
-        "encoding": only("utf-8", "utf8", otherwise="the file's own is detected"),
     }
 
     @property
@@ -137,7 +138,7 @@ def _read_text(name: str, path: Path, arguments: Arguments, context: Context) ->
     # A range of a notebook is of its JSON, which is what grep searches and file_edit changes.
     is_notebook = path.suffix.lower() == ".ipynb" and not arguments.is_ranged
     most = MAX_DOCUMENT_BYTES if is_notebook else WHOLE_BYTES
-    text, notes = _whole_text(name, path, arguments.offset or 1, most, context)
+    text, notes = _whole_text(name, path, arguments, most, context)
     if text is None:
         return _read_from_disk(name, path, arguments, context)
     text = (is_notebook and notebook_text(text)) or cr_as_lf(text)
@@ -146,26 +147,31 @@ def _read_text(name: str, path: Path, arguments: Arguments, context: Context) ->
 
 
 def _whole_text(
-    name: str, path: Path, first: int, max_bytes: int, context: Context
+    name: str, path: Path, arguments: Arguments, max_bytes: int, context: Context
 ) -> tuple[str | None, list[str]]:
     """`None` for a file that is large or binary."""
-    ledger = context.shared.get(Ledger)
+    ledger, first = context.shared.get(Ledger), arguments.offset or 1
     with ledger.turn(path, context.cancellation.check):
         buffer = context.editor.open_file(path)
         if buffer and buffer.is_unsaved:
             _check_offset(name, first, line_count(cr_as_lf(buffer.text)))
-            ledger.seen[path] = fingerprint(buffer.text)
+            ledger.seen[path] = hash(buffer.text)
             conflict = "this is the editor's unsaved text; the file on disk has changed too"
             return buffer.text, [conflict] if buffer.is_in_conflict else []
         found = snapshot(path, max_bytes)
         if found is None:
             raise missing(path, context)
-        fallback = context.settings.fallback_encoding
-        text = None if found.data is None else decode_file(found.data, fallback)
-        if text is not None:  # A read that shows nothing must not make a stale write fresh.
-            _check_offset(name, first, line_count(cr_as_lf(text)))
-        ledger.seen[path] = fingerprint(text, found.state)
-        return text, []
+        fallback, codec = context.settings.fallback_encoding, codec_of(arguments.encoding)
+        decoded = None if found.data is None else read_text(found.data, fallback, codec)
+        if decoded:  # A read that shows nothing must not make a stale write fresh.
+            _check_offset(name, first, line_count(cr_as_lf(decoded.text)))
+        ledger.seen[path] = fingerprint(found.data, found.state, fallback)
+        if not decoded:
+            return None, []
+        note = encoding_note(decoded, codec)
+        return decoded.text, [note] if note else _wide_note(
+            decoded.text[:SNIFF_BYTES].encode(), codec
+        )
 
 
 def _check_offset(name: str, first: int, lines: int) -> None:
@@ -175,18 +181,29 @@ def _check_offset(name: str, first: int, lines: int) -> None:
 
 
 def _read_from_disk(name: str, path: Path, arguments: Arguments, context: Context) -> Outcome:
+    codec = codec_of(arguments.encoding)
+    notes = set()
+
     def checked(source: Iterator[Block]) -> Iterator[Block]:
         for block in source:
             context.cancellation.check()
+            notes.add(encoding_note(FileText(block.text, block.codec), codec))
             yield block
 
     with open_regular(path) as file:
-        if is_binary_file(file.read(SNIFF_BYTES)):
-            size = os.fstat(file.fileno()).st_size
-            context.output.write(notice(f"{name} is a binary file of {count_of(size, 'byte')}"))
-            return Outcome(display=Paged(f"{name}: binary, {count_of(size, 'byte')}"))
-        source = blocks(file, arguments.offset or 1, context.settings.fallback_encoding)
-        return _read(name, checked(source), None, arguments, context)
+        start = file.read(SNIFF_BYTES)
+        if is_binary_file(start, codec):
+            size = count_of(os.fstat(file.fileno()).st_size, "byte")
+            context.output.write(notice(f"{name} is a binary file of {size}"))
+            return Outcome(display=Paged(f"{name}: binary, {size}"), notes=_wide_note(start, codec))
+        source = blocks(file, arguments.offset or 1, context.settings.fallback_encoding, codec)
+        outcome = _read(name, checked(source), None, arguments, context)
+    return evolve(outcome, notes=[*filter(None, notes), *outcome.notes])
+
+
+def _wide_note(start: bytes, codec: str | None) -> list[str]:
+    advice = "if its NULs are those of UTF-16 or UTF-32, give `encoding`, such as utf-16-le"
+    return [advice] if 0 in start and not codec else []
 
 
 def _read(

@@ -10,11 +10,11 @@ from toolgist.core.editor import Splice
 from toolgist.core.outcome import Outcome
 from toolgist.core.tool import Context, Tool
 from toolgist.files.errors import FileError
-from toolgist.files.ledger import Ledger
+from toolgist.files.ledger import Ledger, fingerprint
 from toolgist.files.splices import cr_as_lf, rewrite, with_lf
-from toolgist.text.decode import byte_order_mark
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import only
+from toolgist.tools.encodings import encoding_argument
 from toolgist.tools.files.access import force_argument, path_argument
 from toolgist.tools.files.change import Change, make, plan
 from toolgist.tools.files.target import Target, changing
@@ -27,6 +27,7 @@ __all__ = ["TOOL"]
 class Arguments:
     path: str = path_argument()
     content: str = argument("The whole text", aliases=["contents", "text", "file_text"])
+    encoding: str = encoding_argument()
     force: bool = force_argument()
     BORROWED: ClassVar = {
         "append": only(False, otherwise="the whole text is replaced; file_edit adds to it"),
@@ -49,9 +50,11 @@ def preview(arguments: Arguments, context: Context) -> str:
 def _planned(arguments: Arguments, context: Context) -> Iterator[Change]:
     content, force = arguments.content, arguments.force
     path = resolve_name(context.roots, arguments.path)
-    with changing(arguments.path, path, content, context, force=force) as target:
-        _refuse_to_lose_text(target, content, context.shared.get(Ledger), force=force)
-        if target.disk and byte_order_mark(target.disk.data or b"")[0]:
+    with changing(
+        arguments.path, path, content, context, force=force, encoding=arguments.encoding
+    ) as target:
+        _refuse_to_lose_text(target, content, context, force=force)
+        if target.decoded and target.decoded.mark:
             content = content.removeprefix("\ufeff")
         if target.text != target.own_text:  # Its lines end in CR, and will again.
             content = cr_as_lf(with_lf(content))
@@ -63,13 +66,14 @@ def _planned(arguments: Arguments, context: Context) -> Iterator[Change]:
         yield plan(target, splices, context, force=force)
 
 
-def _refuse_to_lose_text(target: Target, content: str, ledger: Ledger, *, force: bool) -> None:
-    seen = ledger.seen.get(target.path)
-    if target.is_unsaved and seen != target.fingerprint:
+def _refuse_to_lose_text(target: Target, content: str, context: Context, *, force: bool) -> None:
+    seen = context.shared.get(Ledger).seen.get(target.path)
+    if target.is_unsaved and seen != hash(target.own_text):
         raise FileError("has unsaved changes in the editor that you have not seen; read it first")
     if force or target.disk is None:
         return
-    if seen not in (None, target.fingerprint):
+    now = fingerprint(target.disk.data, target.disk.state, context.settings.fallback_encoding)
+    if not target.is_unsaved and seen not in (None, now):
         raise FileError(
             "has changed since it was last read, so this write is stale; read it again, or use"
             " `force` to overwrite the changes"

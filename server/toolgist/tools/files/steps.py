@@ -21,13 +21,13 @@ from toolgist.tools.files.change import Change
 from toolgist.tools.files.commit import Write, commit, prepare
 from toolgist.tools.files.target import Target, load
 
-__all__ = ["Step", "take_all"]
+__all__ = ["FileStep", "take_all"]
 
 _Undo = Callable[[], object]
 
 
 @frozen(kw_only=True)
-class Step:
+class FileStep:
     """All that happens to one file."""
 
     change: Change
@@ -62,7 +62,7 @@ class Step:
         return mode + diff_header(*self.names) + self.change.diff.hunks
 
 
-def take_all(steps: Sequence[Step], context: Context) -> list[str]:
+def take_all(steps: Sequence[FileStep], context: Context) -> list[str]:
     """Returns notes for the model."""
     context.cancellation.check()
     context = evolve(context, cancellation=Cancellation())  # A cancel must not stop it halfway.
@@ -93,7 +93,7 @@ def _undo(undos: Sequence[_Undo]) -> bool:
     return True
 
 
-def _take(step: Step, context: Context, on_failure: Callable[[_Undo], None]) -> list[str]:
+def _take(step: FileStep, context: Context, on_failure: Callable[[_Undo], None]) -> list[str]:
     target, to, notes = step.change.target, step.new_path, []
     path = target.path
     for folder in reversed([folder for folder in (to or path).parents if not folder.exists()]):
@@ -126,7 +126,7 @@ def _restore(old: Target, context: Context) -> None:
     if not old.exists:
         old.path.unlink()
         return
-    now, text = load(old.path, context, force=True), old.own_text or ""
+    now, text = load(old.path, context, force=True, encoding=old.encoding), old.own_text or ""
     current = now.own_text or ""
     data = text.encode() if old.disk is None else old.disk.data
     if data is None:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -12,14 +12,15 @@ from toolgist.core.editor import OpenFile
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.files.disk import Snapshot, snapshot
-from toolgist.files.encoding import is_lossless
+from toolgist.files.encoding import encoding_note
 from toolgist.files.errors import FileError
-from toolgist.files.ledger import Ledger, fingerprint
+from toolgist.files.ledger import Ledger
 from toolgist.files.replace import Source
 from toolgist.files.splices import cr_as_lf
 from toolgist.system.locks import folders_locked
-from toolgist.text.decode import decode_file
+from toolgist.text.decode import FileText, read_text
 from toolgist.text.secrets import file_secrets
+from toolgist.tools.encodings import codec_of
 from toolgist.tools.files.access import missing, named_errors
 from toolgist.tools.names import Namer
 
@@ -34,9 +35,11 @@ class Target:
     path: Path
     name: str
     disk: Snapshot | None
-    disk_text: str | None
+    decoded: FileText | None
     """`None` if the file is absent, binary or too large."""
     buffer: OpenFile | None
+    encoding: str
+    """As the call gave it."""
 
     @property
     def is_unsaved(self) -> bool:
@@ -49,7 +52,9 @@ class Target:
     @property
     def own_text(self) -> str | None:
         """With its own line ends."""
-        return self.buffer.text if self.buffer and self.is_unsaved else self.disk_text
+        if self.buffer and self.is_unsaved:
+            return self.buffer.text
+        return self.decoded.text if self.decoded else None
 
     @functools.cached_property
     def text(self) -> str | None:
@@ -57,28 +62,33 @@ class Target:
         return self.own_text and cr_as_lf(self.own_text)
 
     @property
-    def fingerprint(self) -> Hashable:
-        state = self.disk.state if self.disk and not self.is_unsaved else None
-        return fingerprint(self.own_text, state)
+    def data(self) -> bytes:
+        return (self.disk and self.disk.data) or b""
+
+    @property
+    def encoding_note(self) -> str | None:
+        return encoding_note(self.decoded, codec_of(self.encoding)) if self.decoded else None
 
     @property
     def why_not_text(self) -> str:
         if self.disk and self.disk.data is None:
             return f"is over the {MAX_CHANGED_BYTES >> 20} MiB that can be edited"
-        return "is a binary file"
+        return "is a binary file, or needs its `encoding`"
 
     def source(self, context: Context) -> Source:
         """Fails unless it is a text file that exists."""
         if self.text is None:
             raise FileError(self.why_not_text) if self.disk else missing(self.path, context)
-        data, fallback = (self.disk and self.disk.data) or b"", context.settings.fallback_encoding
-        check = context.cancellation.check
-        return Source(self.name, self.text, check, lambda: is_lossless(data, fallback))
+        return Source(self.name, self.text, context.cancellation.check, self._is_lossless)
+
+    def _is_lossless(self) -> bool:
+        text, codec, mark = self.decoded or FileText("", "utf-8")
+        return mark + text.encode(codec, "ignore") == self.data
 
 
 @contextlib.contextmanager
 def changing(
-    given: str, path: Path, offered: str, context: Context, *, force: bool
+    given: str, path: Path, offered: str, context: Context, *, force: bool, encoding: str
 ) -> Iterator[Target]:
     """Holds one file. An error names it, and hides its secrets and those that were offered."""
     name = Namer(context.roots)(path.as_posix())
@@ -86,9 +96,13 @@ def changing(
     with hiding_secrets(texts), named_errors(name, "write"), holding([path], context):
         if given.endswith(("/", os.sep)):
             raise FileError("is named as a folder, with a final slash")
-        target = load(path, context, force=force)
+        target = load(path, context, force=force, encoding=encoding)
         texts.append((name, target.text or ""))
-        yield target
+        try:
+            yield target
+        except ToolError as error:  # A wrong encoding is a reason why text is not found.
+            error.message = "; ".join(filter(None, [error.message, target.encoding_note]))
+            raise
 
 
 @contextlib.contextmanager
@@ -111,15 +125,18 @@ def hiding_secrets(texts: Sequence[tuple[str, str]]) -> Iterator[None]:
         raise
 
 
-def load(path: Path, context: Context, *, force: bool) -> Target:
+def load(path: Path, context: Context, *, force: bool, encoding: str) -> Target:
     buffer = context.editor.open_file(path)
     disk = snapshot(path, MAX_CHANGED_BYTES)
     if disk:
         _check_writable(path, disk.status, force=force)
     data = disk.data if disk else None
-    text = None if data is None else decode_file(data, context.settings.fallback_encoding)
+    fallback = context.settings.fallback_encoding
+    decoded = None if data is None else read_text(data, fallback, codec_of(encoding))
     name = Namer(context.roots)(path.as_posix())
-    return Target(path=path, name=name, disk=disk, disk_text=text, buffer=buffer)
+    return Target(
+        path=path, name=name, disk=disk, decoded=decoded, buffer=buffer, encoding=encoding
+    )
 
 
 def _check_writable(path: Path, status: os.stat_result, *, force: bool) -> None:

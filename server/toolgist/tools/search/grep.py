@@ -18,9 +18,11 @@ from toolgist.search.query import Query
 from toolgist.search.scope import Scope
 from toolgist.search.window import MAX_LINE_CHARS
 from toolgist.system.programs import find_program
+from toolgist.text.lines import first_of
 from toolgist.text.patterns import PatternError
 from toolgist.tools.arguments import Borrowed, argument, coerce
 from toolgist.tools.borrowed import negation_of, one_glob, only
+from toolgist.tools.encodings import codec_of, encoding_argument
 from toolgist.tools.names import Namer
 from toolgist.tools.scopes import PATH_ALIASES, UNREADABLE_NOTE, find_scopes
 from toolgist.tools.search.grep_output import MODES, GrepOutput
@@ -32,7 +34,7 @@ _SKIPPED = "skipped .git, symlinks and binary files"
 _SKIPPED_IGNORED = (
     f"{_SKIPPED}, and any git-ignored paths: set include_ignored=true, or name one as path"
 )
-_BINARY_NOTE = "the file is binary, and was not searched"
+_BINARY_NOTE = "the file is binary, or needs its `encoding`, and was not searched"
 _WINDOW_NOTE = (
     f"lines over {MAX_LINE_CHARS} characters show as path:line:column: and the text round the"
     " first match; file_read gives the rest"
@@ -92,6 +94,7 @@ class Arguments:
     include_ignored: bool = argument(
         "Also what .gitignore excludes", default=False, aliases=["no_ignore"]
     )
+    encoding: str = encoding_argument()
     BORROWED: ClassVar = {
         **dict.fromkeys(
             ("A", "B", "after_context", "before_context"),
@@ -134,7 +137,13 @@ def run(arguments: Arguments, context: Context) -> Outcome:
             report.flush()
         symbols = report.symbols(lambda shown, size: finder.text(paths[shown], size))
 
-    notes = [] if report.files else list(_why_no_match(arguments, scopes))
+    notes = [] if report.files else list(_why_no_match(arguments, scopes, query))
+    assumed = [file.path for file in report.files if paths[file.path] in finder.assumed]
+    if assumed or (finder.assumed and any(scope.is_file for scope in scopes)):
+        notes.append(
+            f"not UTF-8, so read as {query.fallback_encoding}: {first_of(assumed or [*paths], 3)};"
+            " if that is wrong, give `encoding` or set fallbackEncoding"
+        )
     if finder.named_binary:
         notes.append(_BINARY_NOTE)
     if finder.missed_files:
@@ -151,13 +160,15 @@ def run(arguments: Arguments, context: Context) -> Outcome:
     )
 
 
-def _why_no_match(arguments: Arguments, scopes: Sequence[Scope]) -> Iterator[str]:
+def _why_no_match(arguments: Arguments, scopes: Sequence[Scope], query: Query) -> Iterator[str]:
     if any(scope.is_file for scope in scopes):
         yield "no matches"
     else:
         where = " in the files that `glob` selects" if arguments.glob else ""
         is_ignoring = any(scope.ignores for scope in scopes)
         yield f"no matches{where}; {_SKIPPED_IGNORED if is_ignoring else _SKIPPED}"
+    if not (arguments.pattern.isascii() or query.encoding):
+        yield f"files were read as UTF-8 or {query.fallback_encoding}; `encoding` names another"
     if r"\|" in arguments.pattern and not arguments.literal:
         yield r"`\|` matches a bar; alternatives are written a|b"
     if r"\<" in arguments.pattern and not arguments.literal:
@@ -174,6 +185,7 @@ def _query(arguments: Arguments, context: Context) -> Query:
             multiline=arguments.multiline,
             context=min(arguments.context, _MAX_CONTEXT_LINES) if shows_lines else 0,
             fallback_encoding=context.settings.fallback_encoding,
+            encoding=codec_of(arguments.encoding),
         )
     except PatternError as error:
         advice = (

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from toolgist.code.outline import outline
+from toolgist.code.symbol import CALLABLES
 from toolgist.core.facts import FileMatches
 from toolgist.core.tool import Sink
 
@@ -67,9 +69,6 @@ class GrepOutput:
 
     def symbols(self, read: Callable[[str, int], str | None]) -> list[str]:
         """The definitions that hold the most matches. `read` gives a text that is not too large."""
-        from toolgist.code.outline import outline
-        from toolgist.code.symbol import CALLABLES
-
         holding: Counter[str] = Counter()
         room = _OUTLINED_BYTES
         for file in heapq.nlargest(_OUTLINED_FILES, self.files, key=lambda file: file.matches):
