@@ -10,7 +10,7 @@ import threading
 import time
 from pathlib import Path
 
-from toolgist.engine import Engine, stored
+from toolgist.engine import Engine
 from toolgist.settings import Settings
 from toolgist.settings.layers import apply_layer
 from toolgist_protocol import ExecuteToolParams, FormatResultParams, ReadOutputParams
@@ -44,7 +44,7 @@ def full_output(engine, result_id, *, ansi=True):
     pages, offset, column = [], 1, 1
     while offset:
         params = ReadOutputParams(id=result_id, offset=offset, column=column, ansi=ansi)
-        page = stored.read_output(engine, params)
+        page = engine.results.read(params)
         pages.append(page.text)
         offset, column = page.next_offset, page.next_column
     return "".join(pages)

@@ -8,34 +8,34 @@ __all__ = ["CATALOG", "HARD_CAPS", "Entry", "entry_for", "main_name"]
 class Entry(NamedTuple):
     folder: str = ""
     """The tool is `TOOL` in `tools/<folder>/<name>.py`."""
-    summarizer: str | None = None
-    """A module of `summarize/tools/`, which is tried before the one for commands."""
     aliases: tuple[str, ...] = ()
     tight: int = 2000
     roomy: int = 8000
     kind: Literal["command", "write", "other"] = "other"
     suffix: str = "log"
     """Of the full output's address, from which an editor picks its highlighting."""
+    is_steerable: bool = True
+    """Its schema offers `intent` and `max_chars`, as a tool that writes never does."""
 
 
 HARD_CAPS = {"tight": 3000, "roomy": 24000}
 
 CATALOG = {
-    "bash": Entry("shell", None, ("bash_command", "execute_bash"), kind="command"),
+    "bash": Entry("shell", ("bash_command", "execute_bash"), kind="command"),
     "bash_input": Entry("shell", kind="command"),
-    "bash_stop": Entry("shell"),
-    "grep": Entry("search", "search", ("search_text", "grep_file")),
-    "glob": Entry("search", "listing", ("search_files",)),
-    "list_directory": Entry("search", "listing", ("list_files",), 1500, 6000),
-    "file_read": Entry("files", "read", ("read_file",), 3000, 24000),
-    "file_write": Entry("files", "edit", ("write_file",), kind="write"),
-    "file_edit": Entry("files", "edit", ("edit_file",), kind="write", suffix="diff"),
-    "apply_patch": Entry("files", "edit", kind="write", suffix="diff"),
-    "code_index": Entry("code", "symbols", ("tree_sitter",), 2500, 10000),
-    "find_references": Entry("code", "references"),
-    "http_request": Entry("web", "web", (), 3000, 12000),
-    "web_search": Entry("web", "web"),
-    "read_output": Entry("output", None, (), 3000, 24000),
+    "bash_stop": Entry("shell", is_steerable=False),
+    "grep": Entry("search", ("search_text", "grep_file")),
+    "glob": Entry("search", ("search_files",)),
+    "list_directory": Entry("search", ("list_files",), 1500, 6000),
+    "file_read": Entry("files", ("read_file",), 3000, 24000),
+    "file_write": Entry("files", ("write_file",), kind="write"),
+    "file_edit": Entry("files", ("edit_file",), kind="write", suffix="diff"),
+    "apply_patch": Entry("files", kind="write", suffix="diff"),
+    "code_index": Entry("code", ("tree_sitter",), 2500, 10000),
+    "find_references": Entry("code"),
+    "http_request": Entry("web", (), 3000, 12000),
+    "web_search": Entry("web"),
+    "read_output": Entry("output", (), 3000, 24000, is_steerable=False),
 }
 
 
@@ -46,7 +46,7 @@ def _folded(name: str) -> str:
 _MAIN_NAMES = {
     _folded(name): main for main, entry in CATALOG.items() for name in (main, *entry.aliases)
 }
-_UNKNOWN = Entry()
+_UNKNOWN = Entry(is_steerable=False)
 
 
 def main_name(tool: str) -> str:

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from tests.support import execute, is_running, make_engine, wait_until
-from toolgist.engine import stored
 from toolgist_protocol import ListResultsParams
 
 PATIENT = {"timeout_seconds": 60}
@@ -114,7 +113,7 @@ def test_a_control_key_may_be_named_and_a_line_too_long_is_refused(engine):
 
 def test_only_the_program_is_listed_as_running_and_not_what_was_typed(engine):
     Program(engine, "printf '> '; cat").type("a\n", wait_for="a")
-    listed = stored.list_results(engine, ListResultsParams()).results
+    listed = engine.results.list(ListResultsParams()).results
     assert [entry.status for entry in listed] == ["ok", "running"]
 
 

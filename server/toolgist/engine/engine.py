@@ -100,7 +100,7 @@ class Engine(Workspace):
 def _steerable(tool: str, schema: Json) -> Json:
     """With the arguments that every summarized tool takes, described once to save room."""
     entry = entry_for(tool)
-    if entry.kind == "write" or not (entry.summarizer or entry.kind == "command"):
+    if entry.kind == "write" or not entry.is_steerable:
         return schema
     added: Json = {"intent": {"type": "string"}, "max_chars": {"type": "integer"}}
     if tool == "bash":

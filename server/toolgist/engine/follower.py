@@ -1,3 +1,0 @@
-from toolgist.engine.results import Follower
-
-__all__ = ["Follower"]

@@ -1,3 +1,0 @@
-from toolgist.engine import Engine
-
-sweeping = Engine.sweeping
