@@ -7,6 +7,7 @@ from typing import NamedTuple
 from toolgist.core.editor import Splice
 from toolgist.files.align import differences, lines_with_ends
 from toolgist.files.splices import apply_splices
+from toolgist.text.lines import line_count
 
 __all__ = ["Diff", "diff_header", "unified_diff"]
 
@@ -53,7 +54,7 @@ def unified_diff(text: str, splices: Sequence[Splice]) -> Diff:
         counted, new_line = start, line + added - removed
         first = next(changed.start for changed in hunk if changed.rows)
         first_line = first_line or new_line + text.count("\n", start, first)
-        size = text.count("\n", start, end) + (end > start and text[end - 1] != "\n")
+        size = line_count(text[start:end])
         growth = sum(changed.added - changed.removed for changed in hunk)
         rows.append(f"@@ -{_range(line, size)} +{_range(new_line, size + growth)} @@\n")
         for changed in hunk:
@@ -115,7 +116,7 @@ def _signed(sign: str, lines: Sequence[str]) -> str:
 
 
 def _range(first: int, count: int) -> str:
-    return str(first) if count == 1 else f"{first - (not count)},{count}"
+    return str(first) if count == 1 else f"{first if count else first - 1},{count}"
 
 
 def _quoted(name: str) -> str:

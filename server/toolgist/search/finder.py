@@ -70,9 +70,9 @@ class Finder:
         """Runs of lines of UTF-8, as `12:match`, `13-context` or `--`."""
         is_found = path in self._extents and path not in self._unsaved
         if self._ripgrep and is_found and not self._query.multiline:
-            pieces = self._ripgrep.read(self._extents[path])
-            if all(self._is_plain(path, piece) for piece in pieces):
-                return (p.replace(b"\r\n", b"\n") if b"\r" in p else p for p in pieces)
+            read, extent = self._ripgrep.read, self._extents[path]
+            if all(self._is_plain(path, piece) for piece in read(extent)):
+                return (p.replace(b"\r\n", b"\n") if b"\r" in p else p for p in read(extent))
         return self._scan(path)
 
     def text(self, path: str, max_bytes: int) -> str | None:
@@ -117,8 +117,7 @@ class Finder:
         return iter([encode(text.removesuffix("\n") + "\n")] if text else [])
 
     def _is_plain(self, path: str, lines: bytes) -> bool:
-        is_ascii = lines.isascii()
-        if not self._query.dialects.is_exact and (not is_ascii or b"\r" in lines):
+        if not self._query.dialects.is_exact and (not lines.isascii() or b"\r" in lines):
             return False
         if not is_utf8(lines):
             return False

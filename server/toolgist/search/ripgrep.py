@@ -9,11 +9,9 @@ import contextlib
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
-
-from attrs import frozen
 
 from toolgist.search.query import Query
 from toolgist.search.walk import folder_prefix
@@ -77,13 +75,15 @@ class Ripgrep:
         unsaid = tuple(path for path in ignored if not path[len(cwd) :].isprintable())
         return {path: extent for path, extent in paths.items() if not _is_among(path, unsaid)}
 
-    def read(self, extent: Extent) -> Iterable[bytes]:
-        """Runs of whole lines, as `12:match`, `13-context` or `--`. They can be read twice."""
-        start, end = extent
-        if end - start > _PIECE_BYTES:
-            return _Pieces(self._output, start, end)
-        self._output.seek(start)
-        return (self._output.read(end - start),)
+    def read(self, extent: Extent) -> Iterator[bytes]:
+        """Runs of whole lines, as `12:match`, `13-context` or `--`."""
+        at, end = extent
+        while at < end:
+            self._output.seek(at)
+            piece = self._output.read(min(_PIECE_BYTES, end - at))
+            piece = piece[: piece.rfind(b"\n") + 1 or len(piece)]
+            at += len(piece)
+            yield piece
 
     def _run(self, argv: list[str], cwd: Path) -> dict[bytes, Extent]:
         index = _Index(self._output.seek(0, os.SEEK_END))
@@ -106,22 +106,6 @@ class Ripgrep:
             raise RipgrepError(complaint[:500] or f"exit code {code}")
         self.missed_files |= code == _SOME_ERROR
         return index.extents
-
-
-@frozen
-class _Pieces:
-    file: IO[bytes]
-    start: int
-    end: int
-
-    def __iter__(self) -> Iterator[bytes]:
-        at = self.start
-        while at < self.end:
-            self.file.seek(at)
-            piece = self.file.read(min(_PIECE_BYTES, self.end - at))
-            piece = piece[: piece.rfind(b"\n") + 1 or len(piece)]
-            at += len(piece)
-            yield piece
 
 
 class _Index:

@@ -10,6 +10,7 @@ from toolgist.core.outcome import Ending, Outcome
 from toolgist.core.tool import Context
 from toolgist.files.checks import refuse_losses, syntax_warning
 from toolgist.files.diff import Diff, diff_header, unified_diff
+from toolgist.files.disk import state_of
 from toolgist.files.splices import apply_splices
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.secrets import file_secrets
@@ -61,7 +62,9 @@ def plan(
 
 def make(change: Change, context: Context, verb: str) -> Outcome:
     target, diff = change.target, change.diff
-    size, commit_notes = commit(change.write, context)
+    commit_notes = commit(change.write, context)
+    # An editor may have formatted the file as it saved it.
+    size = state.size if (state := state_of(target.path)) else len(change.write.data)
     shows_diff = bool(target.text and diff.hunks)
     if shows_diff:
         facts = FileChange.of(f"{verb} {target.name}", diff.added, diff.removed)

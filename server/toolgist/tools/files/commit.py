@@ -26,7 +26,7 @@ from toolgist.text.decode import FileText
 from toolgist.tools.encodings import codec_of
 from toolgist.tools.files.target import MAX_CHANGED_BYTES, Target
 
-__all__ = ["Committed", "Write", "commit", "prepare"]
+__all__ = ["Write", "commit", "prepare"]
 
 _ASK_THE_USER = "nothing was changed. Ask the user to save or revert it"
 _REFUSALS: dict[Answer, str] = {
@@ -35,11 +35,6 @@ _REFUSALS: dict[Answer, str] = {
     "unanswered": "has unsaved changes, and the editor did not confirm the edit; the disk is"
     " unchanged. Read the file again",
 }
-
-
-class Committed(NamedTuple):
-    size_bytes: int
-    notes: list[str]
 
 
 class Write(NamedTuple):
@@ -60,7 +55,8 @@ def prepare(target: Target, splices: Sequence[Splice], new: str, context: Contex
     return Write(target, splices, new, _new_bytes(target, splices, new))
 
 
-def commit(write: Write, context: Context) -> Committed:
+def commit(write: Write, context: Context) -> list[str]:
+    """Returns notes for the model."""
     target, splices, new, data = write
     buffer = target.buffer
     context.cancellation.check()
@@ -88,7 +84,7 @@ def _new_bytes(target: Target, splices: Sequence[Splice], new: str) -> bytes:
     return splice_bytes(target.data, old, splices)
 
 
-def _write(target: Target, data: bytes, old: Snapshot | None, context: Context) -> Committed:
+def _write(target: Target, data: bytes, old: Snapshot | None, context: Context) -> list[str]:
     notes: list[str] = []
     if old and old.data == data:
         state = old.state
@@ -98,10 +94,10 @@ def _write(target: Target, data: bytes, old: Snapshot | None, context: Context) 
     context.shared.get(Ledger).seen[target.path] = fingerprint(data, state, fallback)
     if target.is_unsaved:
         notes.append("the user's unsaved changes to this file were saved with this one")
-    return Committed(len(data), notes)
+    return notes
 
 
-def _save_buffer(target: Target, data: bytes, new: str, context: Context) -> Committed:
+def _save_buffer(target: Target, data: bytes, new: str, context: Context) -> list[str]:
     """So that the next command sees the change."""
     fallback = context.settings.fallback_encoding
     try:
@@ -115,5 +111,4 @@ def _save_buffer(target: Target, data: bytes, new: str, context: Context) -> Com
     except (OSError, FileError) as error:
         reason = error.strerror if isinstance(error, OSError) else f"it {error}"
         raise FileError(f"was changed in the editor, but could not be saved: {reason}") from None
-    note = "the editor changed the file further on saving it; read it again"
-    return Committed(len(there), [note])
+    return ["the editor changed the file further on saving it; read it again"]

@@ -106,7 +106,7 @@ def _take(step: FileStep, context: Context, on_failure: Callable[[_Undo], None])
         on_failure(lambda: _restore(target, context))
         return []
     if step.change.diff.hunks or not target.exists:
-        notes = commit(step.change.write, context).notes
+        notes = commit(step.change.write, context)
         on_failure(lambda: _restore(target, context))
     if step.is_executable is not None:
         mode = stat.S_IMODE(path.stat().st_mode)
