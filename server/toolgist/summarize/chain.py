@@ -207,7 +207,8 @@ class _Splitter:
         first = next((n for n in range(span.start, span.stop) if self._lines[n]), span.start)
         while index < span.stop and not (at == 0 and index > first):
             end = self._end_of_shape(step, index, span.stop, after)
-            runs += [range(index, end)] * (end > index)
+            if end > index:
+                runs.append(range(index, end))
             index = max(end, index + 1)
         if at and not after:
             runs = [run for run in runs if not any(self._lines[run.stop : span.stop])]
@@ -247,7 +248,7 @@ class _Splitter:
     def _by_length(self, span: Span) -> list[Span]:
         """A range from within a file seldom runs past its end, but a first page often does."""
         steps, start, stop, is_exact = span
-        lengths = [(step.max_lines or 0) * bool(step.path) for step in steps]
+        lengths = [(step.max_lines or 0) if step.path else 0 for step in steps]
         adds_up = all(lengths) and sum(lengths) == stop - start
         for at in (0, -1):
             lines = steps[at].lines
@@ -284,7 +285,7 @@ def _title(step: Step) -> tuple[str, ...]:
     if not any(part.strip() for parts in literals for part in parts):
         return ()
     return tuple(
-        ".*".join(map(re.escape, parts[:2])) + ".*" * (len(parts) > 2) for parts in literals
+        ".*".join(map(re.escape, parts[:2])) + (".*" if parts[2:] else "") for parts in literals
     )
 
 

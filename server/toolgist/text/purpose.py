@@ -88,7 +88,8 @@ def _step(pipeline: Pipeline) -> Step | None:
     step = Step(kind, command)
     if kind == "view":
         files = operands(command, "-[nc]" if command.program in ("head", "tail") else "-[vF]")
-        files = files[command.program in ("sed", "awk", "git") :] or list(command.inputs)
+        has_script = command.program in ("sed", "awk", "git")
+        files = (files[1:] if has_script else files) or list(command.inputs)
         is_one = len(files) == 1 and not re.search(r"[*?{$]", files[0]) and not command.wrappers
         step = _narrowed(step, command)
         step = step._replace(path=files[0]) if is_one else step
@@ -145,7 +146,7 @@ def _sed_ranges(command: Command) -> list[range]:
             return []
         if found[1]:
             first, last = int(found[1]), found[2] or found[1]
-            stop = _END if last == "$" else int(last) + first * last.startswith("+") + 1
+            stop = _END if last == "$" else int(last) + (first if last[0] == "+" else 0) + 1
             ranges.append(range(first, max(stop, first + 1)))
     ranges.sort(key=lambda span: span.start)
     overlap = any(one.stop > other.start for one, other in pairwise(ranges))

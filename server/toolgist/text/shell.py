@@ -106,7 +106,7 @@ def without_here_documents(line: str) -> str:
         closing = re.compile(rf"(?m)^\t*{re.escape(opening[1])}\r?$").search(line, opening.end())
         if closing:
             line = line[: opening.start()] + opening[2] + line[closing.end() :]
-        start = opening.start() + (not closing)
+        start = opening.start() + (0 if closing else 1)
     return line
 
 

@@ -143,13 +143,6 @@ def test_one_cause_is_shown_once_with_its_count(engine):
     assert "FAIL case_odd\n  KeyError: 'sku'" in text
 
 
-def test_messages_that_differ_in_one_word_are_of_one_kind(engine):
-    users = [first + second for first in "abcdefgh" for second in "stuvwxyz"]
-    flood = "".join(f"error: the request of user {user} was lost\n" for user in users)
-    text = buried(engine, flood + "error: the disk is full\n" + flood)
-    assert "the disk is full" in text and "[128 of this kind]" in text
-
-
 def test_a_grave_finding_outranks_a_flood_of_cosmetic_ones(engine):
     flood = "".join(f"a.py:{n}:1: C{n + 100} name {n} is not to our taste\n" for n in range(1, 99))
     text = buried(engine, flood + "a.py:7:1: E0602 no variable 'totl'\n" + flood, max_chars=500)

@@ -8,7 +8,7 @@ from toolgist.summarize.families.report import Report, diagnostics_report, secti
 from toolgist.summarize.lines.places import Place, find_place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_bundlers"]
@@ -43,7 +43,7 @@ def read_bundlers(transcript: Transcript, part: range) -> Report | None:
     return diagnostics_report(found[0][1].lastgroup or name, transcript, problems, quotes)
 
 
-def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: range) -> Problem:
+def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: range) -> RunProblem:
     cause = index if heading["esbuild"] else next(transcript.meaningful(body), index)
     problem = digest(transcript, body, title=[index], cause=cause)
     place = problem.place or find_place(heading.string)

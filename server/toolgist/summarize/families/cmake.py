@@ -9,7 +9,7 @@ from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_cmake", "read_ctest", "read_make"]
@@ -63,7 +63,7 @@ def _printed_above(transcript: Transcript, part: range) -> dict[int, range]:
 
 def _failures(
     transcript: Transcript, index: int, result: re.Match[str], body: range
-) -> list[Problem]:
+) -> list[RunProblem]:
     if found := surest_problems(transcript, body, index):
         return [evolve(problem, name=result["name"]) for problem in found]
     if (compared := digest(transcript, body, title=[index], name=result["name"])).values:
@@ -72,7 +72,7 @@ def _failures(
     outcome = result["outcome"].strip("* ").rpartition("  ")[0].strip() or "Failed"
     span = range(index, max(index + 1, body.stop))
     return [
-        Problem(message=outcome, span=span, core=[index], support=last[-2:], name=result["name"])
+        RunProblem(message=outcome, span=span, core=[index], support=last[-2:], name=result["name"])
     ]
 
 
@@ -92,13 +92,13 @@ def read_cmake(transcript: Transcript, part: range) -> Report | None:
     return diagnostics_report("cmake", transcript, problems)
 
 
-def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: range) -> Problem:
+def _problem(transcript: Transcript, index: int, heading: re.Match[str], body: range) -> RunProblem:
     lines = transcript.lines
     stack = next((at for at in body if lines[at].startswith("Call Stack")), body.stop)
     said = list(transcript.meaningful(range(body.start, stack)))
     own = [at for at in (index, *range(stack + 1, body.stop)) if _own_place(lines[at])][:1]
     warns = heading[1] != "Error"
-    return Problem(
+    return RunProblem(
         message=" ".join(lines[at].strip() for at in said[:2]) or heading[2],
         span=range(index, body.stop),
         core=sorted({index, *said[:1], *own}),

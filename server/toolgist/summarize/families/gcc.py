@@ -13,7 +13,7 @@ from toolgist.summarize.families.report import (
 )
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_gcc"]
@@ -46,7 +46,7 @@ def read_gcc(transcript: Transcript, part: range) -> Report | None:
     return report and evolve(report, headline=report.headline.removeprefix("cc: "))
 
 
-def _in_own_code(transcript: Transcript, problem: Problem, part: range) -> Problem:
+def _in_own_code(transcript: Transcript, problem: RunProblem, part: range) -> RunProblem:
     """An error inside a library's template is mended at the line that instantiated it."""
     lines, head = transcript.lines, problem.span.start
     end = next((index for index in problem.span[1:] if in_library(lines[index])), part.stop)
@@ -62,12 +62,12 @@ def _in_own_code(transcript: Transcript, problem: Problem, part: range) -> Probl
     return problem
 
 
-def _link_errors(transcript: Transcript, part: range) -> Iterator[Problem]:
+def _link_errors(transcript: Transcript, part: range) -> Iterator[RunProblem]:
     lines = transcript.lines
     for index in transcript.hinted(part):
         if match := _LINKER.search(lines[index]):
             below = [i for i in part[index + 1 - part.start :][:2] if lines[i].startswith(">>>")]
-            yield Problem(
+            yield RunProblem(
                 message=match[0],
                 span=range(index, index + 1 + len(below)),
                 core=[index],

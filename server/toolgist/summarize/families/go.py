@@ -20,7 +20,7 @@ from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
-from toolgist.summarize.problems.problem import Problem, is_cosmetic
+from toolgist.summarize.problems.problem import RunProblem, is_cosmetic
 from toolgist.summarize.problems.weights import W
 from toolgist.text.lines import count_of
 
@@ -88,7 +88,7 @@ def _by_package(
 
 def _failures(
     transcript: Transcript, package: list[tuple[re.Match[str], range]]
-) -> Iterator[Problem]:
+) -> Iterator[RunProblem]:
     printed: dict[str, list[range]] = {}
     failed: dict[str, int] = {}
     for match, span in package:
@@ -124,7 +124,7 @@ def _stack_of_a_hang(transcript: Transcript, dump: range, name: str) -> range | 
     )
 
 
-def _failure(transcript: Transcript, result: int, body: range, name: str) -> Problem:
+def _failure(transcript: Transcript, result: int, body: range, name: str) -> RunProblem:
     """`t.Log` and `t.Error` print alike, so the words decide, and failing them the last line."""
     lines = transcript.lines
     logged = [index for index, _ in transcript.matches(_LOGGED, body)]

@@ -7,7 +7,7 @@ from attrs import evolve
 from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
 from toolgist.text.lines import count_of
 
@@ -37,7 +37,9 @@ def read_installers(transcript: Transcript, part: range) -> Report | None:
     if failures := transcript.matches(_FAILED, part):
         index, match = failures[0]
         name = match.lastgroup or ""
-        headline = f"{name}: {match[name].rstrip(':')}" + " failed" * (" command " in match[0])
+        headline = f"{name}: {match[name].rstrip(':')}"
+        if " command " in match[0]:
+            headline += " failed"
         problems = [
             _conflict(transcript, at, part) for at, _ in transcript.matches(_EXPLANATION, part)[:4]
         ]
@@ -62,7 +64,7 @@ def read_installers(transcript: Transcript, part: range) -> Report | None:
     return None
 
 
-def _conflict(transcript: Transcript, head: int, part: range) -> Problem:
+def _conflict(transcript: Transcript, head: int, part: range) -> RunProblem:
     """A resolver's account of which requirements clash, which has no alarming word in it."""
     lines = transcript.lines
     below = range(head + 1, min(part.stop, head + 1 + _EXPLANATION_LINES))
@@ -76,7 +78,7 @@ def _conflict(transcript: Transcript, head: int, part: range) -> Problem:
     )
 
 
-def _npm_message(transcript: Transcript, code: int, part: range) -> Problem:
+def _npm_message(transcript: Transcript, code: int, part: range) -> RunProblem:
     """The lines below the code. A long text of usage or advice may follow them."""
     below = range(code + 1, part.stop)[: 2 * _EXPLANATION_LINES]
     said = [i for i in transcript.meaningful(below) if transcript.lines[i].startswith("npm ")]
@@ -85,7 +87,7 @@ def _npm_message(transcript: Transcript, code: int, part: range) -> Problem:
     if transcript.lines[code].endswith("EUSAGE"):
         while stop < part.stop and transcript.lines[stop].startswith("npm "):
             stop += 1
-    return Problem(
+    return RunProblem(
         message=transcript.lines[cause].split(" ", 2)[-1],
         span=range(code, stop),
         core=sorted({code, cause}),

@@ -14,7 +14,7 @@ from toolgist.summarize.families.report import (
 )
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.text.lines import count_of
 
 __all__ = ["read_jest", "read_mocha", "read_vitest"]
@@ -34,7 +34,7 @@ def read_jest(transcript: Transcript, part: range) -> Report | None:
     counts = add_counts((m[2] for _, m in totals if m[1] == "Tests"), _JEST_NAMES) or {"passed": 0}
     files = transcript.matches(_FILE, part)
     starts = [index for index, _ in files]
-    problems: dict[tuple[str, str], Problem] = {}  # Failures are listed twice in a long run.
+    problems: dict[tuple[str, str], RunProblem] = {}  # Failures are listed twice in a long run.
     for index, heading, body in sections(transcript, part, _JEST_HEADING, _JEST_END):
         file, path = -1, ""
         if nth := bisect.bisect(starts, index):
@@ -75,7 +75,7 @@ def read_vitest(transcript: Transcript, part: range) -> Report | None:
     counts = add_counts((m[2] for _, m in totals if m[1] != "Test Files"), _VITEST_NAMES) or {
         "passed": 0
     }
-    problems: list[Problem] = []
+    problems: list[RunProblem] = []
     # Tests that failed in the same way are listed together, above one report.
     for index, heading, body in reversed(
         [*sections(transcript, part, _VITEST_HEADING, _VITEST_END)]

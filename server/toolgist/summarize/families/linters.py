@@ -13,7 +13,7 @@ from toolgist.summarize.families.report import (
 )
 from toolgist.summarize.lines.places import Place
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.problems.problem import Problem, diagnostic_weight, is_cosmetic
+from toolgist.summarize.problems.problem import RunProblem, diagnostic_weight, is_cosmetic
 from toolgist.summarize.problems.weights import W
 from toolgist.text.lines import count_of
 
@@ -38,7 +38,7 @@ def read_mypy(transcript: Transcript, part: range) -> Report | None:
     return diagnostics_report("mypy", transcript, problems, [last], errors=errors)
 
 
-def _unwrapped(lines: list[str], problem: Problem, limit: int) -> Problem:
+def _unwrapped(lines: list[str], problem: RunProblem, limit: int) -> RunProblem:
     """`--pretty` wraps a message, which ends with its error code."""
     head, message = problem.span.start, problem.message
     for index in range(head + 1, min(limit, head + _WRAPPED_LINES)):
@@ -108,7 +108,7 @@ _ESLINT_TOTALS = re.compile(r"✖ \d+ problems? \((\d{1,9}) errors?, (\d{1,9}) w
 
 def read_eslint(transcript: Transcript, part: range) -> Report | None:
     lines, totals = transcript.lines, transcript.matches(_ESLINT_TOTALS, part)
-    problems, file = list[Problem](), part.start
+    problems, file = list[RunProblem](), part.start
     for index in part:
         if not (row := _ROW.match(lines[index])):
             # A message may run over several lines, but only a file's name follows a blank one.
@@ -118,7 +118,7 @@ def read_eslint(transcript: Transcript, part: range) -> Report | None:
         message, gap, rule = row[4].rpartition("  ")
         warns = row[3] == "warning"
         problems.append(
-            Problem(
+            RunProblem(
                 message=message.strip() if gap else rule,
                 span=range(index, index + 1),
                 core=[file, index],
@@ -146,7 +146,7 @@ _WEIGHTS = {"error": W.DIAGNOSTIC, "warning": W.NOTABLE_WARNING}
 
 def read_shellcheck(transcript: Transcript, part: range) -> Report | None:
     problems = [
-        Problem(
+        RunProblem(
             message=comment[4],
             span=range(index, body.stop),
             core=[index, at],
@@ -166,4 +166,4 @@ def read_shellcheck(transcript: Transcript, part: range) -> Report | None:
     headline = f"shellcheck: {count_of(len(problems), 'finding')}"
     if errors := report.data["errors"]:
         headline += f", of which {count_of(errors, 'error')}"
-    return evolve(report, headline=headline, failing=True, warnings_fail=True)
+    return evolve(report, headline=headline, failing=True)

@@ -10,7 +10,7 @@ from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 
 __all__ = ["read_node_test"]
 
@@ -47,7 +47,7 @@ def read_node_test(transcript: Transcript, part: range) -> Report | None:
     return test_report("node-test", counts, problems, range(part.start, stop), [])
 
 
-def _with_reason(transcript: Transcript, problem: Problem, part: range) -> Problem:
+def _with_reason(transcript: Transcript, problem: RunProblem, part: range) -> RunProblem:
     """A file that crashed has its reason among what it printed, above its first result."""
     if _NO_REASON not in problem.message:
         return problem
@@ -60,13 +60,14 @@ def _with_reason(transcript: Transcript, problem: Problem, part: range) -> Probl
     return evolve(found[0], name=problem.name, span=problem.span) if found else problem
 
 
-def _tap_failures(transcript: Transcript, part: range) -> Iterator[Problem]:
+def _tap_failures(transcript: Transcript, part: range) -> Iterator[RunProblem]:
     lines = transcript.lines
     for index, heading, body in sections(transcript, part, _NOT_OK, _YAML_END):
         fields = {match[1]: at for at, match in reversed(transcript.matches(_FIELD, body))}
         if "error" not in fields or "subtestsFailed" in lines[fields.get("failureType", index)]:
             continue
-        cause = min(fields["error"] + lines[fields["error"]].endswith("|-"), body.stop - 1)
+        error = fields["error"]
+        cause = min(error + 1, body.stop - 1) if lines[error].endswith("|-") else error
         stack = range(fields.get("stack", body.stop), body.stop)
         problem = digest(transcript, range(cause, stack.start), title=[index], cause=cause)
         own = [at for at in stack if not in_library(lines[at]) and find_place(lines[at])]

@@ -16,7 +16,7 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_pytest"]
@@ -103,7 +103,7 @@ def _is_quiet_run(transcript: Transcript, part: range) -> bool:
 
 def _failures(
     transcript: Transcript, run: range, banners: list[tuple[int, re.Match[str]]]
-) -> list[Problem]:
+) -> list[RunProblem]:
     # After `| tail`, the list may be all that is left.
     unheaded = run.stop if banners else run.start
     listing = next((i for i, m in banners if m[1] == "short test summary info"), unheaded)
@@ -137,7 +137,9 @@ def _failures(
     return problems
 
 
-def _with_crash_lines(transcript: Transcript, named: list[Problem], part: range) -> list[Problem]:
+def _with_crash_lines(
+    transcript: Transcript, named: list[RunProblem], part: range
+) -> list[RunProblem]:
     """`--tb=line` gives each failure's whole message, and its place if any, but not its test."""
     crashes = transcript.matches(_CRASH_LINE, part[:_CRASH_REACH_LINES])
     joined = []
@@ -152,14 +154,14 @@ def _with_crash_lines(transcript: Transcript, named: list[Problem], part: range)
     return [*joined, *named[_MAX_CRASH_LINES:]]
 
 
-def _named(index: int, node: str, message: str) -> Problem:
+def _named(index: int, node: str, message: str) -> RunProblem:
     place = Place(node.partition("::")[0])
     span = range(index, index + 1)
-    return Problem(message=message, span=span, core=[index], name=node, place=place)
+    return RunProblem(message=message, span=span, core=[index], name=node, place=place)
 
 
 def _without_totals(
-    transcript: Transcript, run: range, problems: list[Problem], stops: list[int]
+    transcript: Transcript, run: range, problems: list[RunProblem], stops: list[int]
 ) -> Report:
     """A run with `-qq`, or one that was killed or cut by `head`: its marks are all we have."""
     results = transcript.matches(_RESULT, run)
@@ -193,9 +195,9 @@ def _collected(transcript: Transcript, run: range) -> list[int]:
     return list(dict.fromkeys([*sorted(firsts.values()), *listed]))
 
 
-def _warnings(transcript: Transcript, run: range) -> list[Problem]:
+def _warnings(transcript: Transcript, run: range) -> list[RunProblem]:
     return [
-        Problem(
+        RunProblem(
             message=match[1],
             span=range(index, index + 1),
             core=[index],
@@ -226,7 +228,7 @@ _SUPPORT_LINES = 4
 _CAPTURED_LINES = 200
 
 
-def _read_failure(transcript: Transcript, heading: int, body: range, name: str) -> Problem:
+def _read_failure(transcript: Transcript, heading: int, body: range, name: str) -> RunProblem:
     lines = transcript.lines
     captured = next((index for index in body if _CAPTURED.match(lines[index])), body.stop)
     trace = range(body.start, captured)
@@ -261,7 +263,7 @@ def _raised(lines: list[str], trace: range) -> list[range]:
 
 def _from_marked_lines(
     lines: list[str], heading: int, trace: range, raised: list[range]
-) -> Problem:
+) -> RunProblem:
     cause, root = _cause(lines, raised[-1]), _cause(lines, raised[0])
     frames = [index for index in trace if _FRAME.match(lines[index])]
     own = [index for index in frames if not in_library(lines[index])] or frames[-1:]
@@ -279,7 +281,7 @@ def _from_marked_lines(
         statements = [*range(own[-1] + 1, cause)][:1]  # The source that would not parse.
     if len(raised) > 1:
         support += [index for index in own if raised[0].stop <= index < raised[1].start][:1]
-    return Problem(
+    return RunProblem(
         message=lines[cause][1:].strip(),
         span=trace,
         core=sorted({heading, root, cause, *own[-1:]}),

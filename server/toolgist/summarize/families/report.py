@@ -9,7 +9,7 @@ from attrs import field, frozen
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import Place, find_place
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.problems.problem import Problem, diagnostic_weight, distinct
+from toolgist.summarize.problems.problem import RunProblem, diagnostic_weight, distinct
 from toolgist.summarize.problems.segment import block_end
 from toolgist.text.lines import count_of
 
@@ -35,7 +35,7 @@ class Report:
     headline: str
     failing: bool
     """Whether the tool itself says that something is wrong."""
-    problems: Sequence[Problem] = ()
+    problems: Sequence[RunProblem] = ()
     data: Mapping[str, Any] = field(factory=dict)
     quotes: Sequence[int] = ()
     """Lines to show besides the problems', such as the totals."""
@@ -47,14 +47,12 @@ class Report:
     """`problems` holds every failure that the tool counted."""
     stopped_early: bool = False
     """Some tests were never run."""
-    warnings_fail: bool = False
-    """Its warnings are enough to fail the run."""
 
 
 def test_report(
     name: str,
     counts: Mapping[str, int],
-    problems: Sequence[Problem],
+    problems: Sequence[RunProblem],
     run: range,
     quotes: Sequence[int],
     headline: str = "",
@@ -126,12 +124,14 @@ def place_pattern(extensions: str) -> str:
     )
 
 
-def read_diagnostics(transcript: Transcript, part: range, head: re.Pattern[str]) -> list[Problem]:
+def read_diagnostics(
+    transcript: Transcript, part: range, head: re.Pattern[str]
+) -> list[RunProblem]:
     """`head` has the group `message`, and any of `path`, `line`, `column`, `severity`, `rule`."""
     return [diagnostic(transcript, span, match) for span, match in _spans(transcript, part, head)]
 
 
-def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> Problem:
+def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> RunProblem:
     transcript.check()
     lines, said = transcript.lines, head.groupdict()
     core, place = [span.start], None
@@ -145,7 +145,7 @@ def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> Prob
     # Warnings come in thousands, and little of each is ever shown.
     body = span[len(core) : 4 if warns else _BODY_LINES]
     support, detail = _explanation(transcript, body)
-    return Problem(
+    return RunProblem(
         message=said["message"].strip(),
         span=span,
         core=core,
@@ -162,7 +162,7 @@ def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> Prob
 def diagnostics_report(
     name: str,
     transcript: Transcript,
-    problems: Sequence[Problem],
+    problems: Sequence[RunProblem],
     quotes: Sequence[int] = (),
     **counted: int,
 ) -> Report | None:

@@ -19,7 +19,7 @@ from toolgist.summarize.lines.kinds import counts_failures
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 
 __all__ = ["read_cargo_test", "read_nextest", "read_rustc"]
 
@@ -61,7 +61,7 @@ def read_cargo_test(transcript: Transcript, part: range) -> Report | None:
     return evolve(report, accounted=report.accounted and len(started) <= len(results))
 
 
-def _read_failure(transcript: Transcript, heading: int, body: range) -> Problem:
+def _read_failure(transcript: Transcript, heading: int, body: range) -> RunProblem:
     panics = transcript.matches(_PANIC, body)
     if not panics:
         return digest(transcript, body, title=[heading])
@@ -113,7 +113,7 @@ def read_nextest(transcript: Transcript, part: range) -> Report | None:
     return evolve(report, stopped_early=any(match["stopped"] for _, match in totals))
 
 
-def _failure(transcript: Transcript, span: range, name: str) -> Problem:
+def _failure(transcript: Transcript, span: range, name: str) -> RunProblem:
     """Standard error follows the harness's own report, which only repeats the verdict."""
     ends = [index for index, _ in transcript.matches(_HARNESS, span[:-3])]
     problem = _read_failure(transcript, span.start, span[ends[0] + 1 - span.start if ends else 1 :])

@@ -7,7 +7,7 @@ from attrs import evolve
 from toolgist.summarize.families.report import Report, add_counts, sections, test_report
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 
 __all__ = ["read_phpunit", "read_rspec", "read_unittest"]
 
@@ -41,7 +41,7 @@ def read_rspec(transcript: Transcript, part: range) -> Report | None:
     return test_report("rspec", counts, problems, run, [last] if problems else [])
 
 
-def _failure(transcript: Transcript, heading: int, body: range, name: str) -> Problem:
+def _failure(transcript: Transcript, heading: int, body: range, name: str) -> RunProblem:
     """The report opens with the failing statement, and the reason comes below that."""
     said = list(transcript.meaningful(body))
     statement = [i for i in said[:1] if transcript.lines[i].lstrip().startswith("Failure/Error")]
@@ -109,7 +109,7 @@ def read_phpunit(transcript: Transcript, part: range) -> Report | None:
         for word, number in _PHPUNIT_COUNT.findall(match.string)
     }
     counts["passed"] = int(match[1] or match[2]) - sum(counts.values())
-    problems: list[Problem] = []
+    problems: list[RunProblem] = []
     for _, kind, listing in sections(transcript, part, _LIST, _LIST_END):
         if (kind[1] or "").removesuffix("s") in ("error", "failure"):
             for index, heading, body in sections(

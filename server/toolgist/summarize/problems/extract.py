@@ -9,7 +9,7 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import ASSERTION, CAUSED_BY, CHAINING, TRACEBACK, UNFINISHED
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 
 __all__ = ["digest", "quotes_source"]
 
@@ -30,7 +30,7 @@ _EARLY_ADDITIONS = 3
 _PYTHON_FRAME = re.compile(r'  File ".*", line \d+(?:,|$)')
 
 
-class Link(NamedTuple):
+class _Raised(NamedTuple):
     """One exception of a chain."""
 
     cause: int | None
@@ -47,7 +47,7 @@ def digest(
     title: Sequence[int] = (),
     name: str | None = None,
     cause: int | None = None,
-) -> Problem:
+) -> RunProblem:
     """`title` names what failed and `body` tells of it, with its message at `cause` if known."""
     lines = transcript.lines
     ends = body if len(body) <= 2 * _END_LINES else [*body[:_END_LINES], *body[-_END_LINES:]]
@@ -81,7 +81,7 @@ def digest(
             lines[i].strip() for i in (*indexes, *_announced(transcript, indexes, said))
         )
 
-    return Problem(
+    return RunProblem(
         message=text([root]).removeprefix("Caused by: "),
         span=range(first, max(body.stop, first + 1)),
         core=core,
@@ -94,7 +94,7 @@ def digest(
 
 
 def _trace_lines(
-    transcript: Transcript, said: Sequence[int], chain: Sequence[Link], deepest: Link
+    transcript: Transcript, said: Sequence[int], chain: Sequence[_Raised], deepest: _Raised
 ) -> list[int]:
     """The failing statement, its caller, and the frame in which the user's code was entered."""
     frames = deepest.frames
@@ -189,17 +189,17 @@ def _is_scaffold(transcript: Transcript, index: int) -> bool:
     return not any(map(str.isalnum, text)) or quotes_source(transcript, index)
 
 
-def _read_chain(transcript: Transcript, indexes: Sequence[int]) -> list[Link]:
+def _read_chain(transcript: Transcript, indexes: Sequence[int]) -> list[_Raised]:
     """The exceptions among `indexes`: first the one to name the failure by, last the other end."""
     lines = transcript.lines
     if any(TRACEBACK.match(lines[i]) or _PYTHON_FRAME.match(lines[i]) for i in indexes):
-        return _python_chain(transcript, indexes)[::-1] or [Link(None, [])]
+        return _python_chain(transcript, indexes)[::-1] or [_Raised(None, [])]
     starts = [at for at, index in enumerate(indexes) if at and CAUSED_BY.match(lines[index])]
     links = []
     for start, stop in zip([0, *starts], [*starts, len(indexes)], strict=True):
         part = indexes[start:stop]
         cause = next((index for index in part if transcript.kind(index) is Kind.ERROR), None)
-        links.append(Link(cause, [i for i in part if transcript.kind(i) is Kind.FRAME]))
+        links.append(_Raised(cause, [i for i in part if transcript.kind(i) is Kind.FRAME]))
     return links[::-1]
 
 
@@ -231,8 +231,8 @@ def _side_traces(transcript: Transcript, indexes: Sequence[int]) -> list[int]:
     return found
 
 
-def _python_chain(transcript: Transcript, indexes: Sequence[int]) -> list[Link]:
-    links: list[Link] = []
+def _python_chain(transcript: Transcript, indexes: Sequence[int]) -> list[_Raised]:
+    links: list[_Raised] = []
     frames: list[int] = []
     innermost = None
     margin = None  # The indent of the frames, while in a traceback.
@@ -242,6 +242,6 @@ def _python_chain(transcript: Transcript, indexes: Sequence[int]) -> list[Link]:
             if transcript.kind(index) is Kind.FRAME:
                 frames.append(index)
         elif margin is not None and transcript.indent(index) < margin:
-            links.append(Link(index, frames[::-1], innermost))
+            links.append(_Raised(index, frames[::-1], innermost))
             frames, margin = [], None
-    return links if margin is None else [*links, Link(None, frames[::-1])]
+    return links if margin is None else [*links, _Raised(None, frames[::-1])]

@@ -21,7 +21,7 @@ from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import TRACEBACK
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.problem import (
-    Problem,
+    RunProblem,
     find_rule,
     find_rule_at_end,
     is_cosmetic,
@@ -55,7 +55,7 @@ _UNRELATED = (Kind.BLANK, Kind.PROGRESS)
 _QUOTED = (Kind.FRAME, Kind.SOURCE, Kind.VALUE)
 
 
-def find_problems(transcript: Transcript, parts: Iterable[range]) -> Iterator[Problem]:
+def find_problems(transcript: Transcript, parts: Iterable[range]) -> Iterator[RunProblem]:
     digested: Counter[object] = Counter()
     wordings: dict[object, set[bytes]] = defaultdict(set)
     for part in parts:
@@ -82,7 +82,7 @@ def find_problems(transcript: Transcript, parts: Iterable[range]) -> Iterator[Pr
             yield _weighed(transcript, problem)
 
 
-def surest_problems(transcript: Transcript, printed: range, title: int) -> list[Problem]:
+def surest_problems(transcript: Transcript, printed: range, title: int) -> list[RunProblem]:
     """The likeliest reasons in what a failed test printed, each under that test's title."""
     found = sorted(find_problems(transcript, [printed]), key=lambda problem: -problem.weight)
     span = range(min(title, printed.start), max(title + 1, printed.stop))
@@ -93,7 +93,7 @@ def surest_problems(transcript: Transcript, printed: range, title: int) -> list[
     ]
 
 
-def _digested(transcript: Transcript, block: range) -> Problem:
+def _digested(transcript: Transcript, block: range) -> RunProblem:
     lines, head = transcript.lines, block.start
     if TRACEBACK.match(lines[head]):
         return digest(transcript, block)
@@ -104,10 +104,10 @@ def _digested(transcript: Transcript, block: range) -> Problem:
     return digest(transcript, block, title=[head], cause=None if traced else head)
 
 
-def _skimmed(transcript: Transcript, block: range) -> Problem:
+def _skimmed(transcript: Transcript, block: range) -> RunProblem:
     cause = next((i for i in block if transcript.kind(i) is Kind.ERROR), block.start)
     placed = leading_place(transcript.lines[block.start])
-    return Problem(
+    return RunProblem(
         message=transcript.lines[cause].strip(),
         span=block,
         core=sorted({block.start, cause}),
@@ -115,7 +115,7 @@ def _skimmed(transcript: Transcript, block: range) -> Problem:
     )
 
 
-def _weighed(transcript: Transcript, problem: Problem) -> Problem:
+def _weighed(transcript: Transcript, problem: RunProblem) -> RunProblem:
     head = problem.span.start
     text, kind = transcript.lines[head], transcript.kind(head)
     placed = leading_place(text)
@@ -146,7 +146,7 @@ def _weighed(transcript: Transcript, problem: Problem) -> Problem:
     return problem
 
 
-def _with_surroundings(transcript: Transcript, problem: Problem, floor: int) -> Problem:
+def _with_surroundings(transcript: Transcript, problem: RunProblem, floor: int) -> RunProblem:
     """Adds what the lines above, as far as `floor`, say of it: its test, its file, its source."""
     head = problem.span.start
     lines, text = transcript.lines, transcript.lines[head]
@@ -159,7 +159,11 @@ def _with_surroundings(transcript: Transcript, problem: Problem, floor: int) -> 
             core=[file, *problem.core],
             place=row_place(text, named_file(lines[file]) or ""),
         )
-    core, place, foreign = set(problem.core), problem.place, _anothers(transcript, problem)
+    core, place, foreign = (
+        set(problem.core),
+        problem.place,
+        _kinds_of_earlier_report(transcript, problem),
+    )
     lead = [i for i in _lead(transcript, head, floor) if transcript.kind(i) not in foreign]
     if is_bare(text):
         # `FAILED` is about the line above it, and `1) Failure:` about the line below.
@@ -180,7 +184,7 @@ def _with_surroundings(transcript: Transcript, problem: Problem, floor: int) -> 
     )
 
 
-def with_its_file(transcript: Transcript, problem: Problem) -> Problem:
+def with_its_file(transcript: Transcript, problem: RunProblem) -> RunProblem:
     """A row far below its file's name carries that name: a gap between them could hide another."""
     if not problem.place or len(problem.core) < 2:
         return problem
@@ -212,7 +216,7 @@ def _lead(transcript: Transcript, head: int, floor: int) -> list[int]:
     return lead[:_LEAD_LINES]
 
 
-def _anothers(transcript: Transcript, problem: Problem) -> tuple[Kind, ...]:
+def _kinds_of_earlier_report(transcript: Transcript, problem: RunProblem) -> tuple[Kind, ...]:
     """The kinds of line that, just above it, are the end of the report before it."""
     head = problem.span.start
     if head and not transcript.lines[head - 1]:

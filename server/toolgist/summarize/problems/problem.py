@@ -11,7 +11,7 @@ from toolgist.summarize.problems.weights import W, Weight
 from toolgist_protocol import Severity
 
 __all__ = [
-    "Problem",
+    "RunProblem",
     "diagnostic_weight",
     "distinct",
     "find_rule",
@@ -39,7 +39,7 @@ _GRAVE_WORDS = re.compile(
 
 
 @define(kw_only=True, eq=False)
-class Problem:
+class RunProblem:
     """Its lines are indexes into a transcript, in three ranks."""
 
     message: str
@@ -76,9 +76,9 @@ class Problem:
         self.factors += factors
 
 
-def distinct(problems: Iterable[Problem]) -> list[Problem]:
+def distinct(problems: Iterable[RunProblem]) -> list[RunProblem]:
     """Drops the diagnostics that a build lists again at its end, or prints for each target."""
-    first: dict[object, Problem] = {}
+    first: dict[object, RunProblem] = {}
     for problem in problems:
         # A program's own message is a new event each time.
         is_diagnostic = problem.verbatim and problem.place and problem.place.line
@@ -105,7 +105,7 @@ def is_cosmetic(rule: str, message: str) -> bool:
 
 def is_grave(rule: str | None, message: str) -> bool:
     """Whether the code would not even run."""
-    return bool((rule and _GRAVE_CODE.match(rule)) or _GRAVE_WORDS.search(message))
+    return bool(_GRAVE_CODE.match(rule or "") or _GRAVE_WORDS.search(f"{rule} {message}"))
 
 
 def diagnostic_weight(rule: str | None, message: str, *, warns: bool) -> tuple[Weight]:

@@ -55,18 +55,11 @@ class W:
     IN_PRINTED_LOG = Weight(0.6)
     IN_OTHER_STEP = Weight(0.3)
     ALSO_WHEN_PASSING = Weight(0.3)
-    ASIDE = Weight(0.5)
     NEW_SINCE_LAST_RUN = Weight(1.5)
 
-    # How it compares with the others. The last four apply once for each better cause.
-    LONE_RULE = Weight(1.06)
-    FREQUENT = Weight(0.87)
-    FREQUENT_AND_VAGUE = Weight(0.5)
-    FEW_NEW_WORDS = Weight(0.5)
+    # Once for each similar cause that precedes it.
     SIMILAR_CAUSE = Weight(0.85)
     ONE_OF_MANY_SIMILAR = Weight(0.7)
-    SAME_TYPE_OR_FILE = Weight(0.92)
-    RANK = Weight(0.975)
 
     # Thresholds: to explain a failure, to be a finding, and (of the best score) to be shown.
     STRONG = 0.7
@@ -85,7 +78,6 @@ class W:
     DETAIL = 0.4
     OTHER_TEST = 0.4
     PRINTED = 0.3
-    BESIDE = 0.3
     FURTHER_NAMES = 0.3
     OTHER_ERROR = 0.1
     NEXT_LINE = 0.95

@@ -12,19 +12,18 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import ASSERTION
 from toolgist.summarize.problems.find import MAX_ALIKE, with_its_file
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.segment import is_bare
 from toolgist.summarize.problems.weights import W
-from toolgist.summarize.runs.group import Cause
-from toolgist.summarize.runs.reading import Reading
+from toolgist.summarize.runs.causes import Cause
+from toolgist.summarize.runs.reading import RunReading
 from toolgist.text.clip import clip
 from toolgist.text.prefix import shared_prefix
 
-__all__ = ["asides", "problem_evidence"]
+__all__ = ["problem_evidence"]
 
 _TALLY_SECTION, _NEW_SECTION = -2, -1
 _FEW_CAUSES = 4
-_SUPPORT_AMONG_MANY = 3
 _NAMED_CAUSES = 10
 _FULL_LIST_CHARS, _LONG_LIST_CHARS, _SHORT_LIST_CHARS = 185, 110, 50
 _PRINTED_LINES = 30
@@ -42,7 +41,7 @@ _FURTHER_LISTS, _OTHER_ERRORS = 4, 8
 
 
 def problem_evidence(
-    transcript: Transcript, reading: Reading, ranked: Sequence[Cause], new: Set[Problem]
+    transcript: Transcript, reading: RunReading, ranked: Sequence[Cause], new: Set[RunProblem]
 ) -> Iterator[Evidence]:
     warnings_are_asides = reading.has_strong_problem or not reading.failed
     shown: set[str] = set()
@@ -52,8 +51,6 @@ def problem_evidence(
             problem, list_chars = evolve(problem, support=(), detail=()), 0
         elif len(ranked) > _FEW_CAUSES and not problem.name:
             list_chars = _SHORT_LIST_CHARS
-        if not reading.job:
-            problem = _trimmed(problem, nth, len(ranked), reading.failed)
         section = _NEW_SECTION if cause.problem in new else 0
         core, *more = _quoted(transcript, problem, section, shown)
         yield from (core, *more)
@@ -62,7 +59,7 @@ def problem_evidence(
             score = max(cause.score, ranked[0].score * W.NAME) * W.SPARE_LINE**nth
             yield Evidence([_naming_row(transcript, problem)], score, section)
         yield from _counts(transcript, cause, problem, core, list_chars)
-        yield from _other_members(transcript, cause, core, in_full=bool(reading.job))
+        yield from _other_members(transcript, cause, core, in_full=reading.scope.policy.is_thorough)
         yield from _other_values(transcript, cause, core)
         if problem.name and nth < _FEW_CAUSES:
             yield from _printed(transcript, cause.problem, core, shown)
@@ -70,33 +67,12 @@ def problem_evidence(
         yield from _tally(reading)
 
 
-def asides(transcript: Transcript, reading: Reading, causes: Sequence[Cause]) -> Iterator[Evidence]:
-    """Only the core of each. In a plain success, a lone guess is no more than any other line."""
-    for cause in causes if reading.failed else causes[:1]:
-        problem = evolve(with_its_file(transcript, cause.problem), support=(), detail=())
-        if reading.failed or reading.reports or len(cause.problems) > 1 or cause.unshown:
-            yield (core := next(_quoted(transcript, problem, 0, set())))
-            yield from _counts(transcript, cause, problem, core, 0)
-
-
 def _under(core: Evidence, rows: Sequence[Row], share: float) -> Evidence:
     return Evidence(rows, core.score * share, core.section, core)
 
 
-def _trimmed(problem: Problem, nth: int, causes: int, failed: bool) -> Problem:
-    """The more causes there are, the less of each."""
-    if causes > _FEW_CAUSES and problem.name:
-        problem = evolve(problem, support=problem.support[:_SUPPORT_AMONG_MANY])
-    if nth >= _FEW_CAUSES:
-        return evolve(problem, support=() if problem.rule else problem.support, detail=())
-    detail_lines = 0 if not failed else 2 if causes > 2 else 4
-    if problem.titled and failed:  # With no family to pick out its values, any line may be one.
-        detail_lines += 3
-    return evolve(problem, detail=problem.detail[:detail_lines])
-
-
 def _quoted(
-    transcript: Transcript, problem: Problem, section: int, shown: set[str]
+    transcript: Transcript, problem: RunProblem, section: int, shown: set[str]
 ) -> Iterator[Evidence]:
     """Its core first. `shown` collects the long lines offered so far, so that none comes twice."""
     quote = _quoter(transcript, [*problem.core, *problem.support, *problem.detail])
@@ -143,7 +119,7 @@ def _other_values(transcript: Transcript, cause: Cause, core: Evidence) -> Itera
 
 
 def _printed(
-    transcript: Transcript, problem: Problem, core: Evidence, shown: set[str]
+    transcript: Transcript, problem: RunProblem, core: Evidence, shown: set[str]
 ) -> Iterator[Evidence]:
     """What a failed test printed, last first, and what else in its report is alarming."""
     hinted, kind = transcript.hinted(problem.span), transcript.kind
@@ -163,12 +139,12 @@ def _printed(
                 uses[shape] += 1
 
 
-def _title_row(transcript: Transcript, problem: Problem) -> Row:
+def _title_row(transcript: Transcript, problem: RunProblem) -> Row:
     row = transcript.row(problem.core[0])
     return Row(problem.title, row.line) if problem.title else row
 
 
-def _naming_row(transcript: Transcript, problem: Problem) -> Row:
+def _naming_row(transcript: Transcript, problem: RunProblem) -> Row:
     """Some runners name a test below what it printed."""
     naming = (i for i in problem.core if problem.name and problem.name in transcript.lines[i])
     index = None if problem.title else next(naming, None)
@@ -176,7 +152,7 @@ def _naming_row(transcript: Transcript, problem: Problem) -> Row:
 
 
 def _counts(
-    transcript: Transcript, cause: Cause, shown: Problem, core: Evidence, list_chars: int
+    transcript: Transcript, cause: Cause, shown: RunProblem, core: Evidence, list_chars: int
 ) -> Iterator[Evidence]:
     """Below `shown`, how many it stands for, and their names or places: first `list_chars`."""
     at_least = "" if transcript.output.complete else "at least "
@@ -187,7 +163,7 @@ def _counts(
     if cause.unshown:
         at_least = "at least " if cause.similar >= MAX_ALIKE and not shown.verbatim else at_least
         listed, more = _listed(shown, _varied(shown, cause.unshown), list_chars)
-        unlisted += more * bool(shown.name)
+        unlisted += more if shown.name else []
         notes = notes if len(others) > 1 and shown.severity == "error" else []
         notes.append(f"[{at_least}{cause.similar} of this kind{listed and '; also '}{listed}]")
     last = transcript.row(max([*shown.core, *shown.support]), labelled=False)
@@ -226,9 +202,9 @@ def _other_members(
             yield _under(core, [row], share * W.NEXT_LINE ** turns[row.text[:3]])
 
 
-def _varied(first: Problem, others: Sequence[Problem]) -> list[Problem]:
+def _varied(first: RunProblem, others: Sequence[RunProblem]) -> list[RunProblem]:
     """Each name or place once: those of other files or classes, other tests, other parameters."""
-    by_label: dict[str, Problem] = {}
+    by_label: dict[str, RunProblem] = {}
     for problem in (first, *others[:_MAX_LISTED]):
         by_label.setdefault(_label(problem), problem)
     seen: set[str] = set()
@@ -241,7 +217,9 @@ def _varied(first: Problem, others: Sequence[Problem]) -> list[Problem]:
     return sorted((p for p in ranks if p is not first and _label(p)), key=ranks.__getitem__)
 
 
-def _listed(first: Problem, others: list[Problem], limit: int) -> tuple[str, list[Problem]]:
+def _listed(
+    first: RunProblem, others: list[RunProblem], limit: int
+) -> tuple[str, list[RunProblem]]:
     """About `limit` characters of their names or places, and those that are left."""
     listed: list[str] = []
     for before, label in pairwise(map(_label, [first, *others] if limit else ())):
@@ -261,14 +239,14 @@ def _shortened(label: str, before: str) -> str:
     return label
 
 
-def _label(problem: Problem) -> str:
+def _label(problem: RunProblem) -> str:
     if problem.name or problem.place:
         return problem.name or str(problem.place)
     quoted = _QUOTED.search(problem.message) if problem.verbatim else None
     return quoted[0] if quoted else ""
 
 
-def _tally(reading: Reading) -> Iterator[Evidence]:
+def _tally(reading: RunReading) -> Iterator[Evidence]:
     """The shape of a long list of diagnostics: which rules, and which files."""
     listed = [p for p in reading.known or reading.guesses if p.place and not p.name]
     errors = [problem for problem in listed if problem.severity == "error"]

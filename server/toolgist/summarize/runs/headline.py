@@ -9,11 +9,10 @@ from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.kinds import Kind, counts_failures
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.find import MAX_ALIKE
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
-from toolgist.summarize.runs.group import Cause
-from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.scope import STEP_TITLE_CHARS, Job
+from toolgist.summarize.runs.causes import Cause
+from toolgist.summarize.runs.reading import RunReading
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 
@@ -32,13 +31,13 @@ _RUN_TIME = re.compile(
 
 
 def headline_for(
-    subject: Subject, transcript: Transcript, reading: Reading, ranked: Sequence[Cause]
+    subject: Subject, transcript: Transcript, reading: RunReading, ranked: Sequence[Cause]
 ) -> str:
     failing = [report for report in reading.reports if report.failing]
     # A wrapper's word adds nothing to that of the tool which it ran.
     causes = [report for report in failing if report.problems or report.run]
     tests = [report for report in reading.reports if report.run]
-    if reading.job and (step := _failed_step(reading.job)):
+    if step := reading.scope.title:
         return f"{step}; {_joined(causes)}" if causes else step
     if failing:
         return _joined(causes or failing)
@@ -67,10 +66,10 @@ def headline_for(
     return message if subject.failed else f"{lines}, among them: {message}"
 
 
-def inline_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Cause]) -> list[str]:
-    own = [e for e in ranked if any(e.problem.span.start in part for part in reading.parts)]
+def inline_lines(transcript: Transcript, reading: RunReading, ranked: Sequence[Cause]) -> list[str]:
+    own = [cause for cause in ranked if reading.scope.holds(cause.problem.span.start)]
     told = [_described(problem) for problem in _foremost(own)[:2]]
-    last = next(transcript.meaningful(reading.parts[-1][::-1]), None)
+    last = next(transcript.meaningful(reading.scope.parts[-1][::-1]), None)
     if last is not None and not (told and transcript.kind(last) in (Kind.FRAME, Kind.LIBRARY)):
         text = tidy(transcript.lines[last]).strip()
         if not any(text in line for line in told):
@@ -78,7 +77,7 @@ def inline_lines(transcript: Transcript, reading: Reading, ranked: Sequence[Caus
     return told[:2]
 
 
-def _foremost(ranked: Sequence[Cause]) -> list[Problem]:
+def _foremost(ranked: Sequence[Cause]) -> list[RunProblem]:
     """Of problems that are about as likely, the first in the output often caused the others."""
     best = ranked[0].score if ranked else 0
     alike = [cause.problem for cause in ranked if cause.score >= W.AS_LIKELY * best]
@@ -88,7 +87,7 @@ def _foremost(ranked: Sequence[Cause]) -> list[Problem]:
     return [*sorted(alike, key=lambda problem: problem.span.start), *lesser]
 
 
-def _described(problem: Problem) -> str:
+def _described(problem: RunProblem) -> str:
     message, place = tidy(problem.message).lstrip("│# "), problem.place
     # A place at the end of a long path would leave no room for the message.
     name = place.path.replace("\\", "/").rpartition("/")[2] if place else ""
@@ -112,16 +111,7 @@ def _run_time(transcript: Transcript, tests: Sequence[Report]) -> str:
     return f" ({times[0][1][1].replace(' ', '')})" if len(times) == 1 else ""
 
 
-def _failed_step(job: Job) -> str:
-    titles = [": ".join(filter(None, (step.name, step.title))) for step in job.failed]
-    titles = [title for title in titles if title]
-    ends = dict.fromkeys(titles[:1] + titles[-1:])
-    named = "; ".join(clip(title, STEP_TITLE_CHARS) for title in ends)
-    more = f" (and {len(titles) - 2} more)" if len(titles) > 2 else ""
-    return f"Failed step{'s' * (len(titles) > 1)}: {named}{more}" if titles else ""
-
-
-def _lint_total(transcript: Transcript, problems: Sequence[Problem]) -> str:
+def _lint_total(transcript: Transcript, problems: Sequence[RunProblem]) -> str:
     paths = [problem.place.path for problem in problems if problem.place and problem.rule]
     uncited = any(problem.place and not problem.rule for problem in problems)
     exact = transcript.output.complete and not uncited and len(problems) < MAX_ALIKE
@@ -132,11 +122,13 @@ def _lint_total(transcript: Transcript, problems: Sequence[Problem]) -> str:
     return total if exact else f"at least {total}"
 
 
-def _overall_total(transcript: Transcript, reading: Reading) -> str:
+def _overall_total(transcript: Transcript, reading: RunReading) -> str:
     """The tool's own count, unless it may be one suite's of many or belies the verdict."""
     for index in reading.totals[:1]:
         text = transcript.lines[index]
-        closes = reading.parts[-1].stop - index <= _CLOSING_LINES and transcript.uses(index) <= 2
+        closes = (
+            reading.scope.parts[-1].stop - index <= _CLOSING_LINES and transcript.uses(index) <= 2
+        )
         if closes and len(text.split()) > 3 and (counts_failures(text) or not reading.failed):
             return tidy(text).strip("=- ")
     return ""

@@ -8,8 +8,8 @@ from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import quotes_source
-from toolgist.summarize.runs.group import Cause
-from toolgist.summarize.runs.reading import Reading
+from toolgist.summarize.runs.causes import Cause
+from toolgist.summarize.runs.reading import RunReading
 from toolgist.text.stamps import unstamped
 
 __all__ = ["Noise"]
@@ -37,32 +37,27 @@ _FEW_COPIES, _MANY_COPIES = 4, 20
 class Noise:
     """Holds output line numbers, for `Summary.noise`. A line is judged when it is asked about."""
 
-    def __init__(
-        self,
-        transcript: Transcript,
-        reading: Reading,
-        causes: Sequence[Cause],
-        main: Sequence[Cause],
-    ) -> None:
+    def __init__(self, transcript: Transcript, reading: RunReading, main: Sequence[Cause]) -> None:
         self._transcript, self._reading = transcript, reading
+        self._is_thorough = reading.scope.policy.is_thorough
         # A few tests may be run for what they print, but a whole suite is run for its verdict.
         passed = sum(report.data.get("passed", 0) for report in reading.reports)
         # So may a script, and then its crash does not make the rest worthless.
-        is_script = not (reading.reports or reading.job or reading.is_lint)
+        is_script = not (reading.reports or reading.scope.title or reading.is_lint)
         is_short_script = is_script and transcript.output.total_chars <= _SHORT_SCRIPT_CHARS
         has_cause = reading.has_strong_problem and not is_short_script
         self._has_answer = has_cause if reading.failed else passed >= _SUITE_TESTS
         self._runs = [report.run for report in reading.reports if report.accounted]
         self._quoted = {index for cause in main for index in cause.problem.span}
-        repeats = [p for cause in causes for p in (*cause.problems[1:], *cause.unshown)]
+        repeats = [p for cause in main for p in (*cause.problems[1:], *cause.unshown)]
         repeats += [problem for problem in reading.dismissed if problem.verbatim]
         self._repeats = {index for problem in repeats for index in (*problem.span, *problem.core)}
         self._names = {problem.name for problem in reading.known[:_NAMES] if problem.name}
         indexes = range(len(transcript.lines))
         self._ends = [*indexes[:_END_LINES], *indexes[_END_LINES:][-_END_LINES:]]
-        # A CI job's lines come behind stamps, so `other_lines` offers them all, without.
+        # The packer would fill the room with stamps, so `other_lines` offers such lines without.
         last = transcript.output.lines[-1] if reading.reports else ""
-        is_stamped = reading.job or unstamped(last) != last
+        is_stamped = reading.scope.title or unstamped(last) != last
         self._near_an_end: dict[object, int] = {
             transcript.output.numbers[index]: index for index in self._ends if not is_stamped
         }
@@ -90,17 +85,17 @@ class Noise:
         is_quoted, is_common = index in self._quoted, transcript.uses(index) >= _MANY_USES
         if index in self._repeats and not is_quoted:
             return "a repeat of a problem that is counted"
-        is_routine = is_common and (not reading.job or transcript.is_routine(index))
+        is_routine = is_common and (not self._is_thorough or transcript.is_routine(index))
         if self._has_answer and is_routine and not is_quoted:
             return "one of many like lines, where the answer is elsewhere"
-        kind = transcript.kind(index - quotes_source(transcript, index))
+        kind = transcript.kind(index - 1 if quotes_source(transcript, index) else index)
         points = is_quoted and "^" in text and transcript.kind(index - 1) is Kind.SOURCE
         # A lone debugging line was put there to be read.
         if kind in _REASONS and not points and (is_common or kind is not Kind.DEBUG):
             return _REASONS[kind]
-        if self._has_answer and in_library(text) and not reading.job:
+        if self._has_answer and in_library(text) and not self._is_thorough:
             return "about a library's code"
-        if is_quoted or (reading.job and reading.explained):
+        if is_quoted or (self._is_thorough and reading.explained):
             return ""
         if self._has_answer and kind in (Kind.SOURCE, Kind.FRAME):
             return "the code or the trace of a lesser problem"
@@ -113,7 +108,9 @@ class Noise:
                 return "the title of passing tests"
         copies = self._copies.get(self._key(index), [index])
         if self._has_answer:
-            is_repeat = index != copies[-1] or (len(copies) >= _FEW_COPIES and not reading.job)
+            is_repeat = index != copies[-1] or (
+                len(copies) >= _FEW_COPIES and not self._is_thorough
+            )
         else:  # In a tree or a document, a line may well stand in several places.
             is_many = reading.failed or len(copies) >= _MANY_COPIES
             is_repeat = is_many and index != copies[-1] and len(text) > _SHORT_CHARS

@@ -12,14 +12,12 @@ from toolgist.summarize.families.report import Report
 from toolgist.summarize.lines.kinds import Kind, counts_failures
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.find import find_problems
-from toolgist.summarize.problems.problem import Problem, distinct
+from toolgist.summarize.problems.problem import RunProblem, distinct
 from toolgist.summarize.problems.weights import W, Weight
-from toolgist.summarize.runs.scope import Job, Step, read_job
+from toolgist.summarize.runs.scope import JobStep, Scope
 
-__all__ = ["Reading", "read_output"]
+__all__ = ["RunReading", "read_output"]
 
-_STOPPED_CODES = (124, *range(129, 160))
-"""That of `timeout`, and those by which a shell reports a signal."""
 _NAMES_A_LOG = re.compile(r"log|\.(?:out|err|txt)\b")
 _PRINTS_LOGS = re.compile(r"(?:Run )?(?:sudo )?(?:cat|tail|journalctl|dmesg|.{0,60}\blogs)\b")
 _SIGN_OFF_LINES = 3
@@ -32,24 +30,22 @@ _TOTALS_HINTS = 1000
 _MAX_TOTALS = 4
 
 
-class Reading(NamedTuple):
+class RunReading(NamedTuple):
     failed: bool
     """The command failed, or its output tells of a run that did, as after `| tail`."""
-    job: Job | None
-    parts: Sequence[range]
-    """The lines that were read: the failed steps of a job, otherwise all."""
+    scope: Scope
     reports: Sequence[Report]
     explained: bool
     """A family knows why it failed."""
     unfinished: bool
     """It was stopped, so its last lines say what it was doing."""
-    known: Sequence[Problem]
+    known: Sequence[RunProblem]
     """What the families found."""
     known_texts: frozenset[str]
     """The lines of those problems, stripped."""
-    guesses: Sequence[Problem]
+    guesses: Sequence[RunProblem]
     """What their wording alone marks as problems, in the other lines."""
-    dismissed: Sequence[Problem]
+    dismissed: Sequence[RunProblem]
     """Guesses that were dropped at once, each with its reason."""
     totals: Sequence[int]
     """Lines with counts, where no family gave any; the most useful first."""
@@ -63,7 +59,7 @@ class Reading(NamedTuple):
         return _is_lint(self.guesses)
 
     @property
-    def reported(self) -> list[Problem]:
+    def reported(self) -> list[RunProblem]:
         """The problems that are sure enough for an editor to list, errors first."""
         guesses = self.guesses if self.failed and not self.explained else ()
         sure = (problem for problem in guesses if problem.weight >= W.SURE or problem.rule)
@@ -78,10 +74,10 @@ class Reading(NamedTuple):
     @property
     def recognised(self) -> bool:
         """Whether the headline tells more of the run than its first lines would."""
-        if self.job or any(report.failing or report.run for report in self.reports):
+        if self.scope.title or any(report.failing or report.run for report in self.reports):
             return True
         # A build's warnings are not the news if a program has run since.
-        ran_on = self.known and self.parts[-1].stop - self.read_until > _SIGN_OFF_LINES
+        ran_on = self.known and self.scope.parts[-1].stop - self.read_until > _SIGN_OFF_LINES
         return bool(self.reports) and not (self.failed or ran_on)
 
     @property
@@ -92,16 +88,14 @@ class Reading(NamedTuple):
         return max(self.reports, key=precedence, default=None)
 
 
-def read_output(subject: Subject, transcript: Transcript, *, shows_file: bool) -> Reading:
-    lines, job = transcript.lines, read_job(transcript)
-    parts = [step.body for step in job.failed if step.body] if job else []
-    parts = parts or [range(len(lines))]
-    reports = [r for part in parts if job or not shows_file for r in _reports(transcript, part)]
-    failed = subject.failed or bool(job) or any(report.failing for report in reports)
+def read_output(subject: Subject, transcript: Transcript, scope: Scope) -> RunReading:
+    lines, parts, shows_file = transcript.lines, scope.parts, scope.is_file
+    reports = [r for part in parts if not shows_file for r in _reports(transcript, part)]
+    failed = scope.failed or any(report.failing for report in reports)
     if not (failed or reports or shows_file):  # Some runners exit with 0 whatever they count.
         failed = any(counts_failures(lines[i]) for i in _totals(transcript, parts, False))
     causes = [report for report in reports if report.failing and (report.problems or report.run)]
-    unfinished = job.stopped if job else _was_stopped(subject)
+    unfinished = scope.stopped
     explained = any(r.problems for r in causes) and all(r.accounted for r in causes)
     if explained and subject.status == "failed" and any(report.run for report in causes):
         unfinished = False  # Some runners exit with the number of failures.
@@ -110,8 +104,8 @@ def read_output(subject: Subject, transcript: Transcript, *, shows_file: bool) -
     known = distinct(problem for report in reports for problem in report.problems)
     known_texts = frozenset(lines[index].strip() for problem in known for index in problem.span)
     # Source code is full of the words of failure.
-    is_source = shows_file and not job and not _NAMES_A_LOG.search(subject.command)
-    found = [] if is_source else _guesses(transcript, job, parts, reports, failed and not explained)
+    is_source = shows_file and not _NAMES_A_LOG.search(subject.command)
+    found = [] if is_source else _guesses(transcript, scope, reports, failed and not explained)
     for guess in distinct(found):
         # Once every failure is known, a new title above known lines does not make a new one.
         core = guess.core[1:] if explained and guess.core[1:] else guess.core
@@ -120,13 +114,12 @@ def read_output(subject: Subject, transcript: Transcript, *, shows_file: bool) -
     guesses = [guess for guess in found if not guess.dropped]
 
     totals = []
-    if job or not (shows_file or (explained if failed else reports)):
+    if scope.policy.is_thorough or not (shows_file or (explained if failed else reports)):
         totals = _totals(transcript, parts, failed, of_a_linter=_is_lint(guesses))
         totals = [index for index in totals if lines[index].strip() not in known_texts]
-    return Reading(
+    return RunReading(
         failed=failed,
-        job=job,
-        parts=parts,
+        scope=scope,
         reports=reports,
         explained=explained,
         unfinished=unfinished,
@@ -139,25 +132,21 @@ def read_output(subject: Subject, transcript: Transcript, *, shows_file: bool) -
 
 
 def _guesses(
-    transcript: Transcript,
-    job: Job | None,
-    parts: Sequence[range],
-    reports: Sequence[Report],
-    unexplained: bool,
-) -> list[Problem]:
+    transcript: Transcript, scope: Scope, reports: Sequence[Report], unexplained: bool
+) -> list[RunProblem]:
+    parts, is_thorough = scope.parts, scope.policy.is_thorough
     taken = [problem.span for report in reports for problem in report.problems]
     for report in reports:
         if report.accounted and report.run and not unexplained:
-            # A step may run other commands before its tests, which often print no opening line.
-            first = report.problems[0].span.start if job and report.problems else None
+            # Other commands may have run before the tests, which often print no opening line.
+            first = report.problems[0].span.start if is_thorough and report.problems else None
             taken.append(range(first or report.run.start, report.run.stop))
     end = parts[-1].stop
-    far = W.FAR_FROM_STEP_END if job else W.FAR_FROM_END
-    found = _found(transcript, _without(parts, taken), end, far)
+    found = _found(transcript, _without(parts, taken), end, scope.policy.far)
 
     # When every test passed, a threshold or a hook may still fail the run, and says so at its end.
     runs = [r.run if r.failing else r.run[:-_RUN_END_LINES] for r in reports if r.accounted]
-    is_lint = _is_lint(found) and not job
+    is_lint = _is_lint(found) and not is_thorough
     is_known = not unexplained and any(report.failing for report in reports)
     for problem in found:
         if any(problem.span.start in run for run in runs):
@@ -165,26 +154,26 @@ def _guesses(
         # Between a linter's findings, alarming words are mostly in the code that it quotes.
         if is_lint and not problem.place and problem.span.stop < end - 5:
             problem.scale(W.AMONG_FINDINGS)
-        if is_known and not job and problem.weight < W.STRONG:
+        if is_known and not is_thorough and problem.weight < W.STRONG:
             problem.dropped = "reading: a weak guess, where a family knows the cause"
         elif is_known:
             problem.scale(W.BESIDE_KNOWN_CAUSE)
-    if not job:
-        return found
 
     is_thin = sum(map(len, parts)) <= _THIN_STEP_LINES and not any(p.place for p in found)
     if not taken and (is_thin or not any(problem.weight >= W.STRONG for problem in found)):
         # The failed step only checks on earlier ones, or says too little.
-        found += _in_other_steps(transcript, job.others, end)
+        found += _in_other_steps(transcript, scope.others, end)
     elif unexplained or any(report.run for report in reports):
         # A service's log may explain a test, but not a compiler.
-        later = (step for step in job.others if step.start >= parts[0].stop)
+        later = (step for step in scope.others if step.start >= parts[0].stop)
         found += _in_other_steps(transcript, [s for s in later if _PRINTS_LOGS.match(s.title)], end)
     return found
 
 
-def _in_other_steps(transcript: Transcript, steps: Sequence[Step], end: int) -> Iterator[Problem]:
-    """Each under its step's title, so that none passes for the failed step's."""
+def _in_other_steps(
+    transcript: Transcript, steps: Sequence[JobStep], end: int
+) -> Iterator[RunProblem]:
+    """Each problem stands under its step's title, so that none passes for the failed step's."""
     starts = [step.start for step in steps]
     for problem in _found(transcript, [step.body for step in steps], end, W.FAR_FROM_END):
         step = steps[bisect(starts, problem.span.start) - 1]
@@ -196,7 +185,9 @@ def _in_other_steps(transcript: Transcript, steps: Sequence[Step], end: int) -> 
         yield problem
 
 
-def _found(transcript: Transcript, parts: Iterable[range], end: int, far: Weight) -> list[Problem]:
+def _found(
+    transcript: Transcript, parts: Iterable[range], end: int, far: Weight
+) -> list[RunProblem]:
     """A command that went on long after an error has probably survived it."""
     found = list(find_problems(transcript, parts))
     for problem in found:
@@ -205,7 +196,7 @@ def _found(transcript: Transcript, parts: Iterable[range], end: int, far: Weight
     return found
 
 
-def _is_lint(problems: Sequence[Problem]) -> bool:
+def _is_lint(problems: Sequence[RunProblem]) -> bool:
     return sum(bool(problem.rule) for problem in problems) >= _LINT_PROBLEMS
 
 
@@ -222,13 +213,8 @@ def _without(parts: Sequence[range], taken: Iterable[range]) -> Iterator[range]:
             yield range(start, part.stop)
 
 
-def _was_stopped(subject: Subject) -> bool:
-    killed = (subject.exit_code or 0) < 0 or subject.exit_code in _STOPPED_CODES
-    return subject.failed and (killed or subject.status != "failed")
-
-
 def _reports(transcript: Transcript, part: range) -> Iterator[Report]:
-    """Less those that only found what an earlier family's failing test printed."""
+    """A family's report is left out if it only found what an earlier one's failing test printed."""
     quoted: set[int] = set()
     for report in read_reports(transcript, part):
         if not report.problems or any(p.span.start not in quoted for p in report.problems):

@@ -9,7 +9,7 @@ from toolgist.core.subject import EarlierRuns, Subject
 from toolgist.summarize.lines.prefixes import peel
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.weights import W
-from toolgist.summarize.runs.reading import Reading
+from toolgist.summarize.runs.reading import RunReading
 from toolgist_protocol import Finding
 
 __all__ = ["Progress", "compare", "sink_usual_guesses"]
@@ -32,7 +32,7 @@ class Progress(NamedTuple):
 
 
 def compare(
-    earlier: EarlierRuns | None, now: Sequence[Finding], reading: Reading
+    earlier: EarlierRuns | None, now: Sequence[Finding], reading: RunReading
 ) -> Progress | None:
     """`None` where there is nothing to compare, or too little is known for counts to be true."""
     if not earlier or earlier.last_findings is None:
@@ -49,7 +49,7 @@ def compare(
     if earlier.last_failed and not before:
         return None
     # Guesses that have nothing in common with the last run's say nothing about progress.
-    if reading.failed and not still and (reading.job or not reading.explained):
+    if reading.failed and not still and (reading.scope.title or not reading.explained):
         return None
     tests_ran = any(report.run for report in reading.reports) or not any(f.name for f in before)
     complete = reading.explained and not any(report.stopped_early for report in reading.reports)
@@ -59,7 +59,7 @@ def compare(
     return progress if str(progress) else None
 
 
-def sink_usual_guesses(subject: Subject, transcript: Transcript, reading: Reading) -> None:
+def sink_usual_guesses(subject: Subject, transcript: Transcript, reading: RunReading) -> None:
     """What the last passing run printed too, give or take figures, is rarely why this one fails."""
     wanted = subject.failed and reading.guesses
     if passing := subject.earlier and wanted and subject.earlier.last_passing():

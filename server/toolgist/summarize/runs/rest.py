@@ -13,12 +13,11 @@ from toolgist.summarize.lines.intent import intent_words, interest
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.weights import W
-from toolgist.summarize.runs.group import Cause
+from toolgist.summarize.runs.causes import Cause
 from toolgist.summarize.runs.noise import Noise
-from toolgist.summarize.runs.reading import Reading
-from toolgist.summarize.runs.scope import STEP_TITLE_CHARS
+from toolgist.summarize.runs.reading import RunReading
 
-__all__ = ["intended_lines", "other_lines", "tool_reports", "without_repeats"]
+__all__ = ["intended_lines", "other_lines", "tool_reports"]
 
 _COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
@@ -28,15 +27,12 @@ _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
 _LAST_LINES, _END_LINES = 3, 150
 _OTHER_LINES, _JUDGED_LINES = 250, 1500
 _RARE_USES = 5
-_SCRIPT_LINES = 5
 _FEW_ALIKE, _MAX_ALIKE = 2, 30
 _WORD = re.compile(r"[A-Za-z]{2,}")
-_SURROUNDED_CAUSES, _LINES_ABOVE, _LINES_BELOW = 3, 3, 5
 _REQUESTED_LINES = 400
-_MIN_REPEAT_CHARS = 30
 
 
-def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Iterator[Evidence]:
+def tool_reports(transcript: Transcript, reading: RunReading, headline: str) -> Iterator[Evidence]:
     """The totals, the last line, and the reports that flags asked for."""
 
     def unsaid(index: int) -> bool:
@@ -47,7 +43,7 @@ def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Ite
     by_text = {transcript.lines[index]: index for index in (*quotes, *reading.totals)}
     for nth, index in enumerate(filter(unsaid, by_text.values())):
         yield Evidence([transcript.row(index)], W.TOTALS * W.NEXT_TOTAL**nth)
-    for part in reading.parts[-3:]:
+    for part in reading.scope.parts[-3:]:
         last = next(transcript.meaningful(part[::-1]), None)
         if last is None or not unsaid(last):
             continue
@@ -58,20 +54,16 @@ def tool_reports(transcript: Transcript, reading: Reading, headline: str) -> Ite
         has_cause = reading.failed and reading.has_strong_problem
         says_nothing = has_cause and transcript.kind(last) in _NO_NEWS
         if not (says_nothing or any(last in span for span in read)):
-            score = W.LAST_LINE_OF_STEP if reading.job else W.LAST_LINE
-            yield Evidence([transcript.row(last)], score)
+            yield Evidence([transcript.row(last)], reading.scope.policy.last_line)
     tables = [lines for report in reading.reports for lines in report.requested]
     if any(report.run for report in reading.reports) and not reading.explained:
-        totals = transcript.matches(_COVERAGE, reading.parts[-1][-_COVERAGE_REACH_LINES:])
+        totals = transcript.matches(_COVERAGE, reading.scope.parts[-1][-_COVERAGE_REACH_LINES:])
         for total, _ in totals[-1:]:
             below = range(total, len(transcript.lines))
             tables.append([total, *takewhile(lambda i: " | " in transcript.lines[i], below[1:])])
     for requested in tables:
         for nth, index in enumerate(requested[:_REQUESTED_LINES]):
-            yield Evidence(
-                [transcript.row(index)],
-                (W.SPARE if reading.job else W.REQUESTED) / (1 + nth / 20),
-            )
+            yield Evidence([transcript.row(index)], reading.scope.policy.requested / (1 + nth / 20))
 
 
 def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
@@ -85,22 +77,23 @@ def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
 
 
 def other_lines(
-    transcript: Transcript, reading: Reading, noise: Noise, causes: Sequence[Cause]
+    transcript: Transcript, reading: RunReading, noise: Noise, causes: Sequence[Cause]
 ) -> Iterator[Evidence]:
     """Lines that stand out, last first. The less the problems explain, the higher they score."""
-    job, lines = reading.job, transcript.lines
+    is_thorough, lines = reading.scope.policy.is_thorough, transcript.lines
     is_vague = reading.failed and not (reading.has_strong_problem or reading.is_lint)
     needed = is_vague or reading.unfinished
     if not (reading.failed or reading.reports or _is_mostly_routine(transcript)):
         return  # The output is itself the answer, and reads best in whole passages.
-    start = W.UNEXPLAINED_END if needed else W.END if job or not reading.explained else W.SPARE
+    start = (
+        W.UNEXPLAINED_END if needed else W.END if is_thorough or not reading.explained else W.SPARE
+    )
     read = {index for p in (*reading.known, *reading.guesses)[-200:] for index in p.span}
-    for part in reading.parts[-3:]:
+    for part in reading.scope.parts[-3:]:
         # Routine lines at the very end still say where the command had got to.
         last = [*islice(transcript.meaningful(part[::-1]), _LAST_LINES if needed else 0)]
-        # A job's lines do not fill spare room by themselves, so even routine ones are offered.
         ending = part[: -_END_LINES - 1 : -1]
-        wanted = (i for i in ending if (job and needed) or not transcript.is_routine(i))
+        wanted = (i for i in ending if (is_thorough and needed) or not transcript.is_routine(i))
         unusual: Iterable[int] = chain(
             wanted, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
         )
@@ -109,28 +102,19 @@ def other_lines(
         for index, alike in _with_alike(transcript, merge(last, unusual, reverse=True)):
             score = W.SPARE * W.SPARE_LINE**nth
             is_known = lines[index].strip() in reading.known_texts
-            if not is_known and (needed or job or index not in read):
+            if not is_known and (needed or is_thorough or index not in read):
                 score = max(score, start * W.EARLIER_LINE**nth)
             if alike < _MAX_ALIKE:
                 yield Evidence([transcript.row(index)], score * W.LIKE_LINE**alike)
-            nth, spent = nth + (not alike), spent + 1
+            nth, spent = nth if alike else nth + 1, spent + 1
             if spent == _OTHER_LINES:
                 break
-    for cause in causes[:_SURROUNDED_CAUSES] if job else ():
-        yield from _surroundings(transcript, reading, cause, noise)
     if causes and reading.failed and not (reading.explained or causes[0].problem.titled):
         # Even routine lines say how far it had got when it failed.
         above = range(causes[0].problem.span.start)[: -_LAST_LINES - 1 : -1]
         for index in takewhile(lambda i: transcript.kind(i) in _PRINTS, above):
-            if any(index in part for part in reading.parts):
+            if reading.scope.holds(index):
                 yield Evidence([transcript.row(index)], W.SPARE)
-    if job:
-        if not lines[job.verdict].endswith("exit code 1."):
-            yield Evidence([transcript.row(job.verdict)], W.STOPPED if job.stopped else W.PRINTED)
-        step = job.failed[0]
-        unsaid = (i for i in step.script if lines[i].strip() not in step.title[:STEP_TITLE_CHARS])
-        for index in islice(transcript.meaningful(unsaid), _SCRIPT_LINES):
-            yield Evidence([transcript.row(index)], W.SCRIPT)
 
 
 def _with_alike(transcript: Transcript, indexes: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -143,33 +127,6 @@ def _with_alike(transcript: Transcript, indexes: Iterable[int]) -> Iterator[tupl
             traits = [transcript.shape(index), *_WORD.findall(text[-40:])[-1:]]
             yield index, max(0, *(seen[trait] - _FEW_ALIKE for trait in traits))
             seen.update(traits)
-
-
-def _surroundings(
-    transcript: Transcript, reading: Reading, cause: Cause, noise: Noise
-) -> Iterator[Evidence]:
-    """What stands next to a report often belongs to it, in a form that we do not know."""
-    core = cause.problem.core
-    around = {index + step for index in core for step in range(-_LINES_ABOVE, _LINES_BELOW + 1)}
-    for index in sorted(around):
-        is_read = any(index in part for part in reading.parts)
-        if is_read and not (transcript.is_routine(index) or noise.reason(index)):
-            distance = min(abs(index - at) for at in core)
-            yield Evidence([transcript.row(index)], cause.score * W.BESIDE * W.NEXT_LINE**distance)
-
-
-def without_repeats(said: Sequence[Evidence], lone_rows: Iterable[Evidence]) -> Iterator[Evidence]:
-    """Those of `lone_rows` whose text is short, or is not in better evidence from another line."""
-    best = {
-        row.text.strip(): (piece.score, row.line)
-        for piece in sorted(said, key=lambda piece: piece.score)
-        for row in piece.rows
-    }
-    for piece in lone_rows:
-        row = piece.rows[0]
-        score, line = best.setdefault(row.text.strip(), (piece.score, row.line))
-        if len(row.text) < _MIN_REPEAT_CHARS or line == row.line or score < W.SUPPORT * piece.score:
-            yield piece
 
 
 def _is_mostly_routine(transcript: Transcript) -> bool:

@@ -1,25 +1,25 @@
 """The selector: the summary of a test run, a build, a CI job or any other command."""
 
+from collections.abc import Iterator, Sequence
+
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Summary
+from toolgist.core.summary import Reason, Summary
 from toolgist.summarize.lines.transcript import Transcript
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.runs import rest
-from toolgist.summarize.runs.evidence import asides, problem_evidence
-from toolgist.summarize.runs.group import group_by_cause
+from toolgist.summarize.runs.causes import Cause, group_by_cause, rank, worth_showing
+from toolgist.summarize.runs.evidence import problem_evidence
 from toolgist.summarize.runs.headline import headline_for, inline_lines
 from toolgist.summarize.runs.noise import Noise
-from toolgist.summarize.runs.reading import read_output
-from toolgist.summarize.runs.reasons import reasons_for
+from toolgist.summarize.runs.reading import RunReading, read_output
 from toolgist.summarize.runs.rerun import compare, sink_usual_guesses
-from toolgist.summarize.runs.scope import thinned
-from toolgist.summarize.runs.score import rank, worth_showing
+from toolgist.summarize.runs.scope import scope_of, thinned
 from toolgist.text.clip import clip
 from toolgist_protocol import Finding
 
 __all__ = ["summarize_run"]
 
-_MESSAGE_CHARS = 300
+_MESSAGE_CHARS, _TITLE_CHARS = 300, 80
 _MAX_FINDINGS = 2000
 _MAX_FILES = 50
 
@@ -27,7 +27,8 @@ _MAX_FILES = 50
 def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     """`shows_file` is for `cat` and the like, whose text is not their own run."""
     transcript = Transcript(thinned(subject.output), subject.check)
-    reading = read_output(subject, transcript, shows_file=shows_file)
+    scope = scope_of(subject, transcript, shows_file=shows_file)
+    reading = read_output(subject, transcript, scope)
     sink_usual_guesses(subject, transcript, reading)
     reported = reading.reported
     findings = [_finding(transcript, problem) for problem in reported[:_MAX_FINDINGS]]
@@ -35,20 +36,16 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
     new = {reported[index] for index in progress.new} if progress and progress.still else set()
 
     causes = group_by_cause(sorted([*reading.known, *reading.guesses], key=lambda p: p not in new))
-    ranked = rank(transcript, causes, new)
-    shown = worth_showing(reading, ranked)
+    shown = worth_showing(reading, rank(causes, new))
     headline = headline_for(subject, transcript, reading, shown)
-    noise = Noise(transcript, reading, causes, shown)
+    noise = Noise(transcript, reading, shown)
     evidence = [
         *problem_evidence(transcript, reading, shown, new),
-        *asides(transcript, reading, [cause for cause in ranked if cause not in shown]),
+        *scope.evidence,
         *rest.intended_lines(transcript, subject.intent),
-    ]
-    lone_rows = [
         *rest.tool_reports(transcript, reading, headline),
         *rest.other_lines(transcript, reading, noise, shown),
     ]
-    evidence += rest.without_repeats([*evidence], lone_rows)
 
     is_flood = reading.failed and transcript.output is not subject.output
     leading = reading.leading_report
@@ -61,12 +58,12 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
         files=[*dict.fromkeys(finding.path for finding in findings if finding.path)][:_MAX_FILES],
         data=leading.data if leading else {},
         recognised=reading.recognised,
-        reasons=lambda: reasons_for(transcript, reading, causes, noise),
+        reasons=lambda: _reasons(transcript, reading, causes, noise),
         name=leading.name if leading else "general",
     )
 
 
-def _finding(transcript: Transcript, problem: Problem) -> Finding:
+def _finding(transcript: Transcript, problem: RunProblem) -> Finding:
     place = problem.place
     return Finding(
         message=clip(problem.message, _MESSAGE_CHARS),
@@ -77,3 +74,43 @@ def _finding(transcript: Transcript, problem: Problem) -> Finding:
         column=place.column if place else None,
         output_line=transcript.output.numbers[problem.span.start],
     )
+
+
+def _reasons(
+    transcript: Transcript, reading: RunReading, causes: Sequence[Cause], noise: Noise
+) -> dict[int, Reason]:
+    """Says what was made of each line, for `--explain`."""
+    blocks = {
+        index: (f"Block of {cause}: {_scored(problem)}", problem.dropped or dropped)
+        for problem, cause, dropped in _problems(reading, causes)
+        for index in problem.span
+    }
+    reasons = {}
+    for index, number in enumerate(transcript.output.numbers):
+        block, dropped = blocks.get(index, ("", ""))
+        if not block and not reading.scope.holds(index):
+            dropped = "scope: outside the step that failed"
+        elif why := noise.reason(index):
+            dropped = dropped or f"noise: {why}"
+        else:
+            dropped = "packer: no room left after the evidence"
+        reasons[number] = Reason(transcript.kind(index).name.lower(), block, dropped)
+    return reasons
+
+
+def _problems(
+    reading: RunReading, causes: Sequence[Cause]
+) -> Iterator[tuple[RunProblem, str, str]]:
+    for problem in reading.dismissed:
+        yield problem, "no cause", ""
+    for nth, cause in enumerate(sorted(causes, key=lambda cause: -cause.score), 1):
+        for problem in cause.problems[1:]:
+            yield problem, f"cause {nth}", "group: counted with the first block of its cause"
+        yield cause.problem, f"cause {nth}", ""
+
+
+def _scored(problem: RunProblem) -> str:
+    base, *others = problem.factors
+    factors = (f"{f.name} {f:.2f}" for f in (base, *(f for f in others if float(f) != 1)))
+    score = f"score {problem.weight:.2f} = {' × '.join(factors)}"
+    return f"{clip(problem.message, _TITLE_CHARS)}\n  {score}"

@@ -1,17 +1,17 @@
-"""Groups problems by cause, so that many of one kind cannot crowd out another."""
+"""Groups problems by cause, so that many of one kind cannot crowd out another, and ranks those."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Sequence, Set
 
 from attrs import define
 
 from toolgist.summarize.lines.places import leading_place
 from toolgist.summarize.lines.words import ASSERTION
-from toolgist.summarize.problems.problem import Problem
+from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
+from toolgist.summarize.runs.reading import RunReading
 
-__all__ = ["Cause", "group_by_cause"]
+__all__ = ["Cause", "group_by_cause", "rank", "worth_showing"]
 
 # A status code is a reason, where other figures are only particulars.
 _NUMBER = re.compile(
@@ -23,21 +23,23 @@ _MAX_VARIANTS = 3
 _MAX_SIMILAR = 8
 _SIMILAR_SHOWN = 4
 _KEY_CHARS = 200
+_MAX_CAUSES, _MAX_DIAGNOSTICS = 80, 10
+_WARNINGS, _ERRORS_IN_A_SUCCESS = 2, 6
 
 
 @define(eq=False)
 class Cause:
-    problems: list[Problem]
+    problems: list[RunProblem]
     """The first stands for them all."""
     nth_similar: int = 0
     """How many causes that differ from it only in names, values or places come before it."""
     similar: int = 0
     """Where those are too many to show, the number of problems that they have in all."""
-    unshown: tuple[Problem, ...] = ()
+    unshown: tuple[RunProblem, ...] = ()
     """For the first of so many, the problems that none of those shown stands for."""
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> RunProblem:
         return self.problems[0]
 
     @property
@@ -49,7 +51,7 @@ class Cause:
             problem.dropped = reason
 
 
-def group_by_cause(problems: Iterable[Problem]) -> list[Cause]:
+def group_by_cause(problems: Iterable[RunProblem]) -> list[Cause]:
     by_key: dict[object, Cause] = {}
     by_likeness: dict[tuple[str, str], list[Cause]] = {}
     for problem in problems:
@@ -60,7 +62,7 @@ def group_by_cause(problems: Iterable[Problem]) -> list[Cause]:
         by_likeness.setdefault(_likeness(problem), []).append(cause := Cause([problem]))
         by_key.update(dict.fromkeys(keys, cause))
     causes = []
-    for similar in _merged_by_template(by_likeness):
+    for similar in by_likeness.values():
         first = similar[0].problem
         limit = len(similar) if len(similar) <= _MAX_SIMILAR else _SIMILAR_SHOWN
         is_minor = first.weight < W.ERROR and len(similar) > _MAX_VARIANTS
@@ -76,25 +78,42 @@ def group_by_cause(problems: Iterable[Problem]) -> list[Cause]:
     return causes
 
 
-def _merged_by_template(
-    by_likeness: Mapping[tuple[str, str], list[Cause]],
-) -> Iterator[list[Cause]]:
-    """Joins groups of causes where many differ only in a word of their own: a name, an id."""
-    uses = Counter(word for _, message in by_likeness for word in set(message.split()))
-    by_template: dict[object, list[list[Cause]]] = {}
-    for (severity, message), group in by_likeness.items():
-        words = [word if uses[word] > 1 else "" for word in message.split()]
-        is_template = 3 * words.count("") <= len(words)
-        by_template.setdefault((severity, *(words if is_template else [message])), []).append(group)
-    for groups in by_template.values():
-        yield from (
-            [[cause for group in groups for cause in group]]
-            if len(groups) > _MAX_SIMILAR
-            else groups
-        )
+def rank(causes: Sequence[Cause], new: Set[RunProblem]) -> list[Cause]:
+    """A cause ranks by its weight, how many similar ones precede it, and whether it is new."""
+    causes = [cause for cause in causes if not cause.problem.dropped]
+    for cause in causes:
+        first = cause.problem
+        first.factors = max(cause.problems, key=lambda problem: problem.weight).factors
+        decay = W.ONE_OF_MANY_SIMILAR if cause.similar else W.SIMILAR_CAUSE
+        first.scale(decay.times(cause.nth_similar))
+        if first in new:
+            first.scale(W.NEW_SINCE_LAST_RUN)
+    ranked = sorted(causes, key=lambda cause: -cause.score)
+    for cause in ranked[_MAX_CAUSES:]:
+        cause.drop(f"rank: not among the best {_MAX_CAUSES} causes")
+    return ranked[:_MAX_CAUSES]
 
 
-def _keys(problem: Problem) -> list[object]:
+def worth_showing(reading: RunReading, ranked: Sequence[Cause]) -> list[Cause]:
+    """Picks the causes that the summary is about."""
+    policy = reading.scope.policy
+    errors = [cause for cause in ranked if cause.problem.severity == "error"]
+    warnings = [cause for cause in ranked if cause.problem.severity == "warning"]
+    if not reading.failed:
+        has_tests = any(report.run for report in reading.reports)
+        errors = [cause for cause in errors if cause.score >= W.SHOWN and not has_tests]
+        return errors[:_ERRORS_IN_A_SUCCESS] + warnings[:_WARNINGS]
+    if not reading.has_strong_problem or (policy.is_thorough and not reading.explained):
+        return list(ranked)
+    known, floor = set(reading.known), min(1, ranked[0].score) * policy.shown
+    errors = [cause for cause in errors if cause.score >= floor or cause.problem in known]
+    if not policy.is_thorough:
+        surplus = [cause for cause in errors if cause.problem.verbatim][_MAX_DIAGNOSTICS:]
+        errors = [cause for cause in errors if cause not in surplus]
+    return errors + warnings[: 3 * _WARNINGS if reading.is_lint else _WARNINGS]
+
+
+def _keys(problem: RunProblem) -> list[object]:
     message = _said(problem)
     if problem.verbatim:
         return [(problem.severity, problem.rule, message)]
@@ -109,7 +128,7 @@ def _keys(problem: Problem) -> list[object]:
     return [alike, (problem.place, _likeness(problem))] if problem.place else [alike]
 
 
-def _likeness(problem: Problem) -> tuple[str, str]:
+def _likeness(problem: RunProblem) -> tuple[str, str]:
     if problem.rule:
         return problem.severity, problem.rule
     start, colon, rest = _said(problem).partition(": ")
@@ -118,7 +137,7 @@ def _likeness(problem: Problem) -> tuple[str, str]:
     return problem.severity, _NUMBER.sub("0", start + _PARTICULAR.sub("", rest))
 
 
-def _said(problem: Problem) -> str:
+def _said(problem: RunProblem) -> str:
     """The message, less the place that it starts with."""
     placed = leading_place(problem.message)
     message = placed[1] if placed else _ROW_AND_COLUMN.sub("", problem.message)
