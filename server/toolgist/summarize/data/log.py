@@ -12,7 +12,7 @@ from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.places import find_place, in_library
-from toolgist.summarize.lines.records import Record, read_record, read_records
+from toolgist.summarize.lines.records import LogRecord, read_record, read_records
 from toolgist.summarize.renderings import quote
 from toolgist.text.lines import count_of, split_lines
 from toolgist_protocol import Finding
@@ -47,12 +47,12 @@ Line = tuple[int | None, str]
 
 @define(eq=False)
 class Event:
-    records: list[Record]
+    records: list[LogRecord]
     trace: Sequence[Line]
     """The lines worth showing of what follows its first record."""
 
     @property
-    def first(self) -> Record:
+    def first(self) -> LogRecord:
         return self.records[0]
 
 
@@ -91,7 +91,7 @@ def _is_log(lines: Sequence[str]) -> bool:
 
 
 def _headline(
-    output: Excerpt, records: Sequence[Record], levels: Counter[str], distinct: int
+    output: Excerpt, records: Sequence[LogRecord], levels: Counter[str], distinct: int
 ) -> str:
     headline = f"Log of {count_of(output.total_lines, 'line')}"
     if times := [record.time for record in records if record.time]:
@@ -182,7 +182,7 @@ def _finding(output: Excerpt, event: Event) -> Finding:
     )
 
 
-def group_events(records: Sequence[Record]) -> list[Event]:
+def group_events(records: Sequence[LogRecord]) -> list[Event]:
     """In the order in which each first happened."""
     events: dict[tuple[str, ...], Event] = {}
     routine: dict[tuple[str, bytes], Event] = {}

@@ -10,7 +10,7 @@ from attrs import define
 
 from toolgist.summarize.lines.words import find_alarm
 
-__all__ = ["Record", "read_record", "read_records"]
+__all__ = ["LogRecord", "read_record", "read_records"]
 
 _TIME = (
     r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d |\d\d[ /-][A-Z][a-z]{2}[ /-]\d{4}[ :])?"
@@ -60,7 +60,7 @@ _NOISE_KEYS = frozenset({"pid", "hostname", "v", "@version"})
 
 
 @define
-class Record:
+class LogRecord:
     index: int
     time: str
     level: str
@@ -75,8 +75,8 @@ class Record:
     """The lines that continue it, such as a stack trace, each with its index if it has one."""
 
 
-def read_records(lines: Sequence[str], check: Callable[[], None]) -> list[Record]:
-    records: list[Record] = []
+def read_records(lines: Sequence[str], check: Callable[[], None]) -> list[LogRecord]:
+    records: list[LogRecord] = []
     for index, line in enumerate(lines):
         check()
         record = read_record(index, line)
@@ -86,7 +86,7 @@ def read_records(lines: Sequence[str], check: Callable[[], None]) -> list[Record
             is_calm = last is None or (last.level in ("info", "debug") and not last.more)
             if is_calm and _CRASH.match(bare):
                 level = "error" if "Error" in bare or bare[0] == "T" else "fatal"
-                record = Record(index, last.time if last else "", level, bare, line, False, [])
+                record = LogRecord(index, last.time if last else "", level, bare, line, False, [])
             elif last and bare.strip() and not is_calm:
                 last.more = last.more or []
                 last.more.append((index, bare))
@@ -95,7 +95,7 @@ def read_records(lines: Sequence[str], check: Callable[[], None]) -> list[Record
     return records
 
 
-def read_record(index: int, line: str) -> Record | None:
+def read_record(index: int, line: str) -> LogRecord | None:
     if line.endswith("}") and (brace := line.find('{"', 0, 100)) >= 0:
         if record := _from_json(index, line[brace:]):
             return record
@@ -106,23 +106,25 @@ def read_record(index: int, line: str) -> Record | None:
     if access := _ACCESS.match(line):
         level = {"5": "error", "4": "warning"}.get(access["status"][0], "info")
         message = f"{access['request'].partition('?')[0]} status {access['status']}"
-        return Record(index, access["time"], level, message, line[: access.end()])
+        return LogRecord(index, access["time"], level, message, line[: access.end()])
     return None
 
 
-def _from_text(index: int, line: str, start: re.Match[str]) -> Record | None:
+def _from_text(index: int, line: str, start: re.Match[str]) -> LogRecord | None:
     time, rest = start["time"] or start["stamp"] or "", line[start.end() :]
     word = start["letter"] or start["first"] or start["alone"]
     if not word and (found := _LEVEL.search(rest, 0, _LEVEL_CHARS)):
         word = found[found.lastindex or 0]
     if word:
-        return Record(index, time, _LEVEL_OF[word.upper()], rest, line)
+        return LogRecord(index, time, _LEVEL_OF[word.upper()], rest, line)
     if _POSTGRES_DETAIL.search(rest, 0, _LEVEL_CHARS):
         return None
-    return Record(index, time, "info" if find_alarm(rest) is None else "error", rest, line, False)
+    return LogRecord(
+        index, time, "info" if find_alarm(rest) is None else "error", rest, line, False
+    )
 
 
-def _from_json(index: int, text: str) -> Record | None:
+def _from_json(index: int, text: str) -> LogRecord | None:
     if not _LEVEL_KEY.search(text):  # Quicker than parsing, for JSON that is not a log.
         return None
     try:
@@ -145,7 +147,9 @@ def _from_json(index: int, text: str) -> Record | None:
     rest = [f"{key}={_plain(value)}" for key, value in fields.items() if key not in _NOISE_KEYS]
     time = _clock(time)
     shown = " ".join(filter(None, (time, level.upper(), message, *rest)))
-    return Record(index, time, level, message, shown, more=[(None, t) for t in trace if t.strip()])
+    return LogRecord(
+        index, time, level, message, shown, more=[(None, t) for t in trace if t.strip()]
+    )
 
 
 def _take(fields: dict[str, Any], keys: Sequence[str]) -> Any:
