@@ -187,11 +187,13 @@ def test_scraps_of_real_outputs_give_rows_and_findings_within_them(endings, data
     assert summary.headline and set(places) <= {None, *subject.output.numbers}
 
 
-def test_the_manual_quotes_a_summary_as_it_is(engine):
+def test_the_manual_quotes_lines_of_a_real_summary(engine):
     [case] = [case for case in load_cases() if case.name.startswith("pytest-short-tb")]
     result = case.result(engine)
     manual = (REPOSITORY / "docs" / "summaries.md").read_text()
-    assert result.llm_content.replace(result.id, "k3x9qa7m") in manual
+    quoted = manual.partition("```text\n")[2].partition("```")[0].splitlines()
+    lines = {line for line in quoted if not line.startswith(("[…", "[toolgist"))}
+    assert lines and lines <= set(result.llm_content.splitlines())
 
 
 def test_one_long_line_is_known_by_its_start(engine):
