@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from toolgist.agents import edits
 from toolgist.agents.documents import Document, DocumentError
 
 ENTRY = {"command": "/a b/python", "args": ["-m", "é"], "tools": {"one": {"mode": "yes"}}}
@@ -42,11 +43,11 @@ TOML_TABLES = [
 )
 def test_adding_and_removing_gives_back_the_same_text(file, text, keys):
     document = Document(file, text)
-    document.add(keys, ENTRY)
+    edits.add(document, keys, ENTRY)
     data = Document(file, document.text).data
     assert (data["servers"] if len(keys) > 1 else data)["new"] == ENTRY
     assert "\r\n" not in text or "\n" not in document.text.replace("\r\n", "")
-    document.remove(keys)
+    edits.remove(document, keys)
     assert document.text == text
 
 
@@ -55,11 +56,11 @@ def test_adding_and_removing_gives_back_the_same_text(file, text, keys):
 def test_a_comment_stays_above_its_table(text, value):
     text = text.replace("[servers.mine]", "[servers]") + "\n# About last\n[last]\nc = 1\n"
     document = Document("a.toml", text)
-    document.add(["servers", "new"], value)
+    edits.add(document, ["servers", "new"], value)
     assert tomllib.loads(document.text)["servers"]["new"] == value
     assert document.text.count("# About other\n[other]") == text.count("# About other")
     assert "# About last\n[last]" in document.text
-    document.remove(["servers", "new"])
+    edits.remove(document, ["servers", "new"])
     assert document.text == text
 
 
@@ -73,19 +74,19 @@ values = st.recursive(
 @given(st.lists(values, max_size=4), values, st.sampled_from([None, 1, 4, "\t"]), st.data())
 def test_any_item_can_be_added_and_any_removed(items, new, indent, data):
     document = Document("a.json", json.dumps({"list": items, "z": 1}, indent=indent))
-    document.add(["list", -1], new)
+    edits.add(document, ["list", -1], new)
     items = [*items, new]
-    document.remove(["list", place := data.draw(st.integers(0, len(items) - 1))])
+    edits.remove(document, ["list", place := data.draw(st.integers(0, len(items) - 1))])
     assert json.loads(document.text) == {"list": items[:place] + items[place + 1 :], "z": 1}
 
 
 def test_comments_in_and_around_a_removed_member_stay():
     document = Document("a.json", '{\n "a": 1, // one\n "b": { // two\n "c": 2 } }')
-    document.remove(["b"])
+    edits.remove(document, ["b"])
     assert (document.data, document.text.count("//")) == ({"a": 1}, 2)
 
     document = Document("a.toml", "[ours]\na = 1\n\n# About mine\n[mine]\nb = 2\n")
-    document.remove(["ours"])
+    edits.remove(document, ["ours"])
     assert "# About mine\n[mine]" in document.text
     assert tomllib.loads(document.text) == {"mine": {"b": 2}}
 

@@ -1,7 +1,7 @@
-"""Puts toolgist under the shell tool of an existing coding agent: one module an agent.
+"""Puts toolgist under the tools of an existing coding agent: one module an agent.
 
-An adapter starts for every command that the agent runs, so `agent`, `adapter`, `wrapper`, `outbox`
-and the agents' own modules import next to nothing until a result has to be stored.
+An adapter starts for every command that the agent runs. So `gate`, and the modules that are loaded
+before it, import next to nothing, not even `typing`. Everything else is loaded through `gate`.
 """
 
 __all__ = ["NAMES"]

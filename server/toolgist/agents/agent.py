@@ -5,21 +5,14 @@ from __future__ import annotations
 import os
 import sys
 
-TYPE_CHECKING = False  # `typing` takes too long to import.
+from toolgist.agents.call import Cut, HostCall
+
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
-__all__ = [
-    "START",
-    "TIMEOUT_SECONDS",
-    "Agent",
-    "Setting",
-    "home",
-    "load_agent",
-    "load_site",
-    "server_command",
-]
+__all__ = ["START", "TIMEOUT_SECONDS", "Agent", "Setting", "home", "load_agent", "server_command"]
 
 START = os.path.join(os.path.dirname(__file__), "start.py")
 TIMEOUT_SECONDS = 20
@@ -42,24 +35,23 @@ class Setting:
 
 class Agent:
     name: str
-    """Also the name of its program."""
+    """The agent's name on our command line, and the name of its program."""
     title: str
     tested_version: str
+    shell_tool: str
     recall_tool: str
     """The name under which its model sees `read_output`."""
-    max_summary_chars: int
-    """It would cut a longer summary."""
     internal_shape = ""
     """What the adapter relies on that the agent does not document."""
 
     @property
     def folder(self) -> str:
-        """Of the agent's user-scope settings."""
+        """The folder of the agent's user-scope settings."""
         raise NotImplementedError
 
     @property
     def own_folder(self) -> str:
-        """Beside the settings that name its files, so that removing toolgist leaves them."""
+        """Our files lie beside the settings that name them, so removing toolgist leaves them."""
         return f"{self.folder}/toolgist"
 
     @property
@@ -68,11 +60,11 @@ class Agent:
         return False
 
     def files(self) -> Mapping[str, str]:
-        """The text of each file that is wholly ours, by its path."""
+        """The text of each file that is wholly ours, by its path. `install` fills in `@NAMES@`."""
         return {}
 
     def settings(self) -> Sequence[Setting]:
-        """Those that start the adapter."""
+        """The settings that start the adapter."""
         return ()
 
     def recall_settings(self) -> Sequence[Setting]:
@@ -83,41 +75,33 @@ class Agent:
         """Why it cannot be installed, other than a setting that is taken."""
         return None
 
-    def can_show_summary(self, workspace: str) -> bool:
-        """Whether a summary would reach its model."""
+    def cut(self, call: HostCall) -> Cut:
+        """How the agent alone cuts the result of such a call."""
+        raise NotImplementedError
+
+    def can_show_summary(self, call: HostCall) -> bool:
+        """Whether the user's settings let any summary reach the model."""
         return True
 
+    def delivers(self, call: HostCall, summary: str) -> bool:
+        """Whether a summary would reach the model whole."""
+        return self.cut(call).spares(summary + "\n")
+
     def adapt(self, arguments: Sequence[str]) -> None:
-        """Handles one command, in the process that the agent started."""
+        """Handles one call, in the process that the agent started."""
         raise NotImplementedError
 
     def adapter_command(self) -> list[str]:
         # -E and -P keep a workspace's modules out, and -S puts off the cost of `site`.
         return [sys.executable, "-EPS", START, self.name]
 
-    def hook_line(self) -> str:
-        """A shell line that cannot fail: agents take some exit codes as a refusal of the result.
-
-        At its timeout Gemini CLI stops only the shell, and then waits for the adapter's output.
-        """
-        import shlex
-
-        adapter = shlex.join(self.adapter_command())
-        return f"exec 3<&0 2>/dev/null; trap 'kill -KILL $!' TERM; {adapter} <&3 3<&- & wait; true"
-
-    def script(self, *templates: str) -> str:
-        """Files of `templates/`, joined and filled in."""
-        import json
-        import shlex
-        from pathlib import Path
-
-        text = "\n".join(
-            Path(__file__).with_name("templates").joinpath(name).read_text(encoding="utf-8")
-            for name in templates
-        )
-        is_shell, command = templates[0].endswith(".sh"), self.adapter_command()
-        text = text.replace("@NAME@", self.name).replace("@TIMEOUT@", str(TIMEOUT_SECONDS))
-        return text.replace("@ADAPTER@", shlex.join(command) if is_shell else json.dumps(command))
+    def template(self, *names: str) -> str:
+        """Joins files of `templates/`."""
+        texts = []
+        for name in names:
+            with open(f"{os.path.dirname(__file__)}/templates/{name}", encoding="utf-8") as file:
+                texts.append(file.read())
+        return "\n".join(texts)
 
     def server_setting(self, file: str, table: str, **entry: Any) -> Setting:
         program, *words = server_command()
@@ -137,11 +121,3 @@ def home(variable: str, default: str) -> str:
 def load_agent(name: str) -> Agent:
     agent: Agent = __import__(f"toolgist.agents.{name}", fromlist=["AGENT"]).AGENT
     return agent
-
-
-def load_site() -> None:
-    """Makes the dependencies importable, in a Python that was started without them."""
-    if "site" not in sys.modules:
-        import site
-
-        site.main()

@@ -1,14 +1,19 @@
 """Copilot CLI: a `postToolUse` hook, which is told where a large output was saved."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
-import sys
-from collections.abc import Sequence
 
-from toolgist.agents.adapter import summary_of
-from toolgist.agents.agent import TIMEOUT_SECONDS, Agent, Setting, home
-from toolgist.agents.result import Result, open_saved
+from toolgist.agents.agent import TIMEOUT_SECONDS, Setting, home
+from toolgist.agents.call import SHELL, Cut, HostCall
+from toolgist.agents.hooks import HookAgent
+from toolgist.system.adapters import open_own_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 __all__ = ["AGENT"]
 
@@ -17,16 +22,15 @@ _COMPACTED = "Shell output was automatically compacted"
 _SAVED = (
     r".*? (?:Saved to:|Original at) (/.*)/((?:\d+-copilot-tool|original)-output-[\w-]+\.txt)[\n;]"
 )
-_SHOWN_CHARS = 20_000
 _CHECKED_BYTES = 200
 
 
-class Copilot(Agent):
+class Copilot(HookAgent):
     name = "copilot"
     title = "Copilot CLI"
     tested_version = "1.0.102"
+    shell_tool = "bash"
     recall_tool = "toolgist-read_output"
-    max_summary_chars = 16_000
     internal_shape = "the text that it puts around a command's output"
 
     @property
@@ -34,7 +38,7 @@ class Copilot(Agent):
         return home("COPILOT_HOME", ".copilot")
 
     def files(self) -> dict[str, str]:
-        hook = {"type": "command", "matcher": "bash", "bash": self.hook_line()}
+        hook = {"type": "command", "matcher": self.shell_tool, "bash": self.hook_line()}
         hooks = {"postToolUse": [{**hook, "timeoutSec": TIMEOUT_SECONDS}]}
         text = json.dumps({"version": 1, "hooks": hooks}, indent=2)
         return {f"{self.folder}/hooks/toolgist.json": text + "\n"}
@@ -43,37 +47,41 @@ class Copilot(Agent):
         file = f"{self.folder}/mcp-config.json"
         return [self.server_setting(file, "mcpServers", type="local", tools=["read_output"])]
 
-    def adapt(self, arguments: Sequence[str]) -> None:
-        event = json.loads(sys.stdin.buffer.read())
+    def cut(self, call: HostCall) -> Cut:
+        return Cut(20_480, head=500, notice_chars=400)
+
+    def read(self, event: Any) -> HostCall | None:
         text, _, ending = event["toolResult"]["textResultForLlm"].rpartition("\n")
         shell, _, code = ending.removesuffix(">").partition(" completed with exit code ")
         if not (shell.startswith("<shellId: ") and code.isdecimal()):
-            return
+            return None
         saved = _saved_output(text) if text.startswith((_TOO_LARGE, _COMPACTED)) else None
-        is_cut = saved is not None and text.startswith(_TOO_LARGE)
-        result = Result(
-            event["toolArgs"]["command"],
+        return HostCall(
+            SHELL,
+            {"command": event["toolArgs"]["command"]},
             text.encode(errors="replace") if saved is None else saved,
+            event.get("sessionId", ""),
             workspace=os.environ.get("COPILOT_PROJECT_DIR") or event["cwd"],
             cwd=event["cwd"],
             exit_code=int(code),
-            shown_chars=0 if is_cut else max(len(text), _SHOWN_CHARS),
             intent=event["toolArgs"].get("description"),
+            shown=text,
+            is_cut=saved is not None,
         )
-        if summary := summary_of(self, result):
-            modified = {**event["toolResult"], "textResultForLlm": f"{summary}\n{ending}"}
-            print(json.dumps({"modifiedResult": modified}))
+
+    def reply(self, event: Any, text: str) -> object:
+        ending = event["toolResult"]["textResultForLlm"].rpartition("\n")[2]
+        return {"modifiedResult": {**event["toolResult"], "textResultForLlm": f"{text}\n{ending}"}}
 
 
 def _saved_output(text: str) -> int | None:
     """A command can print the same words, so the file must be Copilot's, and an end of it shown."""
-    import tempfile
-
+    temporary = next(filter(None, map(os.environ.get, ("TMPDIR", "TMP", "TEMP"))), "/tmp")
     named = re.match(_SAVED, text)
-    if not named or os.path.realpath(named[1]) != os.path.realpath(tempfile.gettempdir()):
+    if not named or os.path.realpath(named[1]) != os.path.realpath(temporary):
         return None
     try:
-        file = open_saved(f"{tempfile.gettempdir()}/{named[2]}")
+        file = open_own_file(f"{temporary}/{named[2]}")
     except OSError:
         return None
     start = os.read(file, _CHECKED_BYTES)

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import json
 import os
+import shlex
 import shutil
 import sys
 from collections.abc import Iterator
@@ -13,12 +14,16 @@ from typing import Any
 import cattrs
 from attrs import asdict, define, field, frozen
 
-from toolgist.agents.agent import Agent, Setting
-from toolgist.agents.budget import budget_file, remember_budget
+from toolgist.agents import edits
+from toolgist.agents.agent import TIMEOUT_SECONDS, Agent, Setting
+from toolgist.agents.call import SHELL
 from toolgist.agents.documents import Document, DocumentError, Keys, find, read_document
+from toolgist.agents.gate import budget_file, remember_budget
+from toolgist.agents.promise import user_settings
 from toolgist.files.atomic import replace_file
 from toolgist.files.disk import snapshot
 from toolgist.files.errors import FileError
+from toolgist.system.adapters import IS_SUPPORTED
 
 __all__ = [
     "FileEdit",
@@ -74,7 +79,7 @@ def is_installed(agent: Agent) -> bool:
 
 def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
     """Nothing is changed unless all of it can be."""
-    if sys.platform == "win32":
+    if not IS_SUPPORTED:
         raise InstallError("the adapters need Linux or macOS; on Windows, use WSL")
     if obstacle := agent.obstacle():
         raise InstallError(obstacle)
@@ -83,7 +88,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
         for file, text in agent.files().items():
             if (old := _text_of(file)) and _OWN_FILE_MARK not in old:
                 raise InstallError(f"{file} was not written by toolgist; move it away first")
-            changes.append(FileEdit(file, old, text))
+            changes.append(FileEdit(file, old, _filled(agent, text)))
         recall = agent.recall_settings() if can_serve_mcp() else ()
         for document, settings in _by_document([*agent.settings(), *recall]):
             old = _text_of(document.file)
@@ -104,7 +109,8 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
             _write(FileEdit(_receipt_file(agent), _text_of(_receipt_file(agent)), text))
             for change in changes:
                 _write(change)
-            remember_budget(agent)
+            user, user_file = user_settings()
+            remember_budget(agent, user.budget(SHELL), user_file)
     return changes
 
 
@@ -133,20 +139,35 @@ def uninstall(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
     return changes
 
 
+def _filled(agent: Agent, template: str) -> str:
+    command = agent.adapter_command()
+    values = {
+        "@NAME@": agent.name,
+        "@SHELL_TOOL@": agent.shell_tool,
+        "@TIMEOUT@": str(TIMEOUT_SECONDS),
+        "@ADAPTER@": shlex.join(command) if template.startswith("#!") else json.dumps(command),
+    }
+    for name, value in values.items():
+        template = template.replace(name, value)
+    return template
+
+
 def _put(document: Document, setting: Setting, receipt: _Receipt) -> None:
     name = ".".join(setting.keys)
     for keys, found in _candidates(document, setting):
         if _includes(found, setting.value):
             return
         if _is_marked(found, setting):
-            document.remove(keys)
+            edits.remove(document, keys)
             break
         if not setting.is_item:
             raise InstallError(
                 f"{name} in {document.file} is already {json.dumps(found, default=str):.200};"
                 " take it out if toolgist is to have it"
             )
-    keys, value, depth = [*setting.keys, *[-1] * setting.is_item], setting.value, 0
+    keys, value, depth = list[str | int](setting.keys), setting.value, 0
+    if setting.is_item:
+        keys.append(-1)
     parent: Any = document.data
     while depth < len(setting.keys) and keys[depth] in parent:
         parent, depth = parent[keys[depth]], depth + 1
@@ -156,7 +177,7 @@ def _put(document: Document, setting: Setting, receipt: _Receipt) -> None:
             raise InstallError(f"{where} in {document.file} is not {kind}")
     for key in reversed(keys[depth + 1 :]):
         value = [value] if isinstance(key, int) else {key: value}
-    document.add(keys[: depth + 1], value)
+    edits.add(document, keys[: depth + 1], value)
     receipt.settings.setdefault(name, depth)
 
 
@@ -167,7 +188,7 @@ def _take(document: Document, setting: Setting, receipt: _Receipt) -> None:
             # The tables that were made for it go too, unless they have gained other members.
             while len(keys) > (depth or 0) + 1 and len(find(document.data, keys[:-1])) == 1:
                 keys = keys[:-1]
-            document.remove(keys)
+            edits.remove(document, keys)
 
 
 def _candidates(document: Document, setting: Setting) -> list[tuple[Keys, Any]]:
@@ -227,7 +248,7 @@ def _check_writable(changes: list[FileEdit]) -> None:
     for change in changes:
         path = Path(change.file).resolve()
         folder = next(folder for folder in path.parents if folder.exists())
-        for needed in (folder, *[path] * path.exists()):
+        for needed in (folder, path) if path.exists() else (folder,):
             if not os.access(needed, os.W_OK):
                 raise InstallError(f"{needed} is read-only")
 

@@ -1,14 +1,18 @@
 """opencode: a plugin, which is told where a large output was saved."""
 
-import json
-import os
-import sys
-import time
-from collections.abc import Sequence
+from __future__ import annotations
 
-from toolgist.agents.adapter import summary_of
-from toolgist.agents.agent import Agent, Setting, home, server_command
-from toolgist.agents.result import Result, open_saved
+import os
+import time
+
+from toolgist.agents.agent import Setting, home, server_command
+from toolgist.agents.call import SHELL, Cut, HostCall
+from toolgist.agents.hooks import HookAgent
+from toolgist.system.adapters import open_own_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 __all__ = ["AGENT"]
 
@@ -16,11 +20,11 @@ _CHECKED_CHARS = 1000
 _WAIT_SECONDS = 3
 
 
-class Opencode(Agent):
+class Opencode(HookAgent):
     name = title = "opencode"
     tested_version = "1.19.5"
+    shell_tool = "bash"
     recall_tool = "toolgist_read_output"
-    max_summary_chars = 16_000
     internal_shape = "the metadata of its bash tool"
 
     @property
@@ -28,10 +32,10 @@ class Opencode(Agent):
         return f"{home('XDG_CONFIG_HOME', '.config')}/opencode"
 
     def files(self) -> dict[str, str]:
-        return {f"{self.folder}/plugins/toolgist.js": self.script("ask.js", "opencode.js")}
+        return {f"{self.folder}/plugins/toolgist.js": self.template("ask.js", "opencode.js")}
 
     def recall_settings(self) -> list[Setting]:
-        from toolgist.agents.documents import read_document
+        from toolgist.agents.documents import read_document  # Too slow for the gate.
 
         # It reads both files. Ours is the one that has the server, else one that is there.
         documents = [read_document(f"{self.folder}/opencode.{end}") for end in ("json", "jsonc")]
@@ -41,35 +45,35 @@ class Opencode(Agent):
             return [server]
         return [server, Setting(chosen.file, ("permission", self.recall_tool), "allow")]
 
-    def adapt(self, arguments: Sequence[str]) -> None:
-        event = json.loads(sys.stdin.buffer.read())
+    def cut(self, call: HostCall) -> Cut:
+        return Cut(51_200, tail=51_200, lines=2000, notice_chars=100)
+
+    def read(self, event: Any) -> HostCall | None:
         given, text, metadata = event["args"], event["output"], event["metadata"]
-        if (code := metadata["exit"]) is None:  # It was stopped, and the text says why.
-            return
+        if metadata["exit"] is None:  # It was stopped, and the text says why.
+            return None
         is_cut, workspace = metadata["truncated"], event["directory"]
         output = b"" if text == "(no output)" else text.encode(errors="replace")
-        result = Result(
-            given["command"],
-            open_saved(metadata["outputPath"]) if is_cut else output,
+        call = HostCall(
+            SHELL,
+            {"command": given["command"]},
+            open_own_file(metadata["outputPath"]) if is_cut else output,
+            event.get("sessionID", ""),
             workspace=workspace,
             cwd=os.path.normpath(os.path.join(workspace, given.get("workdir") or "")),
-            exit_code=code,
-            shown_chars=0 if is_cut else len(text),
+            exit_code=metadata["exit"],
             intent=given.get("description"),
+            shown=text,
+            is_cut=is_cut,
         )
-        if is_cut and not _is_complete(result, metadata["output"]):
-            return
-        if summary := summary_of(self, result):
-            print(json.dumps(summary))
+        return call if not is_cut or _is_complete(call, metadata["output"]) else None
 
 
-def _is_complete(result: Result, preview: str) -> bool:
+def _is_complete(call: HostCall, preview: str) -> bool:
     """opencode may still be writing the file. `preview` has the output's true end."""
-    end, deadline = (
-        preview[-_CHECKED_CHARS:].encode(errors="ignore"),
-        time.monotonic() + _WAIT_SECONDS,
-    )
-    while result.read(max(0, result.size - len(end)), len(end)) != end:
+    end = preview[-_CHECKED_CHARS:].encode(errors="ignore")
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while call.read(max(0, call.size - len(end)), len(end)) != end:
         if time.monotonic() > deadline:
             return False
         time.sleep(0.05)

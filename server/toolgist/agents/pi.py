@@ -1,45 +1,52 @@
 """pi: an extension, which gets the whole output or the file that holds it."""
 
-import json
-import sys
-from collections.abc import Sequence
+from __future__ import annotations
 
-from toolgist.agents.adapter import summary_of
-from toolgist.agents.agent import Agent, Setting, home
-from toolgist.agents.result import Result, open_saved
+from toolgist.agents.agent import Setting, home
+from toolgist.agents.call import SHELL, Cut, HostCall
+from toolgist.agents.hooks import HookAgent
+from toolgist.system.adapters import open_own_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 __all__ = ["AGENT"]
 
 
-class Pi(Agent):
+class Pi(HookAgent):
     name = title = "pi"
     tested_version = "1.10.0"
+    shell_tool = "bash"
     recall_tool = "mcp__toolgist__read_output"
-    max_summary_chars = 30_000
 
     @property
     def folder(self) -> str:
         return home("PI_CODING_AGENT_DIR", ".pi/agent")
 
     def files(self) -> dict[str, str]:
-        return {f"{self.folder}/extensions/toolgist.js": self.script("ask.js", "pi.js")}
+        return {f"{self.folder}/extensions/toolgist.js": self.template("ask.js", "pi.js")}
 
     def recall_settings(self) -> list[Setting]:
         return [self.server_setting(f"{self.folder}/mcp.json", "mcpServers", exposure="direct")]
 
-    def adapt(self, arguments: Sequence[str]) -> None:
-        event = json.loads(sys.stdin.buffer.read())
+    def cut(self, call: HostCall) -> Cut:
+        return Cut(51_200, tail=51_200, lines=2000, notice_chars=100)
+
+    def read(self, event: Any) -> HostCall:
         whole, saved = event["structuredContent"], event.get("fullOutputPath")
-        text, code = whole["output"], whole["exit_code"]
-        result = Result(
-            event["command"],
-            open_saved(saved) if saved else text.encode(errors="replace"),
+        return HostCall(
+            SHELL,
+            {"command": event["command"]},
+            open_own_file(saved) if saved else whole["output"].encode(errors="replace"),
+            event.get("session", ""),
             workspace=event["cwd"],
-            exit_code=code,
-            shown_chars=0 if saved else len(text),
+            exit_code=whole["exit_code"],
         )
-        if summary := summary_of(self, result):
-            print(json.dumps(f"{summary}\n\nCommand exited with code {code}" if code else summary))
+
+    def reply(self, event: Any, text: str) -> str:
+        code = event["structuredContent"]["exit_code"]
+        return f"{text}\n\nCommand exited with code {code}" if code else text
 
 
 AGENT = Pi()

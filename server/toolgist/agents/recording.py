@@ -2,60 +2,137 @@
 
 import contextlib
 import functools
-import re
-import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-
-from attrs import evolve
 
 from toolgist.agents import outbox
 from toolgist.agents.agent import Agent
-from toolgist.agents.budget import remember_budget, user_settings
+from toolgist.agents.call import HostCall
 from toolgist.agents.documents import DocumentError, find, read_document
-from toolgist.agents.result import Result
-from toolgist.core.request import Request
+from toolgist.agents.promise import Terms, ordinary_result, user_settings
 from toolgist.engine import Engine
-from toolgist.engine.hosted import Host
-from toolgist.settings import Settings
+from toolgist.engine.hosted import Host, Hosted
+from toolgist.present.views import Presented
 from toolgist.store.errors import StoreError, UnknownResultError
-from toolgist.store.record import Record
 from toolgist.system.folders import state_folder
 from toolgist.text.notices import call_text
-from toolgist_protocol import FormatResultParams, Status
+from toolgist_protocol import FormatResultParams, Status, ToolResult
+from toolgist_protocol.bounds import MIN_BUDGET
 
-__all__ = ["has_recall", "store", "store_collected"]
+__all__ = ["CallRecorder", "has_recall", "record", "record_collected", "recorder_for"]
 
-_POLL_SECONDS = 0.1
 _START_BYTES = 256
-_ANY_SIZE = sys.maxsize >> 8
+_FRAME_CHARS = 1000
+"""Room for the verdict and the masks, in the record of a result that passed."""
 
 
-def store(agent: Agent, result: Result, ended: threading.Event | None = None) -> str | None:
-    """The summary, for a result that needs one and was stored whole.
+class CallRecorder:
+    """One call on its way into the store. Its output may still be growing."""
 
-    With `ended` the command is still running, and `result` is complete only once that is set.
-    """
-    chunks = _growing(result, ended) if ended else result.chunks()
+    def __init__(
+        self, engine: Engine, agent: Agent, call: HostCall, result_id: str | None = None
+    ) -> None:
+        self._engine, self._agent, self._call = engine, agent, call
+        elsewhere = {"cwd": call.cwd} if call.cwd != call.workspace else {}
+        params = FormatResultParams(
+            tool=call.tool, arguments={**call.arguments, **elsewhere}, intent=call.intent
+        )
+        host = Host(
+            recall=self._way_of_recall,
+            result_id=result_id,
+            conversation=call.conversation,
+            # A collected result must come out as it did in the sandbox, which had no earlier runs.
+            compares=bool(call.conversation and not result_id),
+        )
+        self._hosted = Hosted(engine, params, host)
+        self.position, self._start = 0, b""
+
+    def copy_output(self) -> None:
+        """Stores what has been printed since the last time."""
+        call = self._call
+        # A command that opens /dev/stdout or /dev/stderr for writing empties the file.
+        earlier, self._start = self._start, call.read(0, _START_BYTES)
+        if not self._start.startswith(earlier) or call.size < self.position:
+            self.position = 0
+        for chunk in call.chunks(self.position):
+            self.position += len(chunk)
+            self._hosted.write(chunk)
+
+    def finish(self, terms: Terms | None) -> ToolResult | None:
+        """Returns the result if its text is to replace the agent's own."""
+        self.copy_output()
+        call = self._call
+        self._hosted.end(_status_of(call), call.exit_code)
+        ordinary = ordinary_result(self._agent, call)
+        summary = terms and self._summary(terms)
+        presented = summary or self._hosted.preview(ordinary.chars + _FRAME_CHARS)
+        self._hosted.note_alone(ordinary.text, ordinary.chars, summary)
+        result = self._hosted.finish(presented)
+        return result if summary and self._hosted.is_stored else None
+
+    def is_known(self) -> bool:
+        """Whether the store has a record of it, with its output or not."""
+        try:
+            return bool(self._engine.results.record(self._hosted.id))
+        except (StoreError, UnknownResultError):
+            return False
+
+    def _summary(self, terms: Terms) -> Presented | None:
+        budget = terms.budget
+        while budget >= MIN_BUDGET:
+            summary = self._hosted.preview(budget)
+            if self._agent.delivers(self._call, text := summary.result.llm_content):
+                return summary
+            budget = min(budget, len(text)) * 9 // 10  # The agent counts bytes, or lines too.
+        return None
+
+    @functools.cached_property
+    def _is_served(self) -> bool:
+        return has_recall(self._agent)
+
+    def _way_of_recall(self, **arguments: object) -> str:
+        if self._is_served:
+            return call_text(self._agent.recall_tool, **arguments)
+        if self._engine.state != state_folder():
+            return "they cannot be read back from here"
+        return f"all of it is in {self._engine.state / 'outputs' / str(arguments['id'])}"
+
+
+@contextlib.contextmanager
+def recorder_for(
+    agent: Agent, call: HostCall, state: Path | None = None, result_id: str | None = None
+) -> Iterator[CallRecorder]:
+    engine = Engine(user_settings()[0], [Path(call.workspace)], state or state_folder())
+    engine.source = agent.name
+    with contextlib.closing(engine):
+        yield CallRecorder(engine, agent, call, result_id)
+
+
+def record(agent: Agent, call: HostCall, terms: Terms | None) -> str | None:
+    """Returns the summary, if one meets the terms and the result was stored whole."""
     if not agent.is_sandboxed:
-        record = _store_in(state_folder(), agent, result, chunks)
-    else:
-        with tempfile.TemporaryDirectory(prefix="toolgist-") as scratch:
-            record = _store_in(Path(scratch), agent, result, chunks)
-    if not (result.is_summarized and record and record.result) or record.is_cut_short:
+        with recorder_for(agent, call) as recorder:
+            result = recorder.finish(terms)
+        return result.llm_content if result else None
+    with (
+        tempfile.TemporaryDirectory(prefix="toolgist-") as scratch,
+        recorder_for(agent, call, Path(scratch)) as recorder,
+    ):
+        result = recorder.finish(terms)
+    if not result:
+        outbox.put(agent, call)
         return None
-    if agent.is_sandboxed and not outbox.put(agent, result, record.id):
-        return None
-    return str(record.result["llmContent"])
+    is_taken = outbox.put(agent, call, result.id, result.metadata.budget)
+    return result.llm_content if is_taken else None
 
 
-def store_collected(agent: Agent, result: Result, offset: int, result_id: str | None) -> bool:
-    """Whether the store has a record of it, after which a second try could do no better."""
-    if result_id is not None and not re.fullmatch("[a-z0-9]{8,32}", result_id):
-        raise ValueError("its id is malformed")
-    return bool(_store_in(state_folder(), agent, result, result.chunks(offset), result_id))
+def record_collected(agent: Agent, call: HostCall, result_id: str | None, budget: int) -> bool:
+    """Returns whether the store has a record of it, after which a second try could do no better."""
+    with recorder_for(agent, call, result_id=result_id) as recorder:
+        recorder.position = call.offset
+        recorder.finish(Terms(budget) if budget else None)
+        return recorder.is_known()
 
 
 def has_recall(agent: Agent) -> bool:
@@ -68,60 +145,7 @@ def has_recall(agent: Agent) -> bool:
     return isinstance(entry, dict) and entry.get("enabled", True) and not entry.get("disabled")
 
 
-def _store_in(
-    state: Path, agent: Agent, result: Result, chunks: Iterable[bytes], result_id: str | None = None
-) -> Record | None:
-    remember_budget(agent)
-    params = functools.partial(_params, agent, result, settings := user_settings())
-    host = Host(recall=_way_of_recall(agent, state), result_id=result_id, final_params=params)
-    settings = evolve(settings, hard_cap=_ANY_SIZE)  # The parameters hold the user's cap.
-    with contextlib.closing(Engine(settings, [Path(result.workspace)], state)) as engine:
-        engine.source = agent.name
-        formatted = engine.format(params(), chunks, host)
-        try:
-            return engine.store.record(formatted.id)
-        except (StoreError, UnknownResultError):
-            return None
-
-
-def _params(agent: Agent, result: Result, settings: Settings) -> FormatResultParams:
-    unfinished: Status = "cancelled" if result.is_stopped else "running"
-    elsewhere = {"cwd": result.cwd} if result.cwd != result.workspace else {}
-    params = FormatResultParams(
-        tool="bash",
-        arguments={"command": result.command, **elsewhere},
-        intent=result.intent,
-        exit_code=result.exit_code,
-        status=unfinished if result.exit_code is None else None,
-    )
-    if not result.is_summarized:  # It is recorded whole, so that the statistics claim no saving.
-        return evolve(params, mode="summary", max_chars=_ANY_SIZE)
-    budget = Request.of(params, settings).budget
-    return evolve(params, max_chars=min(budget, agent.max_summary_chars))
-
-
-def _way_of_recall(agent: Agent, state: Path) -> Callable[..., str]:
-    is_served = functools.cache(lambda: has_recall(agent))
-
-    def way(**arguments: object) -> str:
-        if is_served():
-            return call_text(agent.recall_tool, **arguments)
-        if agent.is_sandboxed:
-            return "they cannot be read back from here"
-        return f"all of it is in {state / 'outputs' / str(arguments['id'])}"
-
-    return way
-
-
-def _growing(result: Result, ended: threading.Event) -> Iterator[bytes]:
-    yield b""  # The record begins with the first chunk, and a command may be silent for long.
-    offset, start, is_over = 0, b"", False
-    while not is_over:
-        is_over = ended.wait(_POLL_SECONDS)
-        # A command that opens /dev/stdout or /dev/stderr for writing empties the file.
-        earlier, start = start, result.read(0, _START_BYTES)
-        if not start.startswith(earlier) or result.size < offset:
-            offset = 0
-        for chunk in result.chunks(offset):
-            offset += len(chunk)
-            yield chunk
+def _status_of(call: HostCall) -> Status | None:
+    if call.exit_code is not None:
+        return None
+    return "cancelled" if call.is_stopped else "running"

@@ -1,35 +1,28 @@
 """The adapter's side of `templates/watch.sh`, for agents whose shell runs inside a script of ours.
 
 The adapter runs beside the command, never between it and the agent. It reads the exit code from
-its standard input, and the script waits until it closes its standard output.
+its standard input, and the script waits until it closes its standard output. It starts a session
+of its own, because an agent stops a command by its group, and that run is to be recorded too.
 """
 
 import os
 import select
-import sys
 
-from toolgist.agents.adapter import silence
-from toolgist.agents.result import Result
+from toolgist.agents.call import HostCall
+from toolgist.agents.gate import silence
 
-__all__ = ["AGENT_OUTPUT", "has_ended", "leave_process_group", "release_agent", "write_all"]
+__all__ = ["AGENT_OUTPUT", "has_ended", "release_agent", "write_all"]
 
 AGENT_OUTPUT = 3
 """The descriptor from which the agent takes the result."""
 
 
-def leave_process_group() -> None:
-    """An agent stops a command by its group, and that run is to be recorded too."""
-    if sys.platform == "win32":
-        raise NotImplementedError
-    os.setsid()
-
-
-def has_ended(result: Result, seconds: float | None) -> bool:
-    """Waits that long for the command's end, and notes in `result` how it ended."""
+def has_ended(call: HostCall, seconds: float | None) -> bool:
+    """Waits that long for the command's end, and notes in `call` how it ended."""
     if not select.select([0], [], [], seconds)[0]:
         return False
     code = os.read(0, 16)
-    result.exit_code, result.is_stopped = int(code) if code else None, not code
+    call.exit_code, call.is_stopped = int(code) if code else None, not code
     return True
 
 

@@ -45,6 +45,10 @@ class Request:
     """Words the way to read more, from `read_output`'s arguments, for a model that lacks it."""
     result_id: str | None = None
     """For a result whose id the model already has."""
+    conversation: str = ""
+    """The agent's own id for the conversation that made the call."""
+    compares: bool = True
+    """Whether a run may be compared with the command's last one."""
     cancellation: Cancellation = field(factory=Cancellation)
 
     @classmethod

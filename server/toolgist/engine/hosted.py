@@ -1,8 +1,8 @@
-"""`formatResult`: output that the host produced itself."""
+"""Output that a host produced itself: that of `formatResult`, and of an agent's own tools."""
 
 from collections.abc import Callable, Iterable
 
-from attrs import evolve, field, frozen
+from attrs import asdict, evolve, field, frozen
 
 from toolgist.catalog import CATALOG, entry_for
 from toolgist.core.cancellation import Cancellation
@@ -13,70 +13,110 @@ from toolgist.engine import secrets
 from toolgist.engine.recording import Recording
 from toolgist.engine.result_json import SHORT_ERROR_CHARS, HostResult, read_result_json
 from toolgist.engine.workspace import Workspace
+from toolgist.present.views import Presented
 from toolgist.text.decode import decode
 from toolgist.tools.registry import find_tool
-from toolgist_protocol import FormatResultParams, ToolResult
+from toolgist_protocol import FormatResultParams, Status, ToolResult
 
-__all__ = ["Host", "format_hosted"]
+__all__ = ["Host", "Hosted", "format_hosted"]
 
 
 @frozen(kw_only=True)
 class Host:
-    """What a caller knows beyond the parameters. See `Request` for the first three."""
+    """What a caller knows beyond the parameters. Each is a field of `Request`."""
 
     recall: Callable[..., str] | None = None
     result_id: str | None = None
     cancellation: Cancellation = field(factory=Cancellation)
-    final_params: Callable[[], FormatResultParams] | None = None
-    """Called at the stream's end, for the ending and the budget of a command that was running."""
+    conversation: str = ""
+    compares: bool = True
+
+
+class Hosted:
+    """One hosted result. Making it begins the record; then come `write` and `finish`."""
+
+    def __init__(
+        self, workspace: Workspace, params: FormatResultParams, host: Host, first: bytes = b""
+    ) -> None:
+        """`first` is the first part of a streamed output."""
+        encoding = workspace.settings.fallback_encoding
+        request = evolve(Request.of(params, workspace.settings), **asdict(host, recurse=False))
+        given = HostResult(params.output or "")
+        if params.result_json:
+            given = read_result_json(params.result_json)
+        self._request, self._given = request, given
+        self.end(params.status, params.exit_code)
+        cwd = workspace.folders[0]
+        if isinstance(folder := request.arguments.get("cwd"), str) and "\0" not in folder:
+            cwd /= folder
+        self._start = given.text or decode(first[: secrets.SAMPLE_CHARS], encoding)
+        known = secrets.named_by_command(request.command[: secrets.SAMPLE_CHARS], cwd, encoding)
+        known += secrets.read_by_host(request, self._start)
+        # A tool that is not one of ours may well be the host's terminal.
+        self._is_terminal = entry_for(request.tool).kind == "command" or request.tool not in CATALOG
+        self._recording = Recording(
+            workspace, request, redraws=self._is_terminal, cwd=cwd, secrets=known
+        )
+        self.write = self._recording.spool.write
+        self.write(given.text if self._outcome.error else given.text or given.error or "")
+        self.write(first)
+
+    @property
+    def id(self) -> str:
+        return self._recording.record.id
+
+    @property
+    def is_stored(self) -> bool:
+        return self._recording.is_stored
+
+    def end(self, status: Status | None, exit_code: int | None) -> None:
+        """Says how the call ended, where that was not known at its beginning."""
+        self._outcome = _outcome(self._request, status, exit_code, self._given)
+
+    def preview(self, budget: int) -> Presented:
+        return self._recording.preview(self._outcome, budget)
+
+    def note_alone(self, text: str, chars: int, summary: Presented | None) -> None:
+        """Records what the agent alone would have shown, beside the summary that replaces it."""
+        ours = summary.result.llm_content if summary else ""
+        findings = summary.result.metadata.findings if summary else ()
+        errors = [found.message for found in findings if found.severity == "error"]
+        rescued = any(message in ours and message not in text for message in errors)
+        record = self._recording.record
+        details = evolve(record.details, agent_chars=chars, passed=not summary, rescued=rescued)
+        self._recording.record = evolve(record, details=details)
+
+    def finish(self, presented: Presented | None = None) -> ToolResult:
+        outcome, request = self._outcome, self._request
+        if self._given.is_list:
+            outcome = evolve(outcome, display=Listed())
+        if not self._is_terminal and (tool := find_tool(request.tool)) and tool.from_host:
+            output = HostOutput(
+                arguments=request.arguments,
+                start=self._start,
+                lines=self._recording.spool.lines,
+                is_object=self._given.is_object,
+            )
+            outcome = tool.from_host(outcome, output)
+        return self._recording.finish(outcome, presented)
 
 
 def format_hosted(
     workspace: Workspace, params: FormatResultParams, stream: Iterable[bytes], host: Host | None
 ) -> ToolResult:
-    request, encoding = Request.of(params, workspace.settings), workspace.settings.fallback_encoding
-    if host:
-        request = evolve(
-            request, recall=host.recall, result_id=host.result_id, cancellation=host.cancellation
-        )
-    given = HostResult(params.output or "")
-    if params.result_json:
-        given = read_result_json(params.result_json)
-    outcome = _outcome(request, params, given)
-    if given.is_list:
-        outcome = evolve(outcome, display=Listed())
-    cwd = workspace.folders[0]
-    if isinstance(folder := request.arguments.get("cwd"), str) and "\0" not in folder:
-        cwd /= folder
     chunks = iter(stream)
-    first_chunk = next(chunks, b"")
-    start = given.text or decode(first_chunk[: secrets.SAMPLE_CHARS], encoding)
-    known = secrets.named_by_command(request.command[: secrets.SAMPLE_CHARS], cwd, encoding)
-    known += secrets.read_by_host(request, start)
-    # A tool that is not one of ours may well be the host's terminal.
-    is_terminal = entry_for(request.tool).kind == "command" or request.tool not in CATALOG
-    recording = Recording(workspace, request, redraws=is_terminal, cwd=cwd, secrets=known)
-    spool = recording.spool
-    spool.write(given.text if outcome.error else given.text or given.error or "")
-    spool.write(first_chunk)
+    hosted = Hosted(workspace, params, host or Host(), next(chunks, b""))
     for chunk in chunks:
-        spool.write(chunk)
-    if not is_terminal and (tool := find_tool(request.tool)) and tool.from_host:
-        output = HostOutput(
-            arguments=request.arguments, start=start, lines=spool.lines, is_object=given.is_object
-        )
-        outcome = tool.from_host(outcome, output)
-    if host and host.final_params:
-        final = Request.of(params := host.final_params(), workspace.settings)
-        request = evolve(request, mode=final.mode, budget=final.budget)
-        outcome = _outcome(request, params, given)
-    return recording.finish(outcome, request)
+        hosted.write(chunk)
+    return hosted.finish()
 
 
-def _outcome(request: Request, params: FormatResultParams, given: HostResult) -> Outcome:
-    code = given.exit_code if params.exit_code is None else params.exit_code
-    failed = given.failed if params.exit_code is None else code != 0
-    status = params.status or ("failed" if failed else "ok")
+def _outcome(
+    request: Request, status: Status | None, exit_code: int | None, given: HostResult
+) -> Outcome:
+    code = given.exit_code if exit_code is None else exit_code
+    failed = given.failed if exit_code is None else code != 0
+    status = status or ("failed" if failed else "ok")
     fields = {} if code is None else {"exit_code": code}
     if status == "running":
         return STILL_RUNNING

@@ -43,7 +43,9 @@ def present_run(
             exit_code=outcome.ending.exit_code,
             intent=request.intent,
             facts=outcome.facts,
-            earlier=_earlier_runs(workspace, origin.record) if is_new else None,
+            earlier=_earlier_runs(workspace, origin.record)
+            if is_new and request.compares
+            else None,
             check=check,
         )
         return choose.summarize(subject)

@@ -59,6 +59,7 @@ class Recording:
             called_as=request.called_as,
             tool_call_id=request.tool_call_id,
             source=request.source or workspace.source,
+            conversation=request.conversation,
             redraws=redraws,
             cwd=str(cwd or workspace.folders[0]),
             secrets=secrets,
@@ -105,16 +106,21 @@ class Recording:
         output = Output.of_bytes(screen.text.encode()) if isinstance(screen, Screen) else None
         return self._present(outcome, output or self.spool.snapshot()).result
 
-    def finish(self, outcome: Outcome, request: Request | None = None) -> ToolResult:
-        """`request` replaces the first one, where the output has decided how it is to be shown."""
-        self._request = request or self._request
+    def preview(self, outcome: Outcome, budget: int) -> Presented:
+        """Ends the output and presents it in another budget, but saves nothing."""
+        self._request = evolve(self._request, budget=budget)
+        self._note(outcome, background=False)
+        return self._present(outcome, self.spool.finish())
+
+    def finish(self, outcome: Outcome, presented: Presented | None = None) -> ToolResult:
+        """`presented` is the last preview, if there was one."""
         output = self.spool.finish()
         self._note(outcome, background=self.record.details.background)
         is_indexed = self._problem is None
         if self.spool.failure:
             self._problem = self._problem or self.spool.failure
         try:
-            presented = self._present(outcome, output)
+            presented = presented or self._present(outcome, output)
         except StoreError as error:  # Its file can no longer be read.
             self._problem, output = str(error), Output.of_bytes(self.spool.last_lines())
             presented = self._present(outcome, output)

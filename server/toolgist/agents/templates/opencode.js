@@ -1,7 +1,8 @@
 export const Toolgist = async ({ directory }) => ({
-  "tool.execute.after": async ({ tool, args }, result) => {
-    if (tool !== "bash" || !result) return;
-    const text = await ask({ directory, args, output: result.output, metadata: result.metadata });
+  "tool.execute.after": async ({ tool, args, sessionID }, result) => {
+    if (tool !== "@SHELL_TOOL@" || !result) return;
+    const { output, metadata } = result;
+    const text = await ask({ directory, sessionID, args, output, metadata });
     if (typeof text === "string") result.output = text;
   },
 });
