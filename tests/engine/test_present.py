@@ -14,7 +14,7 @@ LONG = "".join(f"line {number}\n" for number in range(1, 2001))
 
 @pytest.mark.parametrize(
     "faulty",
-    [lambda _: 1 / 0, lambda _: Summary("headline", render=lambda _: 1 / 0)],
+    [lambda _: 1 / 0, lambda _: Summary("headline", ranked=lambda _: 1 / 0)],
     ids=["at once", "while packed"],
 )
 def test_when_a_summarizer_raises_the_model_gets_both_ends(engine, monkeypatch, caplog, faulty):

@@ -174,7 +174,7 @@ def test_a_file_with_many_matches_crowds_out_no_other(engine, root, many):
     write(root, {"a": "x\n" * (many // 2), "b": "x rare\n", "c": "x\n" * (many // 2), "d": "x end"})
     result = execute(engine, "grep", pattern="x")
     assert result.llm_content.startswith(f"Found {many + 2} matches in 4 files\n")
-    busy = [f"{name} ({many // 2})\n  1:x\n" for name in "ac"]
+    busy = [f"{name} ({many // 2}): […]\n  1:x\n" for name in "ac"]
     assert all(rows in result.llm_content for rows in (*busy, "b\n  1:x rare\n", "d\n  1:x end\n"))
 
 

@@ -43,7 +43,7 @@ def test_a_recursive_ls_is_counted_by_folder(engine, command, output):
     text = format_output(engine, output, command, max_chars=700).llm_content
     assert text.startswith("Listed 305 items (302 files, 3 directories)")
     assert "src/gen/ (300 files)" in text
-    assert "src/: lib.rs main.rs" in text
+    assert "src/ (302 files): lib.rs main.rs" in text
 
 
 def test_a_tree_is_read_as_paths(engine):

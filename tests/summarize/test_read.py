@@ -27,7 +27,7 @@ def test_an_oversized_file_gives_its_outline_then_its_start(engine, root):
 
 def test_an_outline_that_does_not_fit_keeps_the_outer_definitions_and_says_so(engine, root):
     outline, _, start = read(engine, root, "a.py", module(30, 20)).llm_content.partition(
-        "(and smaller ones) The file starts:\n"
+        " more smaller ones\nThe file starts:\n"
     )
     assert "1770-1829: Shape29" in outline
     assert start.startswith("class Shape0:\n")

@@ -28,8 +28,8 @@ def test_one_busy_file_does_not_crowd_out_the_others(engine, root):
     write_callers(root / "a.py", 2000)
     write_callers(root / "b.py", 1)
     text = execute(engine, "find_references", symbol="price").llm_content
-    assert "b.py (1): 2 in caller_0" in text
-    assert f"+{2000 - text.count(' in caller_') + 1} more" in text
+    assert "b.py: 2 in caller_0" in text
+    assert "a.py (2000): 2 in caller_0, " in text and ", […]\nb.py" in text
 
 
 def test_too_many_files_are_counted_by_folder(engine, root):

@@ -107,7 +107,7 @@ def test_copies_of_one_line_do_not_fill_the_budget(engine):
     output = "".join(f"a.py:{n}:    retry()\n" for n in range(1, 2001)) + "b.py:7:retry(3)\n"
     text = summary(engine, output).llm_content
     assert text.count("retry()") == 10
-    assert "a.py (2000)\n" in text and "b.py\n  7:retry(3)\n" in text
+    assert "a.py (2000): […]\n" in text and "b.py\n  7:retry(3)\n" in text
 
 
 def test_a_files_one_line_is_a_use_rather_than_its_import(engine):

@@ -23,7 +23,7 @@ def test_fields_give_way_before_signatures(engine, root):
     text = execute(engine, "code_index", path="a.py").llm_content
     assert text.startswith(
         "Found 202 definitions in a.py (200 fields, 1 class, 1 method)\n"
-        "a.py\n  1-202: class A\n    202: def run(self, fast)\n  +200 fields\n"
+        "a.py: +200 more fields\n  1-202: class A\n    202: def run(self, fast)\n"
     )
 
 
@@ -38,8 +38,7 @@ def test_methods_give_way_before_classes_and_are_counted(engine, root):
     write_classes(root / "cart.py", 40, 20)
     text = execute(engine, "code_index").llm_content
     assert all(f"Cart{n} {21 * n + 1}," in text for n in range(40))
-    named = len(re.findall(r"(?:Cart\d+|step_\d+_\d+) \d+", text))
-    assert f"+{840 - named} more" in text
+    assert "\ncart.py (840): Cart0 1, .step_0_0 2, " in text and ", […]\n" in text
 
 
 def test_a_large_tree_is_counted_by_folder(engine, root):

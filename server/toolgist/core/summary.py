@@ -1,23 +1,73 @@
 """What a summarizer proposes. The packer decides how much of it fits."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from attrs import field, frozen
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist_protocol import Finding
 
-__all__ = ["Evidence", "Part", "Reason", "Render", "Row", "Summarizer", "Summary"]
+__all__ = [
+    "DescribeGap",
+    "Evidence",
+    "Gap",
+    "Group",
+    "Part",
+    "Reason",
+    "Room",
+    "Row",
+    "Summarizer",
+    "Summary",
+]
+
+
+class Gap(NamedTuple):
+    """What there is to say of output lines that are left out."""
+
+    about: str = ""
+    """Goes in the mark, after their numbers."""
+    below: str = ""
+    """A row to go below the mark."""
+
+
+DescribeGap = Callable[[int, int], Gap | None]
+"""Takes a gap's first and last line. Returns `None` if the rows shown say all that it holds."""
 
 
 @frozen
 class Row:
     text: str
     line: int | None = None
-    """The output line that it quotes. Without one, it follows the row before it."""
+    """The output line that it quotes. With neither this nor `order`, it follows the row before."""
     focus: int = 0
     """The offset in `text` to keep in view if the row is shortened."""
+    parent: "Group | None" = field(default=None, kw_only=True, eq=False, repr=False)
+    """The heading that it stands under, which is shown with it."""
+    order: Any = field(default=None, kw_only=True)
+    """Sorts it under its parent, in place of `line`. It replaces a shown row of the same order,
+    which is how a shorter form gives way to a longer one."""
+    is_item: bool = field(default=False, kw_only=True)
+    """It is listed on its parent's own row, and never replaces another."""
+    unit: str = field(default="", kw_only=True)
+    count: int = field(default=1, kw_only=True)
+    """It stands for `count` of the nearest total of `unit` above it."""
+    width: int | None = field(default=None, kw_only=True)
+    """It gets more characters than this only from the room that is left in the end."""
+
+
+@frozen(kw_only=True, eq=False)
+class Group(Row):
+    """A heading, such as a file or a folder. Without `text`, it only holds rows together."""
+
+    totals: Mapping[str, int] = field(factory=dict)
+    """What it holds, by unit, so that the packer can say `+3 more files`. In a unit, `{s}` is the
+    plural's ending. The empty unit is the one that the headline counts, and is written `(52)`."""
+    lines: range | None = None
+    """The output lines that it stands for."""
+    describe: DescribeGap | None = None
+    """If it is given, the gaps within `lines` are marked."""
+    separator: str = ", "
 
 
 @frozen(eq=False)
@@ -42,16 +92,29 @@ class Reason(NamedTuple):
     """The stage that decided not to show it, and why."""
 
 
-Render = Callable[[int], Sequence[Row]]
-"""Gives rows of about so many characters in all, in the order in which they are shown."""
+class Room(Protocol):
+    """What a summarizer may ask of the packer between one piece of evidence and the next."""
+
+    size: int
+    """In characters."""
+
+    @property
+    def free(self) -> float:
+        """The share of the room that is still unused."""
+
+    def shows(self, what: Evidence | Group) -> bool: ...
+
+    def within(self, share: float, pieces: Iterable[Evidence]) -> Iterator[Evidence]:
+        """Passes on `pieces` until one does not fit in that share of the whole room."""
 
 
 @frozen
 class Summary:
     headline: str
     evidence: Sequence[Evidence] = ()
-    render: Render | None = field(default=None, kw_only=True)
-    """For what can be said at any length. `evidence` is used where this gives no rows that fit."""
+    ranked: Callable[[Room], Iterable[Evidence]] | None = field(default=None, kw_only=True)
+    """Yields more evidence, best first. It runs only for an output that is over budget, and only
+    until the room is full."""
     noise: Container[int] | None = field(default=None, kw_only=True)
     """The output lines that are not worth showing. If it is given, all the others fill the room
     that the evidence leaves, verbatim, from the start and the end inwards."""
@@ -63,9 +126,8 @@ class Summary:
     """Stands above the rows in place of a headline that would repeat them."""
     notes: Sequence[str] = field(default=(), kw_only=True)
     """What the model must be told even if it gets the whole output."""
-    in_file: Callable[[int, int], tuple[str, str]] | None = field(default=None, kw_only=True)
-    """For a view of a file, says which of its lines a first and a last output line stand for,
-    and gives a row about them to go below the mark. Either may be empty."""
+    in_file: DescribeGap | None = field(default=None, kw_only=True)
+    """For a view of a file, says which of its lines a gap stands for."""
     telling: Sequence[str] = field(default=(), kw_only=True)
     """The lines for the inline view of a failure; by default, those of the best evidence."""
     findings: Sequence[Finding] = field(default=(), kw_only=True)
@@ -75,8 +137,6 @@ class Summary:
     """Added to `response`, where the tool itself did not give them."""
     recognised: bool = field(default=False, kw_only=True)
     """The headline says more than the first lines do, so it goes inline even when they fit."""
-    marks_gaps: bool = field(default=False, kw_only=True)
-    """The rows say by themselves what is missing between them."""
     then_start: bool = field(default=False, kw_only=True)
     """The start of the output, verbatim, fills the room that the evidence leaves."""
     reasons: Callable[[], Mapping[int, Reason]] = field(default=dict, kw_only=True)

@@ -1,18 +1,17 @@
-"""Fits evidence into a given room, in the output's order, with the gaps marked."""
+"""Decides which evidence gets the room, and how long each of its rows may be."""
 
-import bisect
-from collections.abc import Callable, Container, Sequence
+import functools
+import itertools
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from typing import Any
 
-from toolgist.core.summary import Evidence, Part, Row
+from toolgist.core.summary import Evidence, Group, Part, Row
+from toolgist.present.sheet import Entry, Key, Sheet
 from toolgist.text.clip import shorten
-from toolgist.text.notices import CHARS_GAP, lines_gap
-from toolgist.text.stamps import unstamped
+from toolgist.text.notices import CHARS_GAP
 
 __all__ = ["Layout"]
 
-_GAP = "[…]"
-_UNNUMBERED_GAP_LINES = 8
-"""So short a gap is not worth a call of its own, and numbers would take an eighth of the room."""
 _MIN_ROW_CHARS = 40
 _MIN_PARTIAL_CHARS = 160
 """Less room than this is not worth a part of a line."""
@@ -20,42 +19,59 @@ _WIDENED_PIECES = 3
 _MAX_MISSES = 200
 """Evidence that is tried in vain before the room counts as full."""
 
-Place = tuple[int, int]  # Section and output line.
+_Change = tuple[Entry, Key, Entry | None]
 
 
 class Layout:
-    def __init__(
-        self, part: Part, room: int, row_chars: int, prepare: Callable[[str, int | None], str]
-    ) -> None:
-        self._prepare = prepare
-        self._part = part
+    def __init__(self, part: Part, room: int, row_chars: int, safe: Callable[[str], str]) -> None:
+        self._safe = functools.cache(lambda text: safe(text).replace("\n", " "))
         self._output = part.output
-        self._room = room
+        self._sheet = Sheet(part, self._safe)
+        self.size = self._limit = room
         self._row_chars = row_chars
-        self._mark_gaps = not (part.summary.marks_gaps or part.summary.then_start)
-        self._places: list[Place] = []
-        self._comments: list[tuple[Place, str]] = []
-        self._shortened: dict[int, Row] = {}
-        self.quoted: dict[int, str] = {}
-
-    def add_all(self, rows: Sequence[Row]) -> bool:
-        """Adds them in the order given, and says whether all of them fit."""
-        return all(self._add([row], index, self._row_chars) for index, row in enumerate(rows))
+        self._added: dict[Evidence, None] = {}
+        self._groups: dict[int, Entry] = {}
+        """By the identity of their rows."""
+        self._quotes: dict[int, Entry] = {}
+        self._turns = itertools.count(1)
 
     def add_best(self, evidence: Sequence[Evidence]) -> None:
-        added: dict[Evidence, None] = {}
+        self.add_ranked(sorted(evidence, key=lambda piece: -piece.score), squeezes=True)
+        # A long message that room is left for is worth having whole.
+        for piece in [*self._added][:_WIDENED_PIECES]:
+            for row in piece.rows:
+                entry = self._quotes.get(row.line or 0)
+                if entry and self._row_chars < len(row.text) <= 2 * self._row_chars:
+                    self._extend(entry, self._prepared(row))
+
+    def add_ranked(self, evidence: Iterable[Evidence], *, squeezes: bool = False) -> None:
         misses = 0
-        for piece in sorted(evidence, key=lambda piece: -piece.score):
-            if piece.needs and piece.needs not in added:
+        for piece in evidence:
+            if piece.needs and piece.needs not in self._added:
                 continue
             if self._add(piece.rows, piece.section, self._row_chars) or (
-                not added and self._squeeze(piece)
+                squeezes and not self._added and self._squeeze(piece)
             ):
-                added[piece] = None
+                self._added[piece] = None
             elif (misses := misses + 1) > _MAX_MISSES:
                 break
-        for piece in [*added][:_WIDENED_PIECES]:
-            self._widen(piece.rows)
+        self._limit = self.size
+
+    @property
+    def free(self) -> float:
+        return self._room / max(1, self.size)
+
+    def shows(self, what: Evidence | Group) -> bool:
+        return what in self._added if isinstance(what, Evidence) else id(what) in self._groups
+
+    def within(self, share: float, pieces: Iterable[Evidence]) -> Iterator[Evidence]:
+        outer = self._limit
+        self._limit = min(outer, self._sheet.chars + int(share * self.size))
+        for piece in pieces:
+            yield piece
+            if piece not in self._added:
+                break
+        self._limit = outer
 
     def fill(
         self, noise: Container[int], minor: Container[int] = (), *, with_noise: bool = False
@@ -66,19 +82,40 @@ class Layout:
             all_fit = self._fill(noise.__contains__)
         if all_fit and with_noise:
             self._fill(lambda _: False)
-        self._lengthen()
+
+    def lengthen(self) -> None:
+        """Shares the room that is still left among the rows that were shortened."""
+        short = [entry for entry in self._quotes.values() if CHARS_GAP.search(entry.text)]
+        short.sort(key=lambda entry: (len(entry.row.text), entry.row.line))
+        for done, entry in enumerate(short):
+            row, number = entry.row, entry.row.line or 0
+            width = len(entry.text) + self._room // (len(short) - done)
+            text, focus = self._prepared(row), row.focus
+            whole = self._output.whole_line(number) or ""
+            is_plain = not row.parent or text == self._output.line(number)
+            if number in self._output.shortened and is_plain and 0 < len(whole) <= 2 * width:
+                text, focus = whole, max(0, whole.find(text[focus:][:_MIN_ROW_CHARS]))
+            self._extend(entry, shorten(text, width, focus))
 
     def lines(self) -> list[str]:
-        entries = [(place, True, self.quoted[place[1]]) for place in self._places]
-        entries += [(place, False, text) for place, text in self._comments]
-        entries.sort(key=lambda entry: (entry[0], not entry[1]))
-        lines, previous = [], 0
-        for (_, number), is_quote, text in entries:
-            if is_quote:
-                lines += self._gap(previous, number)
-                previous = number
-            lines.append(text)
-        return lines + self._gap(previous, self._output.total_lines + 1)
+        return list(self._sheet.lines(self._sheet.root))
+
+    def quoted(self) -> dict[int, str]:
+        return {number: entry.text for number, entry in self._quotes.items()}
+
+    @property
+    def _room(self) -> int:
+        return self._limit - self._sheet.chars
+
+    def _prepared(self, row: Row) -> str:
+        """A row that is not a plain quote may hold text that was never cleaned or masked."""
+        is_quote = row.line is not None and self._output.line(row.line) == row.text
+        return row.text if is_quote or row.text.isdigit() else self._safe(row.text)
+
+    def _extend(self, entry: Entry, text: str) -> None:
+        if 0 < (growth := len(text) - len(entry.text)) <= self._room:
+            entry.text = text
+            self._sheet.chars += growth
 
     def _fill(self, is_skipped: Callable[[int], bool]) -> bool:
         """Returns whether all the lines fit."""
@@ -88,7 +125,7 @@ class Layout:
         while spent:
             end = min(spent, key=spent.__getitem__)
             for index in ends[end]:
-                if not (numbers[index] in self.quoted or is_skipped(numbers[index])):
+                if not (numbers[index] in self._quotes or is_skipped(numbers[index])):
                     break
             else:
                 return len(spent) == len(ends)
@@ -101,33 +138,6 @@ class Layout:
                     self._add(rows, 0, room - _MIN_ROW_CHARS)
         return False
 
-    def _widen(self, rows: Sequence[Row]) -> None:
-        """A long message that room is left for is worth having whole."""
-        for row in rows:
-            if row.line is not None and len(row.text) <= 2 * self._row_chars:
-                text = self._prepare(row.text, row.line)
-                growth = len(text) - len(self.quoted.get(row.line, text))
-                if len(text) > self._row_chars and 0 < growth <= self._room:
-                    self.quoted[row.line] = text
-                    self._room -= growth
-
-    def _lengthen(self) -> None:
-        """Shares the room that is still left among the rows that were shortened."""
-        rows = [(len(row.text), number) for number, row in self._shortened.items()]
-        for done, (_, number) in enumerate(sorted(rows)):
-            shown, row = self.quoted.get(number), self._shortened[number]
-            if shown is None:
-                continue
-            width = len(shown) + self._room // (len(rows) - done)
-            text, focus = self._prepare(row.text, number), row.focus
-            whole = self._output.whole_line(number) or ""
-            if number in self._output.shortened and 0 < len(whole) <= 2 * width:
-                text, focus = whole, max(0, whole.find(text[focus:][:_MIN_ROW_CHARS]))
-            text = shorten(text, width, focus)
-            if len(text) > len(shown):
-                self.quoted[number] = text
-                self._room -= len(text) - len(shown)
-
     def _squeeze(self, best: Evidence) -> bool:
         """Part of the best evidence is worth more than all of a lesser one."""
         for count in range(min(len(best.rows), 100), 0, -1):
@@ -139,63 +149,47 @@ class Layout:
         return False
 
     def _add(self, rows: Sequence[Row], section: int, width: int) -> bool:
-        places, comments, cost = [], [], 0
-        place = (section, 0)
+        changes: list[_Change] = []
+        place = 0
         for row in rows:
-            if row.line is not None:
-                place = (section, row.line)
-                if row.line in self.quoted:
-                    continue
-            text = shorten(self._prepare(row.text, row.line), width, row.focus)
-            cost += len(text) + 1
-            if row.line is None:
-                comments.append((place, text))
-            else:
-                cost += self._insert(place, text)
-                places.append(place)
-                if CHARS_GAP.search(text):
-                    self._shortened[row.line] = row
-        if cost > self._room:
-            for place in places:
-                self._places.remove(place)
-                del self.quoted[place[1]]
-            return False
-        self._room -= cost
-        self._comments += comments
-        return True
+            if (own := _place_of(row)) is not None:
+                place = own
+            self._show(row, section, place, width, changes)
+            # Later rows may close a gap, but no mark is as long as the whole room.
+            if self._room < -self.size:
+                break
+        if self._room >= 0:
+            return True
+        for parent, key, old in reversed(changes):
+            self._put(parent, key, old)
+        return False
 
-    def _insert(self, place: Place, text: str) -> int:
-        """Returns what the gap marks grow by."""
-        index, number = bisect.bisect(self._places, place), place[1]
-        before = self._places[index - 1][1] if index else 0
-        after = (
-            self._places[index][1] if index < len(self._places) else self._output.total_lines + 1
-        )
-        growth = self._gap_chars(before, number) + self._gap_chars(number, after)
-        growth -= self._gap_chars(before, after)
-        self._places.insert(index, place)
-        self.quoted[number] = text
-        return growth
+    def _show(
+        self, row: Row, section: int, place: object, width: int, changes: list[_Change]
+    ) -> None:
+        quoted = self._quotes.get(row.line or 0)
+        if id(row) in self._groups or (quoted and (not row.parent or quoted.row.text == row.text)):
+            return
+        parent = self._sheet.root
+        if row.parent:
+            self._show(row.parent, section, _place_of(row.parent) or 0, width, changes)
+            parent, section = self._groups[id(row.parent)], 0
+        key = (section, place, next(self._turns) if _place_of(row) is None else 0)
+        if not (row.is_item and key in parent.children):
+            text = shorten(self._prepared(row), min(width, row.width or width), row.focus)
+            entry = Entry(row, text, left=dict(row.totals) if isinstance(row, Group) else {})
+            changes.append((parent, key, self._put(parent, key, entry)))
 
-    def _gap_chars(self, before: int, after: int) -> int:
-        return sum(len(line) + 1 for line in self._gap(before, after))
+    def _put(self, parent: Entry, key: Key, entry: Entry | None) -> Entry | None:
+        if old := self._sheet.put(parent, key, entry):
+            self._groups.pop(id(old.row), None)
+            self._quotes.pop(old.row.line or 0, None)
+        if entry and isinstance(entry.row, Group):
+            self._groups[id(entry.row)] = entry
+        if entry and entry.row.line is not None and not entry.row.is_item:
+            self._quotes[entry.row.line] = entry
+        return old
 
-    def _gap(self, before: int, after: int) -> list[str]:
-        nothing_quoted = before == 0 and after > self._output.total_lines
-        if not self._mark_gaps or nothing_quoted or after == before + 1:
-            return []
-        if after <= before:
-            return [_GAP]
-        if after - before <= 3 and all(map(self._is_blank, range(before + 1, after))):
-            return [""] * (after - before - 1)
-        in_file, offset = self._part.summary.in_file, self._part.offset
-        place, remark = in_file(before + 1, after - 1) if in_file else ("", "")
-        if after - before - 1 <= _UNNUMBERED_GAP_LINES and before and not place:
-            return [_GAP]
-        mark = lines_gap(offset + before + 1, offset + after - 1)
-        mark = f"{mark[:-1]}: {self._prepare(place, None)}]" if place else mark
-        return [mark, remark] if remark else [mark]
 
-    def _is_blank(self, number: int) -> bool:
-        line = self._output.line(number)
-        return line is not None and not unstamped(line).strip()
+def _place_of(row: Row) -> Any:
+    return row.line if row.order is None else row.order

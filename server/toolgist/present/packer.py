@@ -3,12 +3,11 @@
 Room goes first to the verdict, then to the notice, the headline and the evidence.
 """
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Part, Render, Summary
+from toolgist.core.summary import Part, Summary
 from toolgist.present.frame import Frame, Packed, join, ranges_without
 from toolgist.present.layout import Layout
 from toolgist.text.clip import clip, natural_head
@@ -24,7 +23,6 @@ _ROWS_PER_BUDGET = 7
 _MIN_PART_CHARS = 200
 """With less, a part of a chain is left out whole, under a mark."""
 _GAP_CHARS = len(lines_gap(10_000, 20_000)) + 1
-_RENDER_TRIES = 8
 _NEARLY_WHOLE = 1.5
 """Up to so many times the room, leaving out noise would save less than one more call costs."""
 
@@ -47,7 +45,7 @@ def pack_plain(frame: Frame, output: Excerpt, start: str, lead: str = "") -> Pac
     longest = _longest_notice(frame, output, column=frame.budget)
     room = frame.room(longest)
     lead = clip(lead, room - 1)
-    room -= len(lead) + bool(lead)
+    room -= _line_chars(lead)
     page = Window(natural_head(start, room - 1), reaches_end=False)
     notice = frame.cut_notice(output.total_chars - len(page.text), page.next_line, page.next_column)
     return Packed(
@@ -65,12 +63,13 @@ def pack_summary(
     longest = _longest_notice(frame, output)
     room = frame.room(longest)
     opening = clip(opening, room - 1)
-    room -= len(opening) + bool(opening)
+    room -= _line_chars(opening)
     packer = _Packer(max(_MIN_ROW_CHARS, frame.budget // _ROWS_PER_BUDGET), safe)
     if summary.parts:
         lines, quoted = packer.chain(summary.parts, room)
     else:
-        lines, quoted = packer.one(Part(0, output, summary), room // (1 + summary.then_start))
+        share = room // 2 if summary.then_start else room
+        lines, quoted = packer.one(Part(0, output, summary), share)
     body = join(opening, "\n".join(lines) + "\n" if lines else "")
     if summary.then_start:
         return pack_plain(frame, output, start(), body.removesuffix("\n"))
@@ -96,25 +95,18 @@ class _Packer(NamedTuple):
     def one(self, part: Part, room: int) -> tuple[list[str], dict[int, str]]:
         summary, output = part.summary, part.output
 
-        @functools.cache
-        def prepare(text: str, line: int | None) -> str:
-            # A row that is not a plain quote may hold text that was never cleaned or masked.
-            is_quote = line is not None and output.line(line) == text
-            return text if is_quote else self.safe(text).replace("\n", " ")
-
-        empty = functools.partial(Layout, part, room, self.row_chars, prepare)
-        layout = _longest_that_fits(summary.render, empty, room) if summary.render else None
-        if layout is None:
-            noise = summary.noise
-            says_more = summary.recognised or summary.marks_gaps or summary.then_start
-            if noise is None and not (summary.evidence or says_more):
-                noise = ()
-            layout = empty()
-            layout.add_best(summary.evidence)
-            if noise is not None:
-                is_nearly_whole = output.total_chars <= _NEARLY_WHOLE * room
-                layout.fill(noise, summary.minor, with_noise=is_nearly_whole)
-        return layout.lines(), {part.offset + n: text for n, text in layout.quoted.items()}
+        layout, noise = Layout(part, room, self.row_chars, self.safe), summary.noise
+        says_more = summary.evidence or summary.ranked or summary.recognised or summary.then_start
+        if noise is None and not says_more:
+            noise = ()
+        layout.add_best(summary.evidence)
+        if summary.ranked:
+            layout.add_ranked(summary.ranked(layout))
+        if noise is not None:
+            is_nearly_whole = output.total_chars <= _NEARLY_WHOLE * room
+            layout.fill(noise, summary.minor, with_noise=is_nearly_whole)
+        layout.lengthen()
+        return layout.lines(), {part.offset + n: text for n, text in layout.quoted().items()}
 
     def chain(self, parts: Sequence[Part], room: int) -> tuple[list[str], dict[int, str]]:
         """Equal shares, and what one part does not use goes to the others."""
@@ -155,27 +147,18 @@ class _Packer(NamedTuple):
             return [gone], {}
         opening = summary.headline if summary.opening is None else summary.opening
         opening = clip(one_line(self.safe(opening)), room // 2)
-        lines, quoted = self.one(part, room - len(opening) - bool(opening) - _GAP_CHARS)
-        if (not quoted and not summary.marks_gaps) or not lines:
+        lines, quoted = self.one(part, room - _line_chars(opening) - _GAP_CHARS)
+        if (not quoted and not summary.ranked) or not lines:
             lines.append(gone)
         return [opening, *lines] if opening else lines, quoted
 
 
+def _line_chars(text: str) -> int:
+    return len(text) + 1 if text else 0
+
+
 def _least_room(part: Part) -> int:
     return min(part.output.total_chars, _GAP_CHARS)
-
-
-def _longest_that_fits(render: Render, empty: Callable[[], Layout], room: int) -> Layout | None:
-    """A renderer only estimates its length, so the size to ask for is found by bisection."""
-    low, high, best = 0, 2 * room, None
-    for _ in range(_RENDER_TRIES if room > 0 else 0):
-        size = (low + high) // 2
-        layout, rows = empty(), render(size)
-        if layout.add_all(rows):
-            low, best = size, layout if rows else best
-        else:
-            high = size
-    return best
 
 
 def _is_whole(output: Excerpt, number: int, text: str) -> bool:

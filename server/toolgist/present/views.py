@@ -155,7 +155,7 @@ def _text(
         return views(summary or head_and_tail(excerpt))
     except StoreError:
         raise
-    except Exception:  # `Summary.render` runs while the summary is being packed.
+    except Exception:  # `Summary.ranked` runs while the summary is being packed.
         logger.warning("a summary could not be packed", exc_info=True)
         return views(head_and_tail(excerpt))
 

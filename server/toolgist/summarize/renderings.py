@@ -1,49 +1,29 @@
-"""Helps to write the rows of a `Summary.render`."""
+"""Helps a summarizer to write its rows and its headline."""
 
-import functools
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Render, Row
-from toolgist.text.lines import count_of, first_of
+from toolgist.core.summary import Evidence, Group, Room, Row
+from toolgist.text.lines import first_of
 
-__all__ = [
-    "ROW_CHARS",
-    "at_most",
-    "lazily",
-    "listed",
-    "quote",
-    "size_of",
-    "stray_rows",
-    "titled",
-    "wrapped",
-]
+__all__ = ["in_turn", "items", "listed", "quote", "singly", "size_of", "strays", "wrapped"]
 
-ROW_CHARS = 190
+_ROW_CHARS = 190
 """No budget shortens a row of this length."""
 _STRAY_ROWS = 4
-
-
-def lazily(prepare: Callable[[], Render]) -> Render:
-    """Most outputs fit their budget, and then the work of `prepare` is never needed."""
-    prepared = functools.cache(prepare)
-    return lambda size: prepared()(size)
+_STRAY_SHARE = 0.4
 
 
 def size_of(rows: Iterable[Row]) -> int:
     return sum(len(row.text) + 1 for row in rows)
 
 
-def titled(before: Sequence[Row], title: str, rows: Sequence[Row]) -> list[Row]:
-    """The title parts `rows` from those before them, so it needs both."""
-    return [*before, Row(title), *rows] if before and rows else [*before, *rows]
-
-
 def wrapped(lead: str, items: Iterable[str], separator: str = ",") -> list[Row]:
     """`lead` and then the items, joined by `separator` and a space, on as many rows as needed."""
     rows, row, is_bare = [], lead, True
     for item in items:
-        if not is_bare and len(row) + len(item) + 3 > ROW_CHARS:
+        if not is_bare and len(row) + len(item) + 3 > _ROW_CHARS:
             rows.append(Row(row + separator))
             row, is_bare = "  ", True
         row += item if is_bare else f"{separator} {item}"
@@ -51,23 +31,34 @@ def wrapped(lead: str, items: Iterable[str], separator: str = ",") -> list[Row]:
     return [*rows, Row(row)]
 
 
-def at_most(items: Sequence[str], shown: int) -> list[str]:
-    """The first ones, for `wrapped`, and an ellipsis if there are more."""
-    return [*items[:shown], "…"] if len(items) > shown else list(items)
-
-
 def listed(title: str, items: Sequence[str], shown: int) -> str:
     """A sentence of a headline."""
     return f"{title}: {first_of(items, shown)}" if items and shown else ""
 
 
-def quote(output: Excerpt, index: int) -> Row:
-    return Row(output.lines[index], output.numbers[index])
+def quote(output: Excerpt, index: int, parent: Group | None = None) -> Row:
+    return Row(output.lines[index], output.numbers[index], parent=parent)
 
 
-def stray_rows(output: Excerpt, indexes: Sequence[int], shown: int = _STRAY_ROWS) -> list[Row]:
-    """Complaints, or what another command printed: the first few, and always the last."""
-    if len(indexes) <= shown:
-        return [quote(output, index) for index in indexes]
-    gap = Row(f"+{count_of(len(indexes) - shown, 'more line')}")
-    return [*(quote(output, i) for i in indexes[: shown - 1]), gap, quote(output, indexes[-1])]
+def singly(rows: Iterable[Row]) -> Iterator[Evidence]:
+    return (Evidence([row]) for row in rows)
+
+
+def in_turn(queues: Iterable[Iterable[Evidence]]) -> Iterator[Evidence]:
+    """The first of each, then the second of each, and so on."""
+    return (piece for turn in itertools.zip_longest(*queues) for piece in turn if piece)
+
+
+def items(group: Group, texts: Iterable[str]) -> Iterator[Row]:
+    """Rows that list `texts`, in their order, on the row of `group`."""
+    return (Row(text, parent=group, order=at, is_item=True) for at, text in enumerate(texts))
+
+
+def strays(
+    room: Room, output: Excerpt, indexes: Sequence[int], shown: int = _STRAY_ROWS
+) -> Iterator[Evidence]:
+    """Complaints, or what another command printed: the last and the first few, above the rest."""
+    title = "Other lines" if len(indexes) > shown else ""
+    group = Group(title, order=-1, totals={"": len(indexes)})
+    chosen = [*indexes[-1:], *indexes[:-1][: shown - 1]]
+    return room.within(_STRAY_SHARE, singly(quote(output, index, group) for index in chosen))

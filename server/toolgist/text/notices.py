@@ -22,8 +22,8 @@ __all__ = [
 NO_OUTPUT = "(no output)"
 MASK = "[toolgist: masked]"
 MARK = re.compile(
-    r"\[toolgist: [^\]\n]{0,400}\]?|\[…(?:\+\d+|\d+(?:-\d+)?(?:: lines? \d[^\]\n]{0,400})?)\]"
-    r"|(?m:^\[(?:…|… \d+ (?:added|removed)[^\]\n]{0,40}|among them: [^\n]{1,800})\]$)"
+    r"\[toolgist: [^\]\n]{0,400}\]?|\[…(?:\+\d+|\d+(?:-\d+)?(?:: [^\]\n]{1,400})?)\]"
+    r"|(?m:^\[(?:…|among them: [^\n]{1,800})\]$)"
 )
 """Any notice, mask or gap mark. A bare `[…]` within a line is ordinary prose."""
 CHARS_GAP = re.compile(r"\[…\+(\d{1,15})\]")
@@ -44,9 +44,10 @@ def quote_notices(text: str) -> str:
     return re.sub(r"(?i)\[(?= *+toolgist *+:)", "[quoted ", text)
 
 
-def lines_gap(first: int, last: int) -> str:
+def lines_gap(first: int, last: int, about: str = "") -> str:
     """Stands for lines of the stored output, by the numbers that `read_output` takes."""
-    return f"[…{first}]" if first == last else f"[…{first}-{last}]"
+    numbers = str(first) if first == last else f"{first}-{last}"
+    return f"[…{numbers}: {about}]" if about else f"[…{numbers}]"
 
 
 def chars_gap(count: int) -> str:

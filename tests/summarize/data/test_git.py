@@ -45,7 +45,7 @@ def edit(root, names, old, new):
 
 @pytest.mark.parametrize(
     ("old", "new", "folded"),
-    [("warn", "warning", "(the same in 119 places)"), ("'", '"', "or quotes in 119 places)")],
+    [("warn", "warning", "[119 changes are only warn → warning]"), ("'", '"', "are only ' → \"]")],
 )
 def test_one_real_change_shows_among_mechanical_ones(summary, root, old, new, folded):
     edit(root, MODULES, old, new)
@@ -90,7 +90,7 @@ def test_a_log_keeps_the_newest_the_oldest_and_the_notable(summary, git, options
         git("commit", "--allow-empty", "-m", subject)
     text = summary("log", *options, max_chars=560).llm_content
     assert text.startswith("13 commits")
-    for fact in ("Step 11 ", 'Revert "Cache prices"', " Start", " more\n"):
+    for fact in ("Step 11 ", 'Revert "Cache prices"', " Start", " commits]\n"):
         assert fact in text
 
 
@@ -190,6 +190,6 @@ def test_a_breakpoint_far_down_a_new_file_is_shown_and_the_rest_is_counted(summa
     write(root, {"new.py": "".join(lines)})
     git("add", ".")
     text = summary("diff", "--cached").llm_content
-    assert "\n+breakpoint()\n[… 999 added]" in text
-    left_out = sum(map(int, re.findall(r"\[… (\d+) added]", text)))
+    assert "\n+breakpoint()\n[…7008-8006: 999 added]" in text
+    left_out = sum(map(int, re.findall(r": (\d+) added]", text)))
     assert left_out + text.count("\n+") == 8000

@@ -1,203 +1,211 @@
 """The order in which a diff's lines get room: each distinct change first, its repeats last."""
 
+import functools
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, zip_longest
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve
 
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Row
+from toolgist.core.summary import Evidence, Gap, Group, Room, Row
 from toolgist.summarize.data.patch import Edit, FilePatch
-from toolgist.summarize.lines.source import DEFINITION, IMPORT_OR_COMMENT, SECONDARY_PATH
+from toolgist.summarize.lines.source import IMPORT_OR_COMMENT, SECONDARY_PATH
+from toolgist.summarize.renderings import quote, singly
 from toolgist.text.clip import clip
 from toolgist.text.patterns import matching_indexes
 from toolgist.text.prefix import shared_prefix
 
-__all__ = ["Changes"]
+__all__ = ["Changes", "file_group"]
 
 _GENERATED = re.compile(
     r"(?:\.lock|[-.]lock\.\w+|\.sum|\.min\.\w+|\.map|\.snap|\.svg|\.pb\.go|_pb2\.py)$"
     r"|(?:^|/)(?:vendor|dist|node_modules|generated)/"
 )
 _LEFT_BEHIND = r"\+[+ ]?(?:<<<<<<< |>>>>>>> )|\bbreakpoint\(\)|\bdebugger;|\.only\("
-_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\w+|[-+*/<>=&|!]+|\S""")
-_FREE_FORM = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?|json|go|rs|java|kt|cs|[ch](?:pp)?|cc)$")
-"""Languages in which spaces between tokens mean nothing."""
-_EITHER_QUOTE = re.compile(r"\.(?:pyi?|[cm]?[jt]sx?)$")
-_TRAILING_COMMA = re.compile(r",\0(?=[\]}])")
-_COSMETIC = "only line breaks, spaces or quotes"
+_TOKEN = re.compile(r"\w+|[ \t]+|[^\w \t]")
+_WORD_OR_STRING = re.compile(r"""(['"`])((?:\\.|(?!\1)[^\\])*+)\1|(\w+|[^\s,()])""")
 _MANY = 3
 _FIRST_LINES = 3
 """Of each side of a change, before any change gets more."""
-_MAX_CHANGES, _MAX_LINES, _MAX_REPEATS = 300, 400, 10
-_RANKED_LINES = 5000
-_MAX_MISSES = 30
-"""Changes that do not fit before the room counts as full."""
+_MAX_CHANGES, _MAX_LINES = 300, 400
+_MAX_SWAPS = 3
 _CONTEXT_REACH = 10
+_NEARLY_WHOLE = 3
+"""In a diff of more than so many times the room, generated files are only counted."""
 
 
-@frozen
-class _Piece:
-    """Lines that are shown together."""
-
+class _Change(NamedTuple):
     file: FilePatch
     edit: Edit
-    indexes: Sequence[int]
+
+
+class _Alike(NamedTuple):
+    """Changes that replace the same tokens, as in every place of a rename, or the same lines."""
+
+    remark: str
+    changes: list[_Change]
+
+
+def file_group(file: FilePatch, output: Excerpt, heading: Group) -> Group:
+    """`heading`, as the group of the file's hunks, whose gaps say what they hold."""
+    if not file.hunks:
+        return heading
+    shift = output.numbers[file.hunks[0].header] - file.hunks[0].header
+
+    def describe(first: int, last: int) -> Gap:
+        start, stop = first - shift, last + 1 - shift
+        sides = {"removed": file.removed, "added": file.added}
+        counts = {sign: _count(side, start, stop) for sign, side in sides.items()}
+        about = ", ".join(f"{count} {sign}" for sign, count in counts.items() if count)
+        hunk = file.hunks[bisect_right(file.hunks, stop, key=lambda each: each.header) - 1]
+        if stop in (file.end, hunk.header) or sum(counts.values()) == stop - start:
+            return Gap(about)
+        line = hunk.line + stop - hunk.header - 1 - _count(file.absent, hunk.header, stop)
+        # A hunk's title names what encloses its start, which a later line may have left.
+        is_near = (
+            _count(file.added, hunk.header, stop) + _count(file.absent, hunk.header, stop) == 0
+        )
+        return Gap(about, f"@@ line {line} {clip(hunk.within, 50) if is_near else ''}".rstrip())
+
+    lines = range(file.hunks[0].header + shift, file.end + shift)
+    return evolve(heading, lines=lines, describe=describe)
 
 
 class Changes:
     def __init__(
-        self, files: Sequence[FilePatch], output: Excerpt, intended: dict[int, float]
+        self, files: Sequence[FilePatch], output: Excerpt, intended: Mapping[int, float]
     ) -> None:
         """`intended` scores the lines that the caller is looking for."""
         self._output, self._intended = output, intended
-        alike: dict[object, list[_Piece]] = {}
-        deleted = []
-        changed = [i for file in files for e in file.changes for i in (*e.removed, *e.added)]
+        self.generated = {file for file in files if _GENERATED.search(file.path)}
+        """These get room last, unless there is nothing else."""
+        if all(file in self.generated for file in files if file.changes):
+            self.generated = set()
+        changed = [index for file in files for index in (*file.removed, *file.added)]
         found = matching_indexes(_LEFT_BEHIND, [output.lines[index] for index in changed])
         self._left_behind = {changed[at] for at in found}
+        alike: dict[object, _Alike] = {}
         for file in files:
+            is_minor = file in self.generated or file.kind == "deleted"
             for edit in file.changes:
-                piece = _Piece(file, edit, [*edit.removed, *edit.added])
-                is_wanted = any(index in intended for index in piece.indexes)
-                if not is_wanted and _GENERATED.search(file.path):
-                    continue
-                if is_wanted or file.kind != "deleted":
-                    alike.setdefault(_essence(file, edit, output.lines), []).append(piece)
-                else:
-                    deleted += [_Piece(file, edit, [index]) for index in edit.removed[:_MAX_LINES]]
-        self._remarks = {
-            group[
-                0
-            ].edit: f" ({_COSMETIC if key == _COSMETIC else 'the same'} in {len(group)} places)"
-            for key, group in alike.items()
-            if group[1:]
-        }
-        groups = self._ranked(list(alike.values()))[:_MAX_CHANGES]
-        self.files = list(dict.fromkeys(group[0].file for group in groups))
+                if not is_minor or any(i in intended for i in (*edit.removed, *edit.added)):
+                    essence, remark = _essence(*self._sides(edit))
+                    alike.setdefault(essence, _Alike(remark, [])).changes.append(
+                        _Change(file, edit)
+                    )
+        self._alike = self._ranked(list(alike.values()))[:_MAX_CHANGES]
+        self.files = list(dict.fromkeys(each.changes[0].file for each in self._alike))
         """Those with the best changes first."""
-        self._pieces = [*self._in_turn(groups), *deleted]
 
-    def rows(self, files: Sequence[FilePatch], size: int) -> dict[FilePatch, list[Row]]:
-        """For each of `files`, as much of its changes as its part of `size` holds."""
-        shown: dict[FilePatch, dict[Edit, set[int]]] = {file: {} for file in files}
-        seen: set[int] = set()
-        closed: set[Edit] = set()
-        for piece in (p for p in self._pieces if p.file in shown and p.edit not in closed):
-            edits, new = shown[piece.file], set(piece.indexes) - seen
-            cost = sum(min(len(self._output.lines[index]), 200) + 1 for index in new)
-            cost += len(self._heading(piece.edit, 0)) * (piece.edit not in edits)
-            if cost > size:
-                closed.add(piece.edit)
-                if len(closed) > _MAX_MISSES:
-                    break
+    def evidence(self, room: Room, groups: Mapping[FilePatch, Group]) -> Iterator[Evidence]:
+        """A few lines of both sides of every change, the rest of each, its context, and all else.
+
+        Only the files in `groups` are quoted.
+        """
+        latest: dict[Edit, Evidence] = {}
+
+        def piece(change: _Change, indexes: Sequence[int], *remarks: Row) -> Evidence:
+            """Once a piece of a change has had no room, the later ones get none."""
+            rows = [row for i in sorted(indexes) for row in self._rows(change, i, groups)]
+            latest[change.edit] = Evidence([*rows, *remarks], needs=latest.get(change.edit))
+            return latest[change.edit]
+
+        firsts, repeats, later = [], [], []
+        for remark, changes in self._alike:
+            if not (named := [change for change in changes if change.file in groups]):
                 continue
-            size -= cost
-            edits.setdefault(piece.edit, set()).update(new)
-            seen |= new
-        return {file: list(self._file_rows(edits)) for file, edits in shown.items()}
+            first, pairs = named[0], self._pairs(named[0].edit)
+            firsts.append(first)
+            repeats += named[1:] if len(changes) <= _MANY else []
+            # A mark for one line would save next to nothing.
+            count = len(pairs) if len(pairs) <= _FIRST_LINES + 1 else _FIRST_LINES
+            told = Row(f"[{len(changes)} changes are {remark}]", parent=groups[first.file])
+            remarks = [told] if len(changes) > _MANY else []
+            yield piece(first, [index for pair in pairs[:count] for index in pair], *remarks)
+            later.append([(first, pair) for pair in pairs[count:]])
+        for turn in zip_longest(*later):
+            yield from (piece(*each) for each in turn if each)
+        yield from (piece(each, [*each.edit.removed, *each.edit.added]) for each in repeats)
+        for reach in range(_CONTEXT_REACH):
+            for each in (*firsts, *repeats):
+                if near := each.edit.before[::-1][reach:][:1] + each.edit.after[reach:][:1]:
+                    yield piece(each, near)
+        files = sorted(groups, key=lambda file: (file in self.generated, file.kind == "deleted"))
+        if self._output.total_chars > _NEARLY_WHOLE * room.size:
+            files = [file for file in files if file not in self.generated]
+        rest = (
+            quote(self._output, index, groups[file])
+            for file in files
+            if file.hunks
+            for index in range(file.hunks[0].header, file.end)
+        )
+        yield from room.within(1, singly(rest))
 
-    def _ranked(self, groups: list[list[_Piece]]) -> list[list[_Piece]]:
-        lines, commonest = self._output.lines, max(groups, key=len, default=[])
+    def _rows(self, change: _Change, index: int, groups: Mapping[FilePatch, Group]) -> list[Row]:
+        """The line, below the header of its hunk if it is the first."""
+        lines, numbers = self._output.lines, self._output.numbers
+        row = functools.partial(Row, parent=groups[change.file])
+        # A long line is shortened round where it differs from the other side.
+        focus = 1 + shared_prefix(lines[index][1:], _counterpart(change.edit, index, lines)[1:])
+        header = [row(lines[index - 1], numbers[index - 1])] if lines[index - 1][:2] == "@@" else []
+        return [*header, row(lines[index], numbers[index], focus)]
+
+    def _sides(self, edit: Edit) -> tuple[str, str]:
+        lines = self._output.lines
+        old, new = ("".join(lines[i][1:] + "\n" for i in s) for s in (edit.removed, edit.added))
+        return old, new
+
+    def _ranked(self, alike: list[_Alike]) -> list[_Alike]:
+        commonest = max(alike, key=lambda each: len(each.changes), default=None)
         turns: Counter[FilePatch] = Counter()
 
-        def plainness(group: list[_Piece]) -> tuple[bool, bool]:
-            """Within a file, what is replaced says more than what is added, and imports least."""
-            edit = group[0].edit
-            texts = (lines[index][1:] for index in edit.added or edit.removed)
-            return all(map(IMPORT_OR_COMMENT.match, texts)), not (edit.removed and edit.added)
+        def plainness(each: _Alike) -> tuple[bool, bool, bool]:
+            """What is replaced says more than what is added, imports less, and layout least."""
+            old, new = self._sides(each.changes[0].edit)
+            is_aside = all(map(IMPORT_OR_COMMENT.match, (new or old).split("\n")))
+            return _looks_like_layout(old, new), is_aside, not (old and new)
 
-        def order(group: list[_Piece]) -> tuple[float, bool, bool, int, int]:
-            first, is_repeated = group[0], len(group) >= _MANY
-            turns[first.file] += 1
-            is_secondary = bool(SECONDARY_PATH.search(first.file.path)) or plainness(group)[0]
+        def order(each: _Alike) -> tuple[float, bool, bool, bool, int, int]:
+            (file, edit), is_repeated = each.changes[0], len(each.changes) >= _MANY
+            is_layout, is_aside, _ = plain[id(each)]
+            is_secondary = is_aside or bool(SECONDARY_PATH.search(file.path))
+            turns[file] += 1
             return (
-                -max(self._intended.get(index, 0) for index in first.indexes),
-                self._left_behind.isdisjoint(first.edit.added),
-                not (group is commonest and is_repeated),
-                turns[first.file] + 2 * is_secondary + 2 * is_repeated,
-                len(first.indexes),
+                -max(self._intended.get(index, 0) for index in (*edit.removed, *edit.added)),
+                self._left_behind.isdisjoint(edit.added),
+                not (each is commonest and is_repeated),
+                is_layout,
+                turns[file] + 2 * sum((is_secondary, is_repeated)),
+                len(edit.removed) + len(edit.added),
             )
 
-        return sorted(sorted(groups, key=plainness), key=order)
-
-    def _in_turn(self, groups: Sequence[Sequence[_Piece]]) -> Iterator[_Piece]:
-        """A few lines of both sides of every change, then the rest of each, then their context."""
-        firsts, later = [group[0] for group in groups], []
-        for first in firsts:
-            pairs = self._pairs(first.edit)
-            # A mark for one line would save next to nothing.
-            count = _FIRST_LINES + (len(pairs) == _FIRST_LINES + 1)
-            opening = [index for pair in pairs[:count] for index in pair]
-            yield _Piece(first.file, first.edit, opening)
-            later.append([_Piece(first.file, first.edit, pair) for pair in pairs[count:]])
-        for turn in zip_longest(*later):
-            yield from filter(None, turn)
-        repeats = [piece for group in groups if len(group) <= _MANY for piece in group[1:]]
-        yield from repeats
-        for reach in range(_CONTEXT_REACH):
-            for piece in (*firsts, *repeats):
-                edit = piece.edit
-                near = [*edit.before[::-1][reach : reach + 1], *edit.after[reach : reach + 1]]
-                yield _Piece(piece.file, edit, near)
-        yield from (p for group in groups if len(group) > _MANY for p in group[1:_MAX_REPEATS])
+        plain = {id(each): plainness(each) for each in alike}
+        return sorted(sorted(alike, key=lambda each: plain[id(each)]), key=order)
 
     def _pairs(self, edit: Edit) -> list[list[int]]:
-        """A line from each side at a time, and from a long side its definitions first."""
+        """A line from each side at a time: those sought, then on from the first of note."""
         lines = self._output.lines
         old, new = ({lines[index][1:] for index in side} for side in (edit.removed, edit.added))
         moved = old & new
 
-        def order(index: int) -> tuple[float, bool, bool, bool, bool]:
-            text = lines[index][1:]
-            return (
-                -self._intended.get(index, 0),
-                index not in self._left_behind,
-                text in moved,
-                not DEFINITION.match(text),
-                bool(IMPORT_OR_COMMENT.match(text)),
-            )
+        def best_first(side: list[int]) -> list[int]:
+            sought = [i for i in side if i in self._intended or i in self._left_behind]
+            sought.sort(key=lambda index: -self._intended.get(index, 0))
+            texts = enumerate(lines[index][1:] for index in side)
+            notable = (at for at, t in texts if t not in moved and not IMPORT_OR_COMMENT.match(t))
+            start = next(notable, 0) if len(side) > _FIRST_LINES + 1 else 0
+            return [*dict.fromkeys(sought + side[start:] + side[:start][::-1])][:_MAX_LINES]
 
-        def candidates(side: list[int]) -> list[int]:
-            """Far down a long side, only what is wanted or was left behind could come first."""
-            far = side[_RANKED_LINES:]
-            return side[:_RANKED_LINES] + [
-                index for index in far if index in self._intended or index in self._left_behind
-            ]
-
-        sides = (sorted(candidates(s), key=order)[:_MAX_LINES] for s in (edit.removed, edit.added))
+        sides = best_first(edit.removed), best_first(edit.added)
         return [[index for index in pair if index is not None] for pair in zip_longest(*sides)]
 
-    def _heading(self, edit: Edit, lines_before: int) -> str:
-        within = f" {clip(edit.within.strip(), 50)}".rstrip()
-        return f"@@ line {edit.line - lines_before}{within}{self._remarks.get(edit, '')}"
 
-    def _file_rows(self, shown: dict[Edit, set[int]]) -> Iterator[Row]:
-        lines, previous = self._output.lines, None
-        for edit in sorted(shown, key=lambda edit: (edit.removed or edit.added)[0]):
-            indexes = sorted(shown[edit])
-            if indexes[0] - 1 != previous or edit in self._remarks:
-                yield Row(self._heading(edit, len(shown[edit].intersection(edit.before))))
-            for before, index in pairwise([-1, *indexes]):
-                yield from _gap(edit, before, index)
-                # A long line is shortened round where it differs from the other side.
-                focus = 1 + shared_prefix(lines[index][1:], _counterpart(edit, index, lines)[1:])
-                yield Row(lines[index], self._output.numbers[index], focus)
-            previous = indexes[-1]
-            yield from _gap(edit, previous, len(lines))
-
-
-def _gap(edit: Edit, after: int, before: int) -> list[Row]:
-    """Counts the changed lines between two that are shown."""
-    told = [
-        f"{count} {sign}"
-        for sign, side in (("removed", edit.removed), ("added", edit.added))
-        if (count := bisect_left(side, before) - bisect_right(side, after))
-    ]
-    return [Row(f"[… {', '.join(told)}]")] if told else []
+def _count(indexes: Sequence[int], start: int, stop: int) -> int:
+    return bisect_left(indexes, stop) - bisect_left(indexes, start)
 
 
 def _counterpart(edit: Edit, index: int, lines: Sequence[str]) -> str:
@@ -209,36 +217,21 @@ def _counterpart(edit: Edit, index: int, lines: Sequence[str]) -> str:
     return ""
 
 
-def _essence(file: FilePatch, edit: Edit, lines: Sequence[str]) -> object:
-    """What makes two changes the same: the tokens that differ, as in every place of a rename."""
-    sides = [[lines[index][1:] for index in side] for side in (edit.removed, edit.added)]
-    if not all(sides) and any(map(str.strip, sides[0] + sides[1])):
-        return tuple(map(tuple, sides))  # With one side only, there are no tokens to compare.
-    old, new = (_tokens(side, file.path) for side in sides)
-    old_margins, new_margins = map(_statement_margins, sides)
-    # Indentation is meaning in some languages, so a change of it is never called cosmetic.
-    is_moved = bool(old and new) and old_margins != new_margins
-    if old == new and not is_moved and _FREE_FORM.search(file.path):
-        return _COSMETIC
-    if is_moved or old == new or not (old and new):
-        return tuple(map(tuple, sides))
-    if len(old) == len(new):
-        return frozenset(pair for pair in zip(old, new, strict=True) if pair[0] != pair[1])
-    gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
-    return frozenset(gone.items()), frozenset(come.items())
+def _essence(old: str, new: str) -> tuple[object, str]:
+    """What makes two changes the same, and a remark that is true of all that share it."""
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
+    swaps = sorted({pair for pair in pairs if pair[0] != pair[1]})
+    if 0 < len(swaps) <= _MAX_SWAPS and all(token.strip() for pair in swaps for token in pair):
+        return frozenset(swaps), "only " + ", ".join(f"{a} → {b}" for a, b in swaps)
+    return (old, new), "the same as this"
 
 
-def _tokens(lines: Sequence[str], path: str) -> list[str]:
-    text = "\0".join(token for line in lines for token in _TOKEN.findall(line))
-    text = text.replace("'", '"') if _EITHER_QUOTE.search(path) else text
-    return _TRAILING_COMMA.sub("", text).split("\0") if text else []
+def _looks_like_layout(old: str, new: str) -> bool:
+    """Only a parser could prove it, so this decides what is shown first and is never claimed."""
 
+    def meaning(text: str) -> tuple[str, list[tuple[str, str]]]:
+        margin = text[: len(text) - len(text.lstrip(" \t"))] if text.strip() else ""
+        return margin, [found[1:] for found in _WORD_OR_STRING.findall(text)]
 
-def _statement_margins(lines: Sequence[str]) -> list[str]:
-    """The indentation of each line that is not within brackets."""
-    margins, depth = [], 0
-    for line in filter(str.strip, lines):
-        if depth <= 0:
-            margins.append(line[: len(line) - len(line.lstrip())])
-        depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
-    return margins
+    return meaning(old) == meaning(new)

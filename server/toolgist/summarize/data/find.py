@@ -7,7 +7,7 @@ from attrs import evolve
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Summary
 from toolgist.summarize.data.paths import summarize_paths
-from toolgist.summarize.renderings import stray_rows
+from toolgist.summarize.renderings import strays
 from toolgist.text.lines import count_of
 
 __all__ = ["summarize"]
@@ -20,13 +20,13 @@ _MIN_SHARE = 0.8
 
 def summarize(subject: Subject) -> Summary | None:
     output = subject.output
-    paths, strays = [], []
+    paths, others = [], []
     for index, line in enumerate(output.lines):
         if _PATH.fullmatch(line) and not _SIZE_OR_MODE.match(line) and _stands_alone(line):
             paths.append(line.removeprefix("./"))
         elif line:
-            strays.append(index)
-    if len(paths) < len(output.lines) * _MIN_SHARE or (subject.failed and not strays):
+            others.append(index)
+    if len(paths) < len(output.lines) * _MIN_SHARE or (subject.failed and not others):
         return None
     if not output.complete:
         return Summary(count_of(output.total_lines, "line"), noise=(), name="listing")
@@ -38,7 +38,7 @@ def summarize(subject: Subject) -> Summary | None:
         for path in paths
         if path != "."
     ]
-    summary = summarize_paths(paths, subject.intent, stray_rows(output, strays))
+    summary = summarize_paths(paths, subject.intent, lambda room: strays(room, output, others))
     if only_folders or _ONLY_FILES.search(subject.command):
         return summary
     if not summary.data["directories"]:

@@ -4,76 +4,66 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from attrs import define, field
+from attrs import Factory, define
 
-from toolgist.core.summary import Row
-from toolgist.summarize.renderings import wrapped
+from toolgist.core.summary import Evidence, Group, Room, Row
+from toolgist.summarize.renderings import singly
 from toolgist.text.lines import count_of
 
-__all__ = ["FolderTree", "shared_folder"]
+__all__ = ["FILES", "FolderTree", "name_files", "shared_folder"]
 
+FILES, _FOLDERS = "file{s}", "folder{s}"
 _DEPTH_COST = 0.5
 _FILE_COST = 1.0
 _FIRST_FILES = 4
 """A row is not worth opening for fewer."""
 _DIGITS = str.maketrans("", "", "0123456789")
-_MIN_FILES_FOR_KINDS = 6
-_COUNTABLE_NAMES = 20
+_MIN_FILES_OF_A_KIND = 6
+_COUNTABLE_FILES = 20
+# Shares of the room.
+_ALL_NAMES, _SOME_NAMES, _BY_FOLDER = 0.9, 0.55, 0.2
 
 
 @define(eq=False)
 class _Folder:
     path: str
     parent: "_Folder | None"
-    folders: list["_Folder"] = field(factory=list)
-    names: dict[str, int] = field(factory=dict)
+    folders: list["_Folder"] = Factory(list)
+    names: dict[str, int] = Factory(dict)
     """Its own files, with their weights."""
     files: int = 0
     weight: int = 0
-    kinds: Counter[str] | None = None
-
-
-_Item = tuple[_Folder, "_Folder | str"]
+    group: Group | None = None
 
 
 class FolderTree:
     def __init__(
-        self, weights: Mapping[str, int], *, first: Iterable[str] = (), shows_weights: bool = False
+        self, weights: Mapping[str, int], parent: Group, *, shows_weights: bool = False
     ) -> None:
-        """A folder's path ends in a slash. Weights are counts, such as of matches.
-
-        The paths in `first` are named before any other.
-        """
-        self._shows_weights = shows_weights
-        self._top = _Folder("", None)
-        self._folders = {"": self._top}
+        """A folder's path ends in a slash. Weights are counts, such as of matches."""
+        self._parent, self._shows_weights = parent, shows_weights
+        self._folders = {"": _Folder("", None)}
         for path, weight in weights.items():
             cut = path.rfind("/") + 1
             folder = self._folders.get(path[:cut]) or self._add(path[:cut])
             if cut < len(path):
                 folder.names[path[cut:]] = weight
         for folder in reversed(self._folders.values()):
-            folder.files += len(folder.names)
-            folder.weight += sum(folder.names.values())
-            if folder.parent:
-                folder.parent.files += folder.files
-                folder.parent.weight += folder.weight
-        self._order = self._by_priority(first)
-        self._ordered: list[_Item] = []
+            folder.folders = [_past_only_children(inner) for inner in folder.folders]
+            for inner in folder.folders:
+                inner.parent = folder
+            folder.files = len(folder.names) + sum(inner.files for inner in folder.folders)
+            folder.weight = sum(folder.names.values()) + sum(f.weight for f in folder.folders)
+        self._top = _past_only_children(self._folders[""])
+        self._top.parent = None
 
-    def rows(self, size: int) -> list[Row]:
-        shown: dict[_Folder, dict[_Folder | str, None]] = {}
-        for folder, item in self._items():
-            if item not in shown.get(folder, ()):
-                is_new = folder not in shown
-                size -= len(self._label(folder, item)) + 2 + is_new * (len(folder.path) + 12)
-                if size < 0:
-                    break
-                shown.setdefault(folder, {})[item] = None
-        ordered = sorted(shown, key=lambda folder: folder.path)
-        return [row for folder in ordered for row in self._folder_rows(folder, shown)]
+    def evidence(self, first: Iterable[str] = ()) -> Iterator[Evidence]:
+        """The paths in `first` are named before any other."""
+        wanted = (path.rpartition("/") for path in first)
+        named = ((self._folders[folder + slash], name) for folder, slash, name in wanted if name)
+        return singly(self._item(*each) for each in itertools.chain(named, self._by_priority()))
 
     def _add(self, path: str) -> _Folder:
         missing = []
@@ -86,17 +76,7 @@ class FolderTree:
             folder = self._folders[inner] = folder.folders[-1]
         return folder
 
-    def _items(self) -> Iterator[_Item]:
-        yield from self._ordered[:]
-        for item in self._order:
-            self._ordered.append(item)
-            yield item
-
-    def _by_priority(self, first: Iterable[str]) -> Iterator[_Item]:
-        for path in first:
-            cut = path.rfind("/") + 1
-            if cut < len(path):
-                yield self._folders[path[:cut]], path[cut:]
+    def _by_priority(self) -> Iterator[tuple[_Folder, _Folder | str]]:
         # Folders are named before files, a large folder opens before a small one, and the 8th,
         # 16th, 32nd... entry of each waits ever longer.
         queue: list[tuple[float, int, int, float, _Folder, Iterator[_Folder | str]]] = []
@@ -105,12 +85,12 @@ class FolderTree:
         def enter(folder: _Folder) -> None:
             share = (folder.weight + 1) / (self._top.weight + 1)
             cost = _DEPTH_COST * min(3, folder.path.count("/")) - math.log2(share)
-            inner = map(_past_only_children, sorted(folder.folders, key=lambda f: -f.weight))
+            inner = iter(sorted(folder.folders, key=lambda f: -f.weight))
             heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, inner))
             cost += _FILE_COST
             heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, _varied_first(folder)))
 
-        enter(_past_only_children(self._top))
+        enter(self._top)
         while queue:
             _, ticket, rank, base, folder, items = heapq.heappop(queue)
             if (item := next(items, None)) is not None:
@@ -121,50 +101,57 @@ class FolderTree:
                     wait /= 2
                 heapq.heappush(queue, (base + wait, ticket, rank + 1, base, folder, items))
 
-    def _folder_rows(
-        self, folder: _Folder, shown: Mapping[_Folder, Mapping["_Folder | str", None]]
-    ) -> list[Row]:
-        inner = [item for item in shown[folder] if isinstance(item, _Folder)]
-        names = sorted(item for item in shown[folder] if isinstance(item, str))
-        closed = sorted((f for f in inner if f not in shown), key=lambda f: f.path)
-        entries: list[_Folder | str] = [*closed, *names]
-        items = [self._label(folder, entry) for entry in entries]
-        if folders := len(folder.folders) - len(inner):
-            items.append(f"+{count_of(folders, 'more folder')}")
-        if len(folder.names) > len(names):
-            items.append(self._more_files(folder, names))
-        if not items and folder is self._top:
-            return []
-        lead = folder.path or "./"
-        is_hard_to_count = len(folder.names) > len(names) > _COUNTABLE_NAMES
-        if folder.path and (folders or is_hard_to_count or self._shows_weights):
-            lead += f" ({self._total(folder)})"
-        if not items and lead == folder.path:
-            return []  # The rows of its folders say all.
-        separator = "," if any(" " in name for name in (*names, *(f.path for f in closed))) else ""
-        return wrapped(f"{lead}: " if items else lead, items, separator)
-
-    def _label(self, folder: _Folder, item: "_Folder | str") -> str:
+    def _item(self, folder: _Folder, item: _Folder | str) -> Row:
+        group = self._group(folder)
         if isinstance(item, str):
-            return f"{item} ({folder.names[item]})" if self._shows_weights else item
-        name = item.path[len(folder.path) :]
-        return f"{name} ({self._total(item)})" if item.files else name
+            label = f"{item} ({folder.names[item]})" if self._shows_weights else item
+            unit = _unit(item, group.totals)
+            return Row(label, parent=group, order=(0, item), is_item=True, unit=unit)
+        label = item.path[len(folder.path) :] + (f" ({self._total(item)})" if item.files else "")
+        return Row(label, parent=group, order=(1, item.path), is_item=True, unit=_FOLDERS)
+
+    def _group(self, folder: _Folder) -> Group:
+        """An opened folder takes the place of its name on its parent's row."""
+        unopened = []
+        above: _Folder | None = folder
+        while above and not above.group:
+            unopened.append(above)
+            above = above.parent
+        parent = (above and above.group) or self._parent
+        for each in reversed(unopened):
+            title = each.path or "./"
+            if each.path and (self._shows_weights or each.files > _COUNTABLE_FILES):
+                title += f" ({self._total(each)})"
+            has_spaces = any(" " in name for name in (*each.names, *(f.path for f in each.folders)))
+            parent = each.group = Group(
+                title,
+                parent=parent,
+                order=(1, each.path),
+                unit=_FOLDERS,
+                totals={**_kinds(each.names), _FOLDERS: len(each.folders)},
+                separator=", " if has_spaces else " ",
+            )
+        return parent
 
     def _total(self, folder: _Folder) -> str:
         files = count_of(folder.files, "file")
         return f"{folder.weight} in {files}" if self._shows_weights else files
 
-    def _more_files(self, folder: _Folder, shown: list[str]) -> str:
-        count = len(folder.names) - len(shown)
-        more = f"+{count_of(count, 'more file')}"
-        if self._shows_weights:
-            return more
-        folder.kinds = folder.kinds or Counter(map(_extension, folder.names))
-        kinds = (folder.kinds - Counter(map(_extension, shown))).most_common(2)
-        if len(kinds) == 1 and kinds[0][0]:
-            return f"+{count} more .{kinds[0][0]}"
-        told = ", ".join(f"{many} .{kind}" for kind, many in kinds if kind and many > 2)
-        return f"{more} ({told})" if told and count >= _MIN_FILES_FOR_KINDS else more
+
+def name_files(
+    room: Room, best: Sequence[Evidence], counts: Mapping[str, int], title: str
+) -> Iterator[Evidence]:
+    """Names every file of `counts` if all fit; else counts them by folder, and names the best.
+
+    Each piece of `best` names one file, and `title` stands above the folders.
+    """
+    if len(best) == len(counts):
+        yield from room.within(_ALL_NAMES, [all_of := Evidence([r for e in best for r in e.rows])])
+        if room.shows(all_of) or len(counts) < 2:
+            return
+    tree = FolderTree(counts, Group(title, order=math.inf), shows_weights=True)
+    yield from room.within(_BY_FOLDER, tree.evidence())
+    yield from room.within(_SOME_NAMES, best)
 
 
 def shared_folder(paths: Sequence[str]) -> str:
@@ -187,15 +174,27 @@ def _varied_first(folder: _Folder) -> Iterator[str]:
     """The heaviest; among equals, one of each kind and pattern of name before more of the same."""
     seen: Counter[str] = Counter()
 
-    def repeats(name: str, key: Callable[[str], str]) -> int:
-        seen[key(name)] += 1
-        return seen[key(name)]
-
     def order(name: str) -> tuple[int, int, int]:
-        pattern = repeats(name, lambda name: "/" + name.translate(_DIGITS))
-        return -folder.names[name], pattern, repeats(name, _extension) + 2 * (name[0] in "._")
+        pattern, kind = "/" + name.translate(_DIGITS), _extension(name)
+        seen.update((pattern, kind))
+        return -folder.names[name], seen[pattern], seen[kind] + (2 if name[0] in "._" else 0)
 
     yield from sorted(folder.names, key=order)
+
+
+def _kinds(names: Iterable[str]) -> dict[str, int]:
+    """The units in which a folder's files are counted: its two commonest kinds, and the rest."""
+    kinds = Counter(map(_extension, names))
+    common = {
+        f".{kind}": count
+        for kind, count in kinds.most_common(2)
+        if kind and count >= _MIN_FILES_OF_A_KIND
+    }
+    return {**common, "other{s}" if common else FILES: kinds.total() - sum(common.values())}
+
+
+def _unit(name: str, totals: Mapping[str, int]) -> str:
+    return next(unit for unit in (f".{_extension(name)}", FILES, "other{s}") if unit in totals)
 
 
 def _extension(name: str) -> str:

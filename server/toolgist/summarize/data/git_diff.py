@@ -1,17 +1,17 @@
 """`git diff`, `git show`, and any other unified diff."""
 
-import bisect
+import functools
 import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Render, Row, Summary
-from toolgist.summarize.data.changes import Changes
+from toolgist.core.summary import Evidence, Group, Room, Summary
+from toolgist.summarize.data.changes import Changes, file_group
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import at_most, lazily, quote, size_of, wrapped
+from toolgist.summarize.renderings import quote, singly
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.notices import MASK
@@ -23,9 +23,10 @@ _COMMIT = re.compile(r"(?:commit|From) ([0-9a-f]{7})[0-9a-f]{0,57}\b")
 _REDUNDANT = re.compile(r'\s*$|---$| \S.* \| +(?:\d+|Bin)| \d+ files? changed|\s+\(use "git ')
 _CONFLICT_MARK = re.compile(r"[+ ]?\+ ?<<<<<<< ")
 _MAX_STRAYS = 10
+_MAX_NAMED_AT_ONCE = 1000
 _MAX_LINES_BEFORE = 300
 _MESSAGE_SHARE, _ALL_FILES_SHARE, _SOME_FILES_SHARE = 0.3, 0.6, 0.45
-_MAX_FOLDERS = 6
+_MAX_FOLDERS = 4
 
 
 def summarize(subject: Subject) -> Summary | None:
@@ -45,20 +46,17 @@ def summarize(subject: Subject) -> Summary | None:
     commit, said = _commit(output.lines, before)
     totals = {
         "files": len({file.path for file in patch.files}),
-        "added": sum(file.added for file in patch.files),
-        "removed": sum(file.removed for file in patch.files),
+        "added": sum(len(file.added) for file in patch.files),
+        "removed": sum(len(file.removed) for file in patch.files),
     }
     return Summary(
         commit + _headline(patch.files, totals),
-        render=lazily(
-            lambda: _renderer(subject, patch, [index for index in before if index not in said])
-        ),
+        ranked=functools.partial(_ranked, subject, patch, [i for i in before if i not in said]),
         telling=[_headline(patch.files, totals), _label(patch.files[0])],
         findings=list(_conflicts(patch, output)),
         notes=_unseen_differences(patch, output.lines),
         files=[file.path for file in patch.files],
         data=totals,
-        marks_gaps=True,
         name="git-diff",
     )
 
@@ -77,7 +75,7 @@ def _commit(lines: Sequence[str], before: Sequence[int]) -> tuple[str, list[int]
 def _headline(files: Sequence[FilePatch], totals: dict[str, int]) -> str:
     kinds = Counter(file.kind for file in files if file.kind)
     told = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    changed = f"{count_of(totals['files'], 'file')} changed" + f" ({told})" * bool(told)
+    changed = f"{count_of(totals['files'], 'file')} changed" + (f" ({told})" if told else "")
     return f"{changed}, +{totals['added']} -{totals['removed']}"
 
 
@@ -107,35 +105,38 @@ def _unseen_differences(patch: Patch, lines: Sequence[str]) -> list[str]:
         for old, new in zip(edit.removed, edit.added, strict=True)
     )
     told = "in line endings (CRLF and LF) or another character that is not shown"
-    return [f"{count_of(same, 'pair')} of - and + lines that look the same differ {told}"] * (
-        same > 0
+    note = f"{count_of(same, 'pair')} of - and + lines that look the same differ {told}"
+    return [note] if same else []
+
+
+def _ranked(subject: Subject, patch: Patch, before: list[int], room: Room) -> Iterator[Evidence]:
+    output, files = subject.output, patch.files
+    changes = Changes(files, output, interest(subject.intent, output.lines))
+    message = Group("", order=-1, totals={"": len(before)})
+    yield from room.within(_MESSAGE_SHARE, singly(quote(output, i, message) for i in before))
+
+    units = _folder_units(files)
+    top = Group("", order=0, totals=Counter(units))
+    turns = {file: turn for turn, file in enumerate(files)}
+
+    @functools.cache
+    def group_of(file: FilePatch) -> Group:
+        label = _label(file) + (" (generated: gets room last)" if file in changes.generated else "")
+        heading = Group(label, parent=top, order=(turns[file], 0), unit=units[turns[file]])
+        return file_group(file, output, heading)
+
+    for file in files:
+        below = Group("", parent=top, order=(turns[file], 1)) if file.below else None
+        yield from singly(quote(output, index, below) for index in file.below)
+    best = _by_importance(files, changes.files)
+    everyone = Evidence([*map(group_of, best)] if len(best) <= _MAX_NAMED_AT_ONCE else [])
+    yield from room.within(_ALL_FILES_SHARE, [everyone])
+    yield from room.within(_SOME_FILES_SHARE if changes.files else 1, singly(map(group_of, best)))
+    named = [*itertools.takewhile(lambda file: room.shows(group_of(file)), best)]
+    yield from changes.evidence(
+        room, {file: group_of(file) for file in sorted(named, key=turns.__getitem__)}
     )
-
-
-def _renderer(subject: Subject, patch: Patch, before: list[int]) -> Render:
-    output = subject.output
-    changes = Changes(patch.files, output, interest(subject.intent, output.lines))
-    ranked = _by_importance(patch.files, changes.files)
-
-    def render(size: int) -> list[Row]:
-        lead, room = list[Row](), size * _MESSAGE_SHARE
-        for index in before:
-            if (room := room - len(output.lines[index])) < 0:
-                lead.append(Row(f"+{count_of(len(before) - len(lead), 'more line')}"))
-                break
-            lead.append(quote(output, index))
-        costs = list(itertools.accumulate(len(_label(file)) + 1 for file in ranked))
-        share = _ALL_FILES_SHARE if costs[-1] <= size * _ALL_FILES_SHARE else _SOME_FILES_SHARE
-        count = bisect.bisect(costs, size * (share if changes.files else 1))
-        end, strays = _others(ranked[count:]), [quote(output, index) for index in patch.strays]
-        room = size - size_of([*lead, *end, *strays]) - (costs[count - 1] if count else 0)
-        shown, rows = changes.rows(ranked[:count], room), lead
-        for file in patch.files:
-            rows += [Row(_label(file)), *shown[file]] if file in shown else []
-            rows += [quote(output, index) for index in file.below]
-        return [*rows, *end]
-
-    return render
+    yield from room.within(1, singly(map(group_of, best)))
 
 
 def _by_importance(files: Sequence[FilePatch], best: Sequence[FilePatch]) -> list[FilePatch]:
@@ -143,7 +144,7 @@ def _by_importance(files: Sequence[FilePatch], best: Sequence[FilePatch]) -> lis
     fates = Counter((file.kind, bool(file.detail)) for file in files)
     unusual = [file for file in files if file.kind or file.detail]
     rankings = (
-        sorted(files, key=lambda file: -file.added - file.removed),
+        sorted(files, key=lambda file: -len(file.added) - len(file.removed)),
         best,
         sorted(unusual, key=lambda file: fates[file.kind, bool(file.detail)]),
     )
@@ -152,16 +153,16 @@ def _by_importance(files: Sequence[FilePatch], best: Sequence[FilePatch]) -> lis
 
 
 def _label(file: FilePatch) -> str:
-    counts = f"+{file.added} -{file.removed}" if file.added or file.removed else ""
+    counts = f"+{len(file.added)} -{len(file.removed)}" if file.added or file.removed else ""
     return " ".join(filter(None, (file.path, file.kind, file.detail, counts)))
 
 
-def _others(files: Sequence[FilePatch]) -> list[Row]:
-    if not files:
-        return []
+def _folder_units(files: Sequence[FilePatch]) -> list[str]:
+    """For each file, how it is counted if it has no room for its name."""
     for depth in (3, 2, 1):
-        folders = Counter("/".join(file.path.split("/")[:-1][:depth]) or "." for file in files)
-        if len(folders) <= _MAX_FOLDERS:
+        folders = ["/".join(file.path.split("/")[:-1][:depth]) for file in files]
+        if len(set(folders)) <= _MAX_FOLDERS:
             break
-    told = [f"{folder}/ ({count})" for folder, count in folders.most_common()]
-    return wrapped(f"+{count_of(len(files), 'more file')} in ", at_most(told, _MAX_FOLDERS))
+    largest = dict(Counter(filter(None, folders)).most_common(_MAX_FOLDERS))
+    elsewhere = "file{s} elsewhere" if largest else "file{s}"
+    return [f"file{{s}} in {folder}/" if folder in largest else elsewhere for folder in folders]

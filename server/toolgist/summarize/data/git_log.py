@@ -1,29 +1,20 @@
 """`git log`, in full or a line a commit, with or without stats and patches."""
 
-import bisect
 import functools
-import itertools
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define
 
-from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Render, Row, Summary
-from toolgist.summarize.data.changes import Changes
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Evidence, Gap, Group, Room, Row, Summary
+from toolgist.summarize.data.changes import Changes, file_group
 from toolgist.summarize.data.folders import shared_folder
 from toolgist.summarize.data.patch import FilePatch, read_patch
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import (
-    ROW_CHARS,
-    at_most,
-    lazily,
-    quote,
-    size_of,
-    stray_rows,
-    wrapped,
-)
+from toolgist.summarize.renderings import items, quote, singly, strays
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.patterns import matching_indexes
@@ -33,6 +24,7 @@ __all__ = ["summarize"]
 _GRAPH = "*|\\/_ "
 _FULL = re.compile(r"[*|\\/ ]*+commit ([0-9a-f]{7,64})\b ?(\(.*\))?")
 _ONE_LINE = re.compile(r"[*|\\/ ]*+([0-9a-f]{7,40}) (?! )(.+)")
+_FORK = re.compile(r"[|_ ]*+[\\/][|\\/_ ]*+(?=$|[A-Z]\w+:)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\w{3} (\w{3} \d+) [\d:]+ (\d{4})")
 _TOUCHED = re.compile(r"diff --git .* b/(.+)| (\S+) +\| +(?:\d|Bin)|[MAD]\t(.+)")
 _NOTABLE = re.compile(
@@ -43,7 +35,7 @@ _NEWEST = 5
 _MAX_NOTABLE = 8
 _SUBJECT_CHARS = 120
 _MAX_DETAILED = 30
-_MIN_DETAIL_CHARS, _FILES_SHARE = 300, 0.6
+_TITLES_SHARE, _MIN_DETAIL_SHARE = 0.58, 0.15
 
 
 @define
@@ -63,23 +55,22 @@ def summarize(subject: Subject) -> Summary | None:
     output = subject.output
     if subject.failed or (subject.command and "git" not in subject.command):
         return None
-    commits, strays = _read_full(output.lines), list[int]()
+    commits, others = _read_full(output.lines), list[int]()
     if not commits:
-        commits, strays = _read_one_line(output.lines)
-    if len(commits) < 2 or len(strays) > len(commits) * (1 - _MIN_SHARE):
+        commits, others = _read_one_line(output.lines)
+    if len(commits) < 2 or len(others) > len(commits) * (1 - _MIN_SHARE):
         return None
     authors = Counter(commit.author for commit in commits if commit.author)
-    headline = "At least " * (not output.complete) + count_of(len(commits), "commit")
+    headline = ("" if output.complete else "At least ") + count_of(len(commits), "commit")
     if dates := dict.fromkeys(filter(None, (commits[-1].date, commits[0].date))):
         headline += ", " + " to ".join(dates)
     if authors and output.complete:
         told = ", ".join(f"{name} ({count})" for name, count in authors.most_common(3))
-        headline += f", by {told}" + f" and {len(authors) - 3} more" * (len(authors) > 3)
+        headline += f", by {told}" + (f" and {len(authors) - 3} more" if len(authors) > 3 else "")
     return Summary(
         headline,
-        render=lazily(lambda: _renderer(subject, commits, stray_rows(output, strays))),
+        ranked=lambda room: _History(subject, commits).evidence(room, others),
         data={"commits": len(commits), "authors": len(authors)} if output.complete else {},
-        marks_gaps=True,
         name="git-log",
     )
 
@@ -102,124 +93,148 @@ def _read_full(lines: Sequence[str]) -> list[_Commit]:
         elif text.startswith(("Date:", "AuthorDate:")) and (date := _DATE.search(text)):
             commits[-1].date = f"{date[1]} {date[2]}" if date[1] else date[0]
         elif not in_patch and line.removesuffix(text).endswith("    "):
-            commits[-1].body += [index] * bool(commits[-1].message)
+            commits[-1].body += [index] if commits[-1].message else []
             commits[-1].message.append(text)
     return commits
 
 
 def _read_one_line(lines: Sequence[str]) -> tuple[list[_Commit], list[int]]:
     commits: list[_Commit] = []
-    strays = []
+    others = []
     for index, line in enumerate(lines):
         if commit := _ONE_LINE.match(line):
             commits.append(_Commit(index, commit[1][:12], message=[commit[2]]))
         elif commits and (touched := _TOUCHED.match(line)):
             commits[-1].files[touched[touched.lastindex or 0]] = None
         elif line.strip(_GRAPH) and not re.match(r" \d+ files? changed", line):
-            strays.append(index)
+            others.append(index)
     is_blame = all(commit.message[0].count(") ") and "(" in commit.message[0] for commit in commits)
-    return ([] if is_blame else commits), strays
+    return ([] if is_blame else commits), others
 
 
-def _renderer(subject: Subject, commits: Sequence[_Commit], strays: list[Row]) -> Render:
-    texts = [" ".join([c.author, *c.message, *c.files]) for c in commits if subject.intent]
-    scores = interest(subject.intent, texts)
-    owners = [at for at, commit in enumerate(commits) for _ in commit.message]
-    said = matching_indexes(_NOTABLE.pattern, [line for c in commits for line in c.message])
-    notable = list(dict.fromkeys(owners[index] for index in said))
-    tagged = [at for at, c in enumerate(commits) if "tag: " in c.refs + "".join(c.message[:1])]
-    order = [
-        0,
-        *sorted(scores, key=lambda at: -scores[at])[: 2 * _MAX_NOTABLE],
-        *range(min(_NEWEST, len(commits))),
-        len(commits) - 1,
-        *notable[:_MAX_NOTABLE],
-        *tagged[:2],
-        *range(len(commits)),
-    ]
-    order = list(dict.fromkeys(order))
-    changed = Counter(path for commit in commits for path in commit.files).most_common(3)
-    busiest = [f"{path} ({count})" for path, count in changed if count > 2]
-    end = [*(wrapped("Most often changed: ", busiest) if busiest else []), *strays]
-    has_one_author = len({commit.author for commit in commits}) == 1
-    detailed = {*range(_NEWEST), len(commits) - 1, *notable[:_MAX_NOTABLE], *scores}
+class _History:
+    def __init__(self, subject: Subject, commits: Sequence[_Commit]) -> None:
+        self._output = output = subject.output
+        self._commits, self._intent = commits, subject.intent
+        self._starts = [*(commit.index for commit in commits), len(output.lines)]
+        self._firsts = [*(output.numbers[c.index] for c in commits), output.total_lines + 1]
+        self._has_one_author = len({commit.author for commit in commits}) == 1
+        self._top = Group(
+            "", order=0, lines=range(self._firsts[0], self._firsts[-1]), describe=self._between
+        )
+        self._heading = functools.cache(self._make_heading)
+        self._files = functools.cache(self._make_files)
 
-    output = subject.output
-    starts = [*(commit.index for commit in commits), len(output.lines)]
+    def evidence(self, room: Room, others: Sequence[int]) -> Iterator[Evidence]:
+        commits, (chosen, order) = self._commits, self._best_first()
+        yield from strays(room, self._output, others)
+        changed = Counter(path for commit in commits for path in commit.files).most_common(3)
+        busiest = [f"{path} ({count} commits)" for path, count in changed if count > 2]
 
-    @functools.cache
-    def patch_of(at: int) -> tuple[list[FilePatch], Changes]:
-        files = read_patch(output.lines, starts[at], starts[at + 1]).files
-        return files, Changes(files, output, {})
-
-    def render(size: int) -> list[Row]:
-        is_roomy = size > len(commits) * ROW_CHARS
-        shown: dict[int, list[Row]] = {}
-
-        def describe(room: int) -> int:
-            """Adds a row for as many more commits as fit, and returns the room that is left."""
-            for at in (at for at in order if at not in shown):
-                commit, is_detailed = commits[at], is_roomy or at in detailed
-                about = [commit.author * (not has_one_author), commit.date] * is_detailed
-                row = Row(_described(commit, about), output.numbers[commit.index])
-                if size_of([row]) > room:
-                    break
-                shown[at] = [row]
-                room -= size_of([row])
-            return room
+        def titles(is_full: bool) -> Iterator[Evidence]:
+            for at in order:
+                if not room.shows(self._heading(at, True)):
+                    yield self._title(at, is_full or at in chosen)
 
         # Files that were asked for, as by `--stat`, are sure of a part of the room.
-        reserved = int(max(0, size - _MIN_DETAIL_CHARS * 2) * _FILES_SHARE) * bool(changed)
-        size = describe(size - size_of(end) - reserved) + reserved
-        turns = [*shown][:_MAX_DETAILED] if changed or len(shown) == len(commits) else []
-        if size >= _MIN_DETAIL_CHARS * len(turns):  # What short ones leave goes to the long ones.
-            turns.sort(key=lambda at: starts[at + 1] - starts[at])
-        for done, at in enumerate(turns):
-            share = min(size, max(_MIN_DETAIL_CHARS, size // (len(turns) - done)))
-            tries = (
-                _details(commits[at], output, *patch_of(at), share * n // 10) for n in (9, 7, 5)
+        yield from room.within(_TITLES_SHARE if changed else 1, titles(is_full=False))
+        yield Evidence([*items(Group("Most often changed", order=1), busiest)])
+        shown = [at for at in order if any(room.shows(self._heading(at, f)) for f in (True, False))]
+        if changed or len(shown) == len(commits):
+            turns = shown[:_MAX_DETAILED]
+            for done, at in enumerate(turns):
+                share = max(_MIN_DETAIL_SHARE, room.free / (len(turns) - done))
+                yield from room.within(share, self._details(room, at, share))
+        yield from room.within(1, titles(is_full=False))
+        if room.shows(self._heading(order[-1], False)) or room.shows(
+            self._heading(order[-1], True)
+        ):
+            yield from room.within(1, titles(is_full=True))
+            yield from room.within(1, (e for at in order for e in self._details(room, at, 1)))
+
+    def _best_first(self) -> tuple[set[int], list[int]]:
+        """The commits that get their author and date at once, and all of them in order."""
+        commits = self._commits
+        texts = [" ".join([c.author, *c.message, *c.files]) for c in commits if self._intent]
+        scores = interest(self._intent, texts)
+        owners = [at for at, commit in enumerate(commits) for _ in commit.message]
+        said = matching_indexes(_NOTABLE.pattern, [line for c in commits for line in c.message])
+        chosen = [
+            0,
+            *sorted(scores, key=lambda at: -scores[at])[: 2 * _MAX_NOTABLE],
+            *range(min(_NEWEST, len(commits))),
+            len(commits) - 1,
+            *list(dict.fromkeys(owners[index] for index in said))[:_MAX_NOTABLE],
+        ]
+        tagged = [at for at, c in enumerate(commits) if "tag: " in c.refs + "".join(c.message[:1])]
+        return set(chosen), list(dict.fromkeys([*chosen, *tagged[:2], *range(len(commits))]))
+
+    def _between(self, first: int, last: int) -> Gap:
+        count = bisect_left(self._firsts, last + 1) - bisect_left(self._firsts, first)
+        return Gap(count_of(count, "commit") if self._output.complete else "commits")
+
+    def _title(self, at: int, is_full: bool) -> Evidence:
+        """With the lines below it on which a graph forks or joins."""
+        heading, lines = self._heading(at, is_full), self._output.lines
+        drawn = range(self._starts[at] + 1, self._starts[at + 1]) if lines[0][0] == "*" else ()
+        forks = ((index, _FORK.match(lines[index])) for index in drawn)
+        rows = [
+            Row(fork[0].rstrip(), self._output.numbers[index], parent=heading)
+            for index, fork in forks
+            if fork
+        ]
+        return Evidence([heading, *rows])
+
+    def _make_heading(self, at: int, is_full: bool) -> Group:
+        commit, output = self._commits[at], self._output
+        line = output.lines[commit.index]
+        graph = line[: len(line) - len(line.lstrip(_GRAPH))]
+        title = clip("".join(commit.message[:1]), _SUBJECT_CHARS)
+        text = graph + " ".join(filter(None, (commit.hash, commit.refs, title)))
+        if is_full:
+            paths = commit.files
+            files = ", ".join(paths) if len(paths) < 3 else f"{len(paths)} files"
+            about = "" if self._has_one_author else commit.author, commit.date, files
+            text += f" ({told})" if (told := "; ".join(filter(None, about))) else ""
+            warning = next(filter(_NOTABLE.search, commit.message[1:]), "")
+            text += f": {clip(warning, _SUBJECT_CHARS)}" if warning else ""
+        body = [output.numbers[index] for index in commit.body]
+
+        def describe(first: int, last: int) -> Gap | None:
+            return Gap() if bisect_left(body, first) < bisect_left(body, last + 1) else None
+
+        lines = range(self._firsts[at], self._firsts[at + 1])
+        return Group(text, lines[0], parent=self._top, lines=lines, describe=describe)
+
+    def _make_files(self, at: int) -> tuple[list[Row], Changes, dict[FilePatch, Group]]:
+        """The names of the files that a commit changed, and its patch."""
+        commit, output, heading = self._commits[at], self._output, self._heading(at, True)
+        files = read_patch(output.lines, self._starts[at], self._starts[at + 1]).files
+        fates = {file.path: f" ({file.kind})" for file in files if file.kind}
+        folder = shared_folder([*commit.files]) if len(commit.files) > 2 else ""
+        paths = sorted(commit.files, key=lambda path: path not in fates)
+        names = [path.removeprefix(folder) + fates.get(path, "") for path in paths]
+        after = output.numbers[max([commit.index, *commit.body])]
+        title = f"  files in {folder}" if folder else "  files"
+        listing = Group(title, parent=heading, order=after + 0.5, totals={"": len(names)})
+        groups = {
+            file: file_group(
+                file,
+                output,
+                Group(f"  {file.path}", parent=heading, order=output.numbers[file.end - 1]),
             )
-            shown[at] += next((rows for rows in tries if size_of(rows) <= share), [])
-            size -= size_of(shown[at][1:])
-        describe(size)
-        rows, previous = [], -1
-        for at in [*sorted(shown), len(commits)]:
-            if at > previous + 1:
-                rows.append(Row(f"… {at - previous - 1} more"))
-            rows += shown.get(at, [])
-            previous = at
-        return [*rows, *end]
+            for file in files
+            if file.hunks
+        }
+        rows = list(items(listing, names)) if names[2:] or fates else []
+        return rows, Changes(files, output, {}), groups
 
-    return render
-
-
-def _described(commit: _Commit, about: Sequence[str]) -> str:
-    title = clip("".join(commit.message[:1]), _SUBJECT_CHARS)
-    text = " ".join(filter(None, (commit.hash, commit.refs, title)))
-    if not about:
-        return text
-    files = ", ".join(commit.files) if len(commit.files) < 3 else f"{len(commit.files)} files"
-    told = "; ".join(filter(None, (*about, files)))
-    warning = next(filter(_NOTABLE.search, commit.message[1:]), "")
-    return text + f" ({told})" * bool(told) + f": {clip(warning, _SUBJECT_CHARS)}" * bool(warning)
-
-
-def _details(
-    commit: _Commit, output: Excerpt, files: list[FilePatch], changes: Changes, size: int
-) -> list[Row]:
-    """The files that it changed, its message's body and its patch, in about `size` characters."""
-    fates = {file.path: f" ({file.kind})" for file in files if file.kind}
-    folder = shared_folder([*commit.files]) if len(commit.files) > 2 else ""
-    paths = sorted(commit.files, key=lambda path: path not in fates)
-    paths = [path.removeprefix(folder) + fates.get(path, "") for path in paths]
-    lead = f"  files in {folder}: " if folder else "  files: "
-    costs = list(itertools.accumulate(len(path) + 2 for path in paths))
-    count = bisect.bisect(costs, size // (2 if changes.files else 1))
-    rows = wrapped(lead, at_most(paths, count)) if count and (paths[2:] or fates) else []
-    costs = list(itertools.accumulate(len(output.lines[index]) + 1 for index in commit.body))
-    count = bisect.bisect(costs, (size - size_of(rows)) // (2 if changes.files else 1))
-    body = [quote(output, index) for index in commit.body[:count]]
-    rows[:0] = body + [Row("[…]")] * (0 < count < len(commit.body))
-    for file, its_rows in changes.rows(files, size - size_of(rows)).items():
-        rows += [Row(f"  {file.path}"), *its_rows] if its_rows else []
-    return rows
+    def _details(self, room: Room, at: int, share: float) -> Iterator[Evidence]:
+        """The files that it changed, its message's body and its patch."""
+        names, changes, groups = self._files(at)
+        part = share / 3 if groups else share
+        yield self._title(at, is_full=True)
+        yield from room.within(part, singly(names))
+        body = (quote(self._output, i, self._heading(at, True)) for i in self._commits[at].body)
+        yield from room.within(part, singly(body))
+        yield from changes.evidence(room, groups)

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Evidence, Group, Row, Summary
+from toolgist.summarize.data.folders import FILES
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import at_most, quote, wrapped
+from toolgist.summarize.renderings import items, quote
 from toolgist.text.lines import count_of
 from toolgist_protocol import Finding
 
@@ -63,19 +64,19 @@ def summarize(subject: Subject) -> Summary | None:
     ]
     kinds = Counter(found[1] for found in conflicts.values())
     told = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+    top = None if conflicts else Group("", order=0, totals={FILES: len(changed)})
     return Summary(
         f"{count_of(len(conflicts), 'conflict')} ({told})" if conflicts else totals or "",
         [
             *_conflict_evidence(output, conflicts, kinds),
-            *(Evidence([quote(output, i)], 3 if i == others[-1] else 1.5) for i in others),
-            *_stat_evidence(subject, changed, fates),
+            *(Evidence([quote(output, i, top)], 3 if i == others[-1] else 1.5) for i in others),
+            *_stat_evidence(subject, changed, fates, top),
         ],
         telling=[output.lines[index] for index in conflicts][:2],
         findings=findings,
         data={"conflicts": len(conflicts)} if conflicts else {"files": len(changed)},
         recognised=bool(conflicts),
         opening=None if conflicts else f"{totals}; the largest changes:",
-        marks_gaps=not conflicts,
         name="git-merge" if conflicts else "git-stat",
     )
 
@@ -91,21 +92,21 @@ def _conflict_evidence(
         else:
             yield Evidence([quote(output, index)], 2 + 1 / kinds[found[1]])
     for section, (kind, paths) in enumerate(many.items(), 1):
-        previous = None
-        for turn, row in enumerate(wrapped(f"CONFLICT ({kind}) ×{len(paths)}: ", paths)):
-            previous = Evidence([row], 1 + 1 / (turn + 1), section, previous)
-            yield previous
+        group = Group(f"CONFLICT ({kind})", totals={"": len(paths)})
+        for turn, row in enumerate(items(group, paths)):
+            yield Evidence([row], 1 + 1 / (turn // _FEW_CONFLICTS + 1), section)
 
 
 def _stat_evidence(
-    subject: Subject, changed: dict[int, int], fates: dict[str, list[str]]
+    subject: Subject, changed: dict[int, int], fates: dict[str, list[str]], top: Group | None
 ) -> Iterator[Evidence]:
     output = subject.output
     intended = interest(subject.intent, output.lines)
     ranked = sorted(changed, key=lambda index: (-intended.get(index, 0), -changed[index]))
     for turn, index in enumerate(ranked[:_MOST_CHANGED]):
         text = " ".join(output.lines[index].rstrip("+-").split())
-        yield Evidence([Row(text, output.numbers[index])], 0.4 + 1 / (turn + 1))
+        row = Row(text, output.numbers[index], parent=top, unit=FILES)
+        yield Evidence([row], 0.4 + 1 / (turn + 1))
     for fate, paths in fates.items():
-        rows = wrapped(f"{fate} ({len(paths)}): ", at_most(paths, _NAMED_A_FATE))
+        rows = list(items(Group(fate, totals={"": len(paths)}), paths[:_NAMED_A_FATE]))
         yield Evidence(rows, 0.5 + 0.5 / len(paths), 100)

@@ -1,15 +1,16 @@
 """`git status`, long or short, and `git diff --name-status`."""
 
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Render, Row, Summary
+from toolgist.core.summary import Evidence, Group, Room, Summary
 from toolgist.summarize.data.folders import FolderTree
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import lazily, size_of, stray_rows, wrapped
+from toolgist.summarize.renderings import items, singly, strays
 from toolgist_protocol import Finding
 
 __all__ = ["summarize"]
@@ -37,9 +38,9 @@ _UNMERGED = {
 _ROUTINE = ("  (", "no changes added", "nothing added", "Auto-merging ", "hint: ")
 _BRANCH = ("On branch ", "HEAD detached ", "## ")
 _MAX_OTHER_LINES = 14
-_FEW_PATHS = 8
-_MIN_PARTS = 2
-"""A long list of like changes gets at most one of so many parts of the room."""
+_FEW_PATHS, _MAX_WHOLE = 8, 1000
+_LONG_GROUP_SHARE = 0.5
+"""A long list of like changes gets at most this share of the room."""
 
 
 @define
@@ -64,10 +65,10 @@ def summarize(subject: Subject) -> Summary | None:
         counts[section] += len(paths)
     branch = [index for index in status.others if output.lines[index].startswith(_BRANCH)][:1]
     told = ", ".join(f"{count} {section}" for section, count in counts.items())
-    lead = stray_rows(output, [i for i in status.others if i not in branch], _MAX_OTHER_LINES)
+    others = [index for index in status.others if index not in branch]
     return Summary(
         "".join(output.lines[index].removeprefix("## ") + ": " for index in branch) + told,
-        render=lazily(lambda: _renderer(status, lead, subject.intent)),
+        ranked=functools.partial(_ranked, subject, status, others),
         findings=[
             Finding(message=f"conflict: {kind}", path=path)
             for (section, kind), paths in status.groups.items()
@@ -75,7 +76,6 @@ def summarize(subject: Subject) -> Summary | None:
             for path in paths
         ],
         data={section.replace("not ", "un"): count for section, count in counts.items()},
-        marks_gaps=True,
         name="git-status",
     )
 
@@ -106,33 +106,21 @@ def _meanings(code: str) -> list[tuple[str, str]]:
     return [(side, _LETTERS.get(letter, "typechange")) for side, letter in sides if letter != " "]
 
 
-def _renderer(status: _Status, lead: list[Row], intent: str) -> Render:
-    trees = {
-        group: FolderTree(
-            dict.fromkeys((path.rpartition(" -> ")[2] for path in paths), 1),
-            first=[paths[at].rpartition(" -> ")[2] for at in interest(intent, paths)][:_FEW_PATHS],
-        )
-        for group, paths in status.groups.items()
-    }
-    smallest_first = sorted(trees, key=lambda g: (g[0] != "conflicted", len(status.groups[g])))
-
-    def render(size: int) -> list[Row]:
-        rows, room = {}, size - size_of(lead)
-        for done, group in enumerate(smallest_first):
-            paths, title = status.groups[group], ", ".join(filter(None, group))
-            title = f"{title} ({len(paths)}):"
-            share = room // (1 if group[0] == "conflicted" else max(_MIN_PARTS, len(trees) - done))
-            rows[group] = wrapped(title + " ", paths[: share // 2])
-            is_few = len(paths) <= _FEW_PATHS or group[0] == "conflicted"
-            if (
-                not is_few
-                or len(paths) > share // 2
-                or size_of(rows[group]) > max(share, room // 2)
-            ):
-                inner = trees[group].rows(share - len(title))
-                rows[group] = [Row(title), *(Row("  " + row.text) for row in inner)]
-            room = max(0, room - size_of(rows[group]))
-        ordered = sorted(rows, key=lambda group: _ORDER.index(group[0]))
-        return [*lead, *(row for group in ordered for row in rows[group])]
-
-    return render
+def _ranked(subject: Subject, status: _Status, others: list[int], room: Room) -> Iterator[Evidence]:
+    """Conflicts, then the small groups whole, then the large ones by folder."""
+    yield from strays(room, subject.output, others, _MAX_OTHER_LINES)
+    ordered = sorted(status.groups, key=lambda key: _ORDER.index(key[0]))
+    large = []
+    for key in sorted(ordered, key=lambda key: (key[0] != "conflicted", len(status.groups[key]))):
+        paths, title = status.groups[key], ", ".join(filter(None, key))
+        heading = Group(f"{title} ({len(paths)}):", order=ordered.index(key))
+        whole = Evidence([*items(evolve(heading, text=heading.text[:-1]), paths[:_MAX_WHOLE])])
+        if len(paths) <= (_MAX_WHOLE if key[0] == "conflicted" else _FEW_PATHS):
+            yield whole
+        if not room.shows(whole):
+            large.append((heading, [path.rpartition(" -> ")[2] for path in paths]))
+    yield from singly(heading for heading, _ in large)
+    for done, (heading, paths) in enumerate(large):
+        wanted = [paths[at] for at in interest(subject.intent, paths)][:_FEW_PATHS]
+        tree = FolderTree(dict.fromkeys(paths, 1), heading).evidence(wanted)
+        yield from room.within(min(_LONG_GROUP_SHARE, room.free / (len(large) - done)), tree)

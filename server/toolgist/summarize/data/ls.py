@@ -3,16 +3,15 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define, evolve
 
-from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Row, Summary
+from toolgist.core.subject import Subject
+from toolgist.core.summary import Evidence, Group, Room, Row, Summary
 from toolgist.summarize.data.paths import summarize_paths
-from toolgist.summarize.renderings import quote, size_of, stray_rows, wrapped
+from toolgist.summarize.renderings import items, quote, strays
 from toolgist.summarize.usual.column import amount, rare
-from toolgist.text.notices import lines_gap
 
 __all__ = ["summarize"]
 
@@ -25,6 +24,7 @@ _BRANCH = re.compile(r"((?:[│| \xa0][ \xa0]{3})*+)[├└|`][─-]{2} (.+)")
 _MAX_ODD = 5
 _LARGEST = 3
 _MAX_STRAY_SHARE = 0.2
+_WORTH_LINES = 0.25
 
 
 @define
@@ -48,9 +48,20 @@ def summarize(subject: Subject) -> Summary | None:
     if subject.failed and not listed.strays:
         return None
     paths = [path for path in listed.paths if path + "/" not in listed.paths]
-    lead = [*stray_rows(output, listed.strays), *_notable(listed, output)]
-    summary = summarize_paths(paths, subject.intent, lead)
-    return _with_whole_lines(summary, output) if listed.entries else summary
+
+    def lead(room: Room) -> Iterator[Evidence]:
+        yield from strays(room, output, listed.strays)
+        yield from _notable(listed)
+
+    def ranked(room: Room) -> Iterator[Evidence]:
+        """Once every name has room, the rest goes to the listing's own lines."""
+        yield from names.ranked(room) if names.ranked else ()
+        lines = (quote(output, index) for index in listed.entries)
+        if room.free > _WORTH_LINES:
+            yield from room.within(1, (Evidence([row], section=1) for row in lines))
+
+    names = summarize_paths(paths, subject.intent, lead)
+    return evolve(names, ranked=ranked)
 
 
 def _read_ls(lines: Sequence[str]) -> _Listed:
@@ -60,9 +71,9 @@ def _read_ls(lines: Sequence[str]) -> _Listed:
         if entry := is_long and _LONG.match(line):
             name, arrow, _ = entry["name"].partition(" -> ")
             if name.rstrip("/") not in (".", ".."):
-                path = folder + name.rstrip("/") + "/" * (entry["type"] == "d")
+                path = folder + name.rstrip("/") + ("/" if entry["type"] == "d" else "")
                 listed.paths[path] = None
-                listed.links += [folder + entry["name"]] * bool(arrow)
+                listed.links += [folder + entry["name"]] if arrow else []
                 listed.entries[index] = entry
                 listed.names[index] = path
         elif line.endswith(":") and not (index and lines[index - 1]):
@@ -94,15 +105,14 @@ def _read_tree(lines: Sequence[str]) -> _Listed:
     return listed
 
 
-def _notable(listed: _Listed, output: Excerpt) -> list[Row]:
+def _notable(listed: _Listed) -> Iterator[Evidence]:
     """What a long listing says beyond names: the largest files, links, and odd modes or owners."""
     files = {index: entry for index, entry in listed.entries.items() if entry["type"] == "-"}
     largest = heapq.nlargest(_LARGEST, files, key=lambda index: amount(files[index]["size"]) or 0)
     sizes = [f"{listed.names[index]} ({files[index]['size']})" for index in largest]
-    rows = wrapped("Largest: ", sizes) if sizes else []
-    if listed.links:
-        more = [f"+{len(listed.links) - 2} more"] * (len(listed.links) > 2)
-        rows += wrapped("Links: ", [*listed.links[:2], *more])
+    yield Evidence([*items(Group("Largest", order=-0.9), sizes)])
+    links = Group("Links", order=-0.8, totals={"": len(listed.links)})
+    yield Evidence([*items(links, listed.links[:2])])
     access = {
         index: " ".join([entry[0][:10], *entry[0][: entry.start("size")].split()[2:]])
         for index, entry in files.items()
@@ -111,23 +121,7 @@ def _notable(listed: _Listed, output: Excerpt) -> list[Row]:
     scored = [(index, scores[mode]) for index, mode in access.items() if mode in scores]
     if odd := heapq.nlargest(_MAX_ODD, scored, key=lambda pair: pair[1]):
         [(usual, count)] = Counter(access.values()).most_common(1)
-        rows.append(Row(f"{count} files are {usual}, but not:"))
-        rows += [Row(f"  {access[index]} {listed.names[index]}") for index, _ in sorted(odd)]
-    return rows
-
-
-def _with_whole_lines(summary: Summary, output: Excerpt) -> Summary:
-    """Once every name has room, the rest goes to the listing's own lines, from its start."""
-
-    def render(size: int) -> list[Row]:
-        rows = [*summary.render(size)] if summary.render else []
-        room = size - size_of(rows)
-        if room < size // 4:
-            return rows
-        for index, line in enumerate(output.lines):
-            if (room := room - len(line) - 1) < 0:
-                return [*rows, Row(lines_gap(index + 1, output.total_lines))]
-            rows.append(quote(output, index))
-        return rows
-
-    return evolve(summary, render=render)
+        group = Group(f"{count} files are {usual}, but not:", order=-0.7)
+        yield Evidence(
+            [Row(f"  {access[at]} {listed.names[at]}", parent=group) for at, _ in sorted(odd)]
+        )

@@ -1,4 +1,4 @@
-"""A search's matches at any length. Room goes to paths, line numbers, text and context in turn."""
+"""A search's matches, best first: their paths, line numbers, text and context in turn."""
 
 import bisect
 import heapq
@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Row
-from toolgist.summarize.data.folders import FolderTree
+from toolgist.core.summary import Evidence, Gap, Group, Room, Row
+from toolgist.summarize.data.folders import FILES, name_files
 from toolgist.summarize.data.matches import Hit, hits_of
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.source import DEFINITION, IMPORT_OR_COMMENT, SECONDARY_PATH
-from toolgist.summarize.renderings import size_of, titled
-from toolgist.text.clip import shorten
+from toolgist.summarize.renderings import singly
 
 __all__ = ["MatchRows"]
 
@@ -33,8 +32,7 @@ _NEAR_LINES = 30
 """Whoever opens the file at one match will see the others within this distance."""
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
-# Shares of the room.
-_ALL_NAMES, _SOME_NAMES, _BY_FOLDER, _NUMBERS = 0.85, 0.5, 0.2, 0.2
+_NUMBERS_SHARE = 0.2
 # Factors of a match's worth.
 _INTENDED, _DEFINES_IT, _DEFINES_ANOTHER = 10, 4, 1.5
 _IMPORT, _COMMENT, _TEST_OR_DOC, _NEAR_ANOTHER = 0.15, 0.5, 0.7, 0.35
@@ -62,45 +60,33 @@ class MatchRows:
         once = {(hit.path, hit.number or -hit.output_line, hit.text): hit for hit in hits[::-1]}
         self._twice = Counter(h.path for h in {*hits}.difference(once.values()) if h.is_match)
         hits = sorted(once.values())
+        self._hits = hits
         self._ranked = list(self._best_first([hit for hit in hits if hit.is_match]))
-        self._context = _nearest_first(hits)
-        self._tree = FolderTree(
-            {file.path: file.matches for file in matches.files if file.path}, shows_weights=True
-        )
 
-    def rows(self, size: int) -> list[Row]:
+    def evidence(self, room: Room) -> Iterator[Evidence]:
         best = [*dict.fromkeys(hit.path for hit in self._ranked)]
-        paths = [*dict.fromkeys(best[:_BUSIEST] + self._busiest(best) + best)]
-        costs = list(itertools.accumulate(self._name_costs(paths)))
-        by_folder = []
-        if len(self._files) < len(self._matches.files) or (costs and costs[-1] > size * _ALL_NAMES):
-            paths = paths[: bisect.bisect(costs, size * _SOME_NAMES)]
-            by_folder = self._tree.rows(int(size * (_BY_FOLDER if paths else 1)))
-        room = size - size_of(by_folder) - sum(costs[len(paths) - 1 : len(paths)])
-        named = set(paths)
-        ranked = [hit for hit in self._ranked if hit.path in named]
+        groups = self._groups(best)
+        by_file: dict[str, list[Row]] = {
+            path: [groups[path]] for path in best[:_BUSIEST] + self._busiest(best) + best
+        }
+        numbers = []
+        taken: Counter[str] = Counter()
+        for hit in self._ranked:
+            taken[hit.path] += 1
+            if hit.number is not None and self._files[hit.path].matches <= _ALWAYS_NUMBERED:
+                by_file[hit.path].append(_number(hit, groups[hit.path]))
+            elif hit.number is not None and taken[hit.path] <= _MAX_NUMBERS:
+                numbers.append(hit)
+        counts = {file.path: file.matches for file in self._matches.files}
+        names = [Evidence(rows) for rows in by_file.values()]
+        yield from name_files(room, names, counts, "All matches by folder:")
 
-        numbered: dict[Hit, int] = {}
-        allowance = min(room, size * _NUMBERS)
-        for hit in ranked:
-            cost, is_few = (
-                len(str(hit.number)) + 1,
-                self._files[hit.path].matches <= _ALWAYS_NUMBERED,
-            )
-            if hit.number is not None and cost <= (room if is_few else allowance):
-                numbered[hit] = cost
-                room, allowance = room - cost, allowance - cost
-        shown = []
-        for hit in (*ranked, *(hit for hit in self._context if hit.path in named)):
-            cost = len(self._row(hit, _TEXT_CHARS).text) + 1 - numbered.get(hit, 0)
-            if (room := room - cost) < 0:
-                break
-            shown.append(hit)
-            numbered.pop(hit, None)
-        long = sum(len(hit.text.strip()) > _TEXT_CHARS for hit in shown)
-        width = _TEXT_CHARS + max(0, room) // max(1, long)
-        rows = list(self._by_file(paths, shown, [*numbered], width))
-        return titled(rows, "All matches by folder:", by_folder)
+        groups = {path: group for path, group in groups.items() if room.shows(group)}
+        numbered = (_number(hit, groups[hit.path]) for hit in numbers if hit.path in groups)
+        yield from room.within(_NUMBERS_SHARE, singly(numbered))
+        lines = itertools.chain(self._ranked, _nearest_first(self._hits))
+        rows = (self._row(hit, groups[hit.path]) for hit in lines if hit.path in groups)
+        yield from room.within(1, singly(rows))
 
     def _busiest(self, paths: Sequence[str]) -> list[str]:
         return heapq.nlargest(_BUSIEST, paths, key=lambda path: self._files[path].matches)
@@ -160,69 +146,57 @@ class MatchRows:
             worth *= _IMPORT if hit.text.lstrip()[:1].isalpha() else _COMMENT
         return worth * (_TEST_OR_DOC if SECONDARY_PATH.search(hit.path) else 1)
 
-    def _name_costs(self, paths: Sequence[str]) -> Iterator[int]:
-        folders = set()
-        for path in paths:
-            folder, name = self._split(path)
-            count_chars = len(" (9): …") * (self._files[path].matches > _ALWAYS_NUMBERED)
-            yield len(name) + 2 + count_chars + len(folder) * (folder not in folders)
-            folders.add(folder)
-
-    def _split(self, path: str) -> tuple[str, str]:
-        cut = path.rfind("/") + 1
-        return path[len(self._root) : cut], path[cut:]
-
-    def _by_file(
-        self, paths: Sequence[str], shown: Sequence[Hit], numbered: Sequence[Hit], width: int
-    ) -> Iterator[Row]:
-        hits: dict[str, list[Hit]] = {path: [] for path in paths}
-        numbers: dict[str, list[int]] = {path: [] for path in paths}
-        for hit in sorted(shown):
-            hits[hit.path].append(hit)
-        for hit in numbered:
-            numbers[hit.path].append(hit.number or 0)
-        # Among many files the busiest stand first, each with its whole path.
+    def _groups(self, paths: Sequence[str]) -> dict[str, Group]:
+        """Each file's heading. Among many, the busiest stand first, each with its whole path."""
         busiest = self._busiest(paths) if len(paths) > _FEW else []
-        ordered = sorted({*paths}.difference(busiest), key=self._split)
-        by_folder = itertools.groupby(ordered, lambda path: self._split(path)[0])
-        alone = ((self._split(path)[0], [path]) for path in busiest)
-        for folder, group in itertools.chain(alone, by_folder):
-            own = list(group)
-            if folder and own[1:]:
-                yield Row(folder)
-            for path in own:
-                name = (" " if folder and own[1:] else folder) + self._split(path)[1]
-                others = self._others(path, hits[path], sorted(numbers[path][:_MAX_NUMBERS]))
-                if name or others:
-                    yield Row((name + others).removeprefix(": "))
-                yield from (self._row(hit, width) for hit in hits[path])
+        places = {path: path[len(self._root) :].rpartition("/") for path in paths}
+        sizes = Counter(places[path][0] for path in paths if path not in busiest)
+        title = f"Under {self._root}" if self._root else ""
+        top = Group(title, order=0, totals={FILES: len(self._matches.files)})
+        folders = {
+            folder: Group(f"{folder}/", parent=top, order=(1, folder, ""), count=0)
+            for folder, size in sizes.items()
+            if folder and size > 1
+        }
+        has_context = not all(hit.is_match for hit in self._hits)
+        groups = {}
+        for path, (folder, slash, name) in places.items():
+            file, parent = self._files[path], None if path in busiest else folders.get(folder)
+            groups[path] = Group(
+                f" {name}" if parent else folder + slash + name,
+                parent=parent or top,
+                order=(0, "", f"{busiest.index(path)}") if path in busiest else (1, folder, name),
+                unit=FILES,
+                totals={"": file.matches - self._twice[path]},
+                lines=range(file.lines[0], file.lines[-1] + 1),
+                # Without context, nobody takes two neighbours for consecutive lines.
+                describe=(lambda *_: Gap()) if has_context else None,
+                separator=" ",
+            )
+        return groups
 
-    def _others(self, path: str, shown: Sequence[Hit], numbers: Sequence[int]) -> str:
-        """Says where the matches are whose text is not shown, or how many they are."""
-        total, matched = self._files[path].matches, sum(hit.is_match for hit in shown)
-        more = total - matched - len(numbers) - self._twice[path]
-        is_unclear = (more > 0 and total > 1) or total > _FEW > matched
-        count = f" ({total})" if path and is_unclear else ""
-        listed = " ".join(["also"] * bool(shown) + [*map(str, numbers)] + ["…"] * (more > 0))
-        return count + f": {listed}" * bool(numbers)
-
-    def _row(self, hit: Hit, width: int) -> Row:
-        lead = "  " * bool(hit.path)
+    def _row(self, hit: Hit, group: Group) -> Row:
+        lead, mark = "  " if hit.path else "", ":" if hit.is_match else "-"
         if hit.number is not None:
-            lead += f"{hit.number}{':' if hit.is_match else '-'}"
+            lead += f"{hit.number}{mark}"
         elif hit.path:
-            lead += ":" if hit.is_match else "-"
-        text, focus = hit.text, 0
-        if len(text.strip()) > width:
-            indent = len(text) - len(text.lstrip())
-            focus = self._matches.first_match(text)
-            if hit.is_masked:  # Cutting comes after masking, since half a secret looks like none.
-                text = text[:indent] + shorten(text[indent:], width, focus - indent)
-                focus = 0
-        return Row(lead + text, hit.output_line, len(lead) + focus)
+            lead += mark
+        text = lead + hit.text
+        return Row(
+            text,
+            hit.output_line,
+            len(lead) + self._matches.first_match(hit.text),
+            parent=group,
+            count=int(hit.is_match),
+            width=len(text) - len(hit.text.lstrip()) + _TEXT_CHARS,
+        )
 
 
-def _nearest_first(hits: Sequence[Hit]) -> list[Hit]:
+def _number(hit: Hit, group: Group) -> Row:
+    return Row(str(hit.number), parent=group, order=hit.output_line, is_item=True)
+
+
+def _nearest_first(hits: Sequence[Hit]) -> Iterator[Hit]:
     """The lines of context. What follows a match comes before what leads up to it."""
     matched = sorted(hit.output_line for hit in hits if hit.is_match)
     unfinished = {h.output_line for h in hits if h.text.endswith(("(", "[", "{", ",", ":", "="))}
@@ -233,4 +207,4 @@ def _nearest_first(hits: Sequence[Hit]) -> list[Hit]:
         after = [line - each - (each in unfinished) / 2 for each in matched[max(0, at - 1) : at]]
         return min([*after, *(1.5 * (each - line) for each in matched[at : at + 1])], default=0)
 
-    return sorted((hit for hit in hits if not hit.is_match), key=distance)
+    yield from sorted((hit for hit in hits if not hit.is_match), key=distance)

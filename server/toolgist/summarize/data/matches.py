@@ -25,7 +25,6 @@ class Hit(NamedTuple):
     number: int | None
     text: str
     is_match: bool
-    is_masked: bool
 
 
 def hits_of(file: FileMatches, output: Excerpt, lines: Sequence[int]) -> list[Hit]:
@@ -34,16 +33,15 @@ def hits_of(file: FileMatches, output: Excerpt, lines: Sequence[int]) -> list[Hi
     hits = []
     for line in lines:
         text, mark = output.line(line), ":"
-        is_masked = text is not None
         if text is None:
             text = sample[line - file.lines[0]] if line - file.lines[0] < len(sample) else "--"
         elif file.path and text.startswith((file.path + ":", file.path + "-")):
             mark, text = text[len(file.path)], text[len(file.path) + 1 :]
         if numbered := _NUMBER.match(text):
             number, text = int(numbered[1]), text[numbered.end() :]
-            hits.append(Hit(line, file.path, number, text, numbered[2] == ":", is_masked))
+            hits.append(Hit(line, file.path, number, text, numbered[2] == ":"))
         elif text != "--":
-            hits.append(Hit(line, file.path, None, text, mark == ":", is_masked))
+            hits.append(Hit(line, file.path, None, text, mark == ":"))
     return hits
 
 

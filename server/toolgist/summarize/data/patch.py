@@ -2,15 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from attrs import Factory, define
 
-__all__ = ["Edit", "FilePatch", "Patch", "read_patch"]
+__all__ = ["Edit", "FilePatch", "Hunk", "Patch", "read_patch"]
 
 _HUNK = re.compile(r"(@@+) -\d+(?:,(\d{1,9}))? (?:-\S+ )*\+(\d{1,9})(?:,(\d{1,9}))? @@+ ?(.*)")
 _GIT_PATHS = re.compile(r'diff --(?:git "?(?:\w/)?.+? "?(?:\w/)|cc |combined )(.+?)"?$')
 _ONLY_IN = re.compile(r"Only in (.+?)/?: (.+)")
 _DETAIL = ("index ", "similarity ", "dissimilarity ", "rename to ", "copy to ", "\\ ", "=====")
+
+
+class Hunk(NamedTuple):
+    header: int
+    """The index of its `@@` line in the output."""
+    line: int
+    """In the new file."""
+    within: str
 
 
 @define(eq=False)
@@ -19,7 +28,6 @@ class Edit:
 
     line: int
     """In the new file."""
-    within: str
     removed: list[int] = Factory(list)
     added: list[int] = Factory(list)
     before: list[int] = Factory(list)
@@ -34,8 +42,13 @@ class FilePatch:
     """Such as `new`, `deleted` or `renamed`; empty for a file that was only edited."""
     detail: str = ""
     changes: list[Edit] = Factory(list)
-    added: int = 0
-    removed: int = 0
+    hunks: list[Hunk] = Factory(list)
+    added: list[int] = Factory(list)
+    removed: list[int] = Factory(list)
+    absent: list[int] = Factory(list)
+    """The indexes of the hunks' lines that are no lines of the new file."""
+    end: int = 0
+    """The index after its last hunk."""
     below: list[int] = Factory(list)
     """The stray lines between it and the next file, such as the title of the next commit."""
 
@@ -110,6 +123,7 @@ def _read_hunk(lines: Sequence[str], index: int, hunk: re.Match[str], file: File
     columns = len(hunk[1]) - 1
     old, new, number = int(hunk[2] or 1), int(hunk[4] or 1), int(hunk[3])
     change, context = None, list[int]()
+    file.hunks.append(Hunk(index - 1, number, hunk[5]))
     while index < len(lines) and (old > 0 or new > 0 or columns > 1):
         marks = lines[index][:columns]
         if marks.strip(" +-\\"):
@@ -117,17 +131,19 @@ def _read_hunk(lines: Sequence[str], index: int, hunk: re.Match[str], file: File
         is_added, is_removed = "+" in marks, "-" in marks
         if is_added or is_removed:
             if change is None:
-                change = Edit(number, hunk[5], before=context)
+                change = Edit(number, before=context)
                 context = change.after
                 file.changes.append(change)
             (change.added if is_added else change.removed).append(index)
-            file.added += is_added
-            file.removed += is_removed
+            (file.added if is_added else file.removed).append(index)
         elif "\\" not in marks:
             change = None
             context.append(index)
+        if is_removed or "\\" in marks:
+            file.absent.append(index)
         if "\\" not in marks:
             old, new = old - (not is_added), new - (not is_removed)
             number += not is_removed
         index += 1
+    file.end = index
     return index

@@ -1,11 +1,12 @@
 """Summarizes a list of paths, whichever tool or command listed them."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from toolgist.core.summary import Render, Row, Summary
+from toolgist.core.summary import Evidence, Group, Room, Summary
 from toolgist.summarize.data.folders import FolderTree, shared_folder
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import lazily, listed, size_of
+from toolgist.summarize.renderings import listed
 from toolgist.text.lines import count_of
 
 __all__ = ["listing_headline", "summarize_paths"]
@@ -16,23 +17,25 @@ _HEADLINE_BYTES = 260
 _MAX_INTENDED = 30
 
 
-def summarize_paths(paths: Sequence[str], intent: str, lead: Sequence[Row] = ()) -> Summary:
-    """`lead` goes before the paths."""
+def summarize_paths(
+    paths: Sequence[str], intent: str, lead: Callable[[Room], Iterable[Evidence]] | None = None
+) -> Summary:
+    """`lead` gives what gets room before the paths."""
 
-    def prepare() -> Render:
+    def ranked(room: Room) -> Iterator[Evidence]:
+        yield from lead(room) if lead else ()
         scores = interest(intent, paths)
-        wanted = sorted(scores, key=lambda index: -scores[index])[:_MAX_INTENDED]
-        tree = FolderTree(dict.fromkeys(paths, 1), first=[paths[index] for index in wanted])
-        return lambda size: [*lead, *tree.rows(size - size_of(lead))]
+        wanted = heapq.nlargest(_MAX_INTENDED, scores, key=scores.__getitem__)
+        tree = FolderTree(dict.fromkeys(paths, 1), Group("", order=0))
+        yield from room.within(1, tree.evidence(paths[index] for index in wanted))
 
     folders = sum(path.endswith("/") for path in paths)
     headline = listing_headline(paths)
     return Summary(
         headline,
         opening=headline.partition(". ")[0],
-        render=lazily(prepare),
+        ranked=ranked,
         data={"files": len(paths) - folders, "directories": folders},
-        marks_gaps=True,
         name="listing",
     )
 

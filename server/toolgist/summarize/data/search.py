@@ -4,19 +4,19 @@ import functools
 import heapq
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Render, Row, Summary
+from toolgist.core.summary import Evidence, Group, Room, Summary
 from toolgist.summarize.data.folders import shared_folder
 from toolgist.summarize.data.match_rows import MatchRows
 from toolgist.summarize.data.matches import hits_of, read_matches
 from toolgist.summarize.data.view import around
 from toolgist.summarize.lines.source import DEFINITION
-from toolgist.summarize.renderings import lazily, listed, size_of, stray_rows
+from toolgist.summarize.renderings import listed, strays
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import operands
 from toolgist.text.shell import Command
@@ -84,14 +84,11 @@ def summarize_matches(
     folders = {file.path.rpartition("/")[0] for file in files}
     root = root if len(root) * (len(folders) - 1) >= _MIN_SAVED_CHARS else ""
 
-    def prepare() -> Render:
-        rows = MatchRows(matches, output, subject.intent, _terms(pattern), root).rows
-        remarks = stray_rows(output, matches.others)
+    def ranked(room: Room) -> Iterator[Evidence]:
+        yield from strays(room, output, matches.others)
         if not is_whole:
-            remarks.append(Row("From the start, the end and a few lines between:"))
-        if root:
-            remarks.append(Row(f"Under {root}"))
-        return lambda size: [*remarks, *rows(size - size_of(remarks))]
+            yield Evidence([Group("From the start, the end and a few lines between:", order=-0.5)])
+        yield from MatchRows(matches, output, subject.intent, _terms(pattern), root).evidence(room)
 
     total = sum(file.matches for file in files)
     counts = {"matches": total, "files": len(files)}
@@ -99,10 +96,9 @@ def summarize_matches(
     return Summary(
         headline,
         opening=headline.partition(". ")[0],
-        render=lazily(prepare),
+        ranked=ranked,
         files=[file.path for file in files[:_MAX_NAMED_FILES] if file.path],
         data=counts if is_whole else {},
-        marks_gaps=True,
         name="search",
     )
 

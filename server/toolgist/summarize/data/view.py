@@ -5,10 +5,10 @@ import functools
 import heapq
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import DescribeGap, Evidence, Gap, Row, Summary
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.source import DEFINITION
 from toolgist.summarize.renderings import quote
@@ -57,10 +57,10 @@ def summarize_view(subject: Subject, step: Step | None) -> Summary:
     )
 
 
-def file_lines(output: Excerpt, step: Step) -> Callable[[int, int], tuple[str, str]] | None:
+def file_lines(output: Excerpt, step: Step) -> DescribeGap | None:
     """For `Summary.in_file`, where the file is a log or data and so defines nothing."""
     places = _FileLines(output, step)
-    return None if _complaints(output) else lambda first, last: (places.place(first, last), "")
+    return None if _complaints(output) else lambda first, last: Gap(places.place(first, last))
 
 
 def _complaints(output: Excerpt) -> list[int]:
@@ -80,14 +80,15 @@ def _long_comments(output: Excerpt) -> set[int]:
         opens = has_quotes and text.lstrip("r").startswith(_DOCSTRING) and previous.endswith(":")
         if in_docstring:
             in_docstring = not has_quotes
-            blocks[-1] += [number] * in_docstring
+            blocks[-1] += [number] if in_docstring else []
         elif opens:
             in_docstring = True
             blocks.append([number])
         elif text == _DOCSTRING and not has_seen_one:  # The view starts within a docstring.
             blocks = [[*range(1 - _KEPT_OF_A_COMMENT, number)]]
         elif f"{text} ".startswith(_COMMENT) and not line.startswith("* "):
-            blocks += [[]] * (not blocks or blocks[-1][-1] != number - 1)
+            if not blocks or blocks[-1][-1] != number - 1:
+                blocks.append([])
             blocks[-1].append(number)
         previous, has_seen_one = text or previous, has_seen_one or has_quotes
     long = (block for block in blocks if len(block) >= _LONG_COMMENT_LINES)
@@ -130,20 +131,22 @@ class _FileLines:
             past = self._output.total_lines + 1
             return f"lines {past - first} to {past - last} from the end of {name}"
         spans = [f"{a}-{b}" if a != b else f"{a}" for a, b in self._spans(first, last)]
-        return f"line{'s' * (last > first)} {', '.join(spans)} of {name}" if spans else ""
+        return (
+            f"{'lines' if last > first else 'line'} {', '.join(spans)} of {name}" if spans else ""
+        )
 
-    def describe(self, first: int, last: int) -> tuple[str, str]:
+    def describe(self, first: int, last: int) -> Gap:
         """Their place, and a row that names what they define."""
         place = self.place(first, last)
         start, stop = (bisect.bisect(self._definitions, (n,)) for n in (first, last + 1))
         if self._step.is_tail or start == stop or last - first < _MIN_GAP_FOR_NAMES:
-            return place, ""
+            return Gap(place)
         inside = self._definitions[start : min(stop, start + 10 * _MAX_NAMED)]
         outermost = heapq.nsmallest(_MAX_NAMED, inside, key=lambda each: each[1])
         lengths = itertools.accumulate(len(label) + 2 for _, _, label in outermost)
         named = sorted(outermost[: bisect.bisect([*lengths], _ALL_NAMES_CHARS)])
-        names = [label for _, _, label in named] + ["…"] * (stop - start > len(named))
-        return place, f"[among them: {', '.join(names)}]"
+        names = [label for _, _, label in named] + (["…"] if stop - start > len(named) else [])
+        return Gap(place, f"[among them: {', '.join(names)}]")
 
     def _spans(self, first: int, last: int) -> Iterator[tuple[int, int]]:
         if not self._step.lines:  # `nl` and `cat -n` print the numbers.

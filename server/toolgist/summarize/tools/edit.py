@@ -57,7 +57,7 @@ def _changed_lines(output: Excerpt) -> Iterator[Evidence]:
             heading = None
             if index in names and len(names) > 1:
                 # A deleted file has only its old name.
-                at = index - (line == "+++ /dev/null")
+                at = index - 1 if line == "+++ /dev/null" else index
                 file = [Row(lines[at], output.numbers[at])]
                 yield Evidence(file, 0)
         elif line.startswith("@@ "):

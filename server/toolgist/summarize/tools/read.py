@@ -2,23 +2,23 @@
 
 import functools
 import heapq
-import math
+import re
 from collections.abc import Iterator, Sequence
 
 from toolgist.code.outline import outline
 from toolgist.code.symbol import VALUES, Symbol
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Evidence, Group, Room, Row, Summary
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.renderings import size_of
-from toolgist.summarize.tools.headings import heading_levels
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 
-__all__ = ["summarize"]
+__all__ = ["heading_levels", "summarize"]
 
 _SOUGHT_LINES, _SOUGHT_CHARS = 6, 140
-_CLOSING = Row("The file starts:")
+_MAX_SYMBOLS = 5000
+_SMALLER = "smaller one{s}"
+_HEADING = re.compile(r"(#{1,6}) +\S")
 
 
 def summarize(subject: Subject) -> Summary | None:
@@ -33,56 +33,55 @@ def summarize(subject: Subject) -> Summary | None:
         symbols = _sections(output.lines) if is_markdown else outline(path, output.text) or []
     headline = f"{path + ': ' if path else ''}{count_of(output.total_lines, 'line')}"
     data = {"lines": output.total_lines}
-    sought = _sought(subject)
-    if not symbols:
-        evidence = [Evidence([_CLOSING], math.inf), *sought] if sought else []
-        return Summary(headline, evidence, data=data, then_start=True)
-    headline += f", {count_of(len(symbols), 'section' if is_markdown else 'definition')}"
-    return Summary(
-        headline,
-        [*sought, *_largest(symbols)],
-        render=functools.partial(_in_full, sought, symbols),
-        data={**data, "symbols": len(symbols)},
-        then_start=True,
-    )
+    if symbols:
+        headline += f", {count_of(len(symbols), 'section' if is_markdown else 'definition')}"
+        data["symbols"] = len(symbols)
+    ranked = functools.partial(_ranked, subject, symbols)
+    return Summary(headline, ranked=ranked, data=data, then_start=True)
 
 
-def _sought(subject: Subject) -> list[Evidence]:
-    """The lines that best match the caller's intent. They go above the outline."""
-    output = subject.output
+def _ranked(subject: Subject, symbols: Sequence[Symbol], room: Room) -> Iterator[Evidence]:
+    """The lines that match the intent; then every signature, or else the largest ones' names."""
+    output, sought = subject.output, Group("", order=-1)
     scores = interest(subject.intent, output.lines)
-    evidence = []
+    if symbols or scores:
+        yield Evidence([Group("The file starts:", order=1)])
     for index in heapq.nlargest(_SOUGHT_LINES, scores, key=scores.__getitem__):
         number, text = output.numbers[index], clip(output.lines[index].strip(), _SOUGHT_CHARS)
-        evidence.append(Evidence([Row(f"line {number}: {text}", number)], scores[index], -1))
-    return evidence
+        yield Evidence([Row(f"line {number}: {text}", number, parent=sought)])
+    outlined = Group("", order=0, totals={_SMALLER: len(symbols)})
 
+    def row(at: int, label: str) -> Row:
+        text = f"{' ' * symbols[at].depth}{symbols[at].lines}: {label}"
+        return Row(text, parent=outlined, order=at, unit=_SMALLER)
 
-def _in_full(sought: Sequence[Evidence], symbols: Sequence[Symbol], size: int) -> list[Row]:
-    """Every definition with its signature, or failing that with its name."""
-    lead = sorted((piece.rows[0] for piece in sought), key=lambda row: row.line or 0)
-    for label in ("signature", "name"):
-        rows = [*lead, *(_row(each, getattr(each, label)) for each in symbols[:size]), _CLOSING]
-        if size_of(rows) <= size:
-            return rows
-    return []
-
-
-def _row(symbol: Symbol, label: str) -> Row:
-    return Row(f"{' ' * symbol.depth}{symbol.lines}: {label}")
-
-
-def _largest(symbols: Sequence[Symbol]) -> Iterator[Evidence]:
-    """Outer and longer definitions first, so that what fits covers most of the file."""
-    closing = Evidence([Row(f"(and smaller ones) {_CLOSING.text}")], math.inf, len(symbols))
-    yield closing
-    parents: list[Evidence] = [closing]
-    for index, symbol in enumerate(symbols):
-        del parents[symbol.depth + 1 :]
+    if len(symbols) <= _MAX_SYMBOLS:
+        yield (signed := Evidence([row(at, each.signature) for at, each in enumerate(symbols)]))
+        if room.shows(signed):
+            return
+    # Outer and longer definitions come first, so that what fits covers most of the file.
+    pieces: list[Evidence] = []
+    parents: list[Evidence] = []
+    for at, symbol in enumerate(symbols):
+        del parents[symbol.depth :]
         length = 1 if symbol.kind in VALUES else symbol.end_line - symbol.line + 2
-        score = min(parents[-1].score, -(4**symbol.depth) / length)
-        parents.append(Evidence([_row(symbol, symbol.name)], score, index, parents[-1]))
-        yield parents[-1]
+        score = min([-(4**symbol.depth) / length, *(parent.score for parent in parents[-1:])])
+        pieces.append(
+            Evidence([row(at, symbol.name)], score, needs=parents[-1] if parents else None)
+        )
+        parents.append(pieces[-1])
+    yield from sorted(pieces, key=lambda piece: -piece.score)
+
+
+def heading_levels(lines: Sequence[str]) -> dict[int, int]:
+    """The levels of a Markdown text's headings, by index. A code block has none."""
+    levels, in_code = {}, False
+    for index, line in enumerate(lines):
+        if line.lstrip().startswith(("```", "~~~")):
+            in_code = not in_code
+        elif not in_code and (heading := _HEADING.match(line)):
+            levels[index] = len(heading[1])
+    return levels
 
 
 def _sections(lines: Sequence[str]) -> list[Symbol]:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from attrs import evolve
 
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Row, Summary
+from toolgist.core.summary import Evidence, Group, Row, Summary
 from toolgist.summarize.data import json_document
 from toolgist.summarize.renderings import listed
 from toolgist.summarize.tools.web_page import summarize_page
@@ -20,7 +20,7 @@ __all__ = ["summarize", "summarize_text"]
 _NOT_MARKDOWN = re.compile(r"\.(?!md|markdown|txt)\w+$")
 """In such a file, a line that starts with `#` is more likely a comment than a heading."""
 _TITLE_CHARS = 100
-_MIN_SNIPPET_CHARS, _MAX_SNIPPET_CHARS = 60, 190
+_SNIPPET_CHARS, _ANSWER_CHARS = 80, 190
 
 
 def summarize(subject: Subject) -> Summary | None:
@@ -52,34 +52,19 @@ def summarize_text(subject: Subject) -> Summary | None:
 def _results(results: Results, subject: Subject) -> Summary:
     """Snippets shrink, then go, before any result does. Rows quote the output, which is masked."""
     output, hits = subject.output, results.hits
-    answers = [Row(output.line(n + 1) or "", n + 1) for n in range(len(results.answers))]
-    entries, number = [], len(answers) + 1
+    top, number = Group("", totals={"": len(hits)}), len(results.answers) + 1
+
+    def row(number: int, width: int | None = None, count: int = 0) -> Row:
+        return Row(output.line(number) or "", number, parent=top, width=width, count=count)
+
+    evidence = [Evidence([row(1, _ANSWER_CHARS)], 2)] if results.answers else []
+    first = output.line(number) or ""
     for hit in hits:
-        numbers = range(number, number + 2 + bool(hit.snippet))
-        entries.append([Row(output.line(n) or "", n) for n in numbers])
-        number = numbers.stop
+        evidence.append(named := Evidence([row(number, _TITLE_CHARS, count=1), row(number + 1)]))
+        if hit.snippet:
+            evidence.append(Evidence([row(number + 2, _SNIPPET_CHARS)], 0, needs=named))
+        number += 3 if hit.snippet else 2
 
-    def rows(size: int) -> list[Row]:
-        shown = [Row(clip(row.text, _MAX_SNIPPET_CHARS), row.line) for row in answers[:1]]
-        room, count = size - sum(len(row.text) for row in shown), 0
-        for title, url, *_ in entries:
-            if (cost := min(len(title.text), _TITLE_CHARS) + len(url.text) + 2) > room:
-                break
-            room, count = room - cost, count + 1
-        width = min(_MAX_SNIPPET_CHARS, max(_MIN_SNIPPET_CHARS, room // max(1, count)))
-        for index, (title, url, *snippet) in enumerate(entries[:count]):
-            shown += [Row(clip(title.text, _TITLE_CHARS), title.line), url]
-            if snippet and (index + 1) * width <= room:
-                shown.append(Row(clip(snippet[0].text, width), snippet[0].line))
-        if count < len(hits):
-            shown.append(Row(f"+{len(hits) - count} more"))
-        return shown
-
-    titles = [clip(entry[0].text.partition(" ")[2], _TITLE_CHARS) for entry in entries[:1]]
+    titles = [clip(first.partition(" ")[2], _TITLE_CHARS)] if hits else []
     sentences = f"Found {count_of(len(hits), 'result')}", listed("First", titles, 1)
-    return Summary(
-        ". ".join(filter(None, sentences)),
-        render=rows,
-        data={"results": len(hits)},
-        marks_gaps=True,
-    )
+    return Summary(". ".join(filter(None, sentences)), evidence, data={"results": len(hits)})

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.core.summary import Evidence, Group, Row, Summary
 from toolgist.summarize.lines.intent import interest
-from toolgist.summarize.tools.headings import heading_levels
+from toolgist.summarize.tools.read import heading_levels
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 
@@ -31,17 +31,19 @@ def summarize_page(subject: Subject, title: str, intent: str, *, is_markdown: bo
     if passages := list(_passages(output, levels, intent)):
         return Summary(headline, passages, data=data)
     closing = Evidence([Row("The page starts:")], section=1)
+    group = Group("", totals={"heading{s}": len(levels)})
     contents = [
         # Among equals, earlier ones first.
-        Evidence([_contents_row(output, index)], -levels[index] - index / len(output.lines))
+        Evidence([_contents_row(output, index, group)], -levels[index] - index / len(output.lines))
         for index in heapq.nsmallest(_MAX_HEADINGS, levels, key=levels.__getitem__)
     ]
     return Summary(headline, [closing, *contents] if contents else [], data=data, then_start=True)
 
 
-def _contents_row(output: Excerpt, index: int) -> Row:
+def _contents_row(output: Excerpt, index: int, group: Group) -> Row:
     number = output.numbers[index]
-    return Row(f"line {number}: {clip(_unlinked(output.lines[index]), _HEADING_CHARS)}", number)
+    text = f"line {number}: {clip(_unlinked(output.lines[index]), _HEADING_CHARS)}"
+    return Row(text, number, parent=group, unit="heading{s}")
 
 
 def _passages(output: Excerpt, levels: dict[int, int], intent: str) -> Iterator[Evidence]:
