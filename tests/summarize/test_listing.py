@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import format_output
-from toolgist.summarize.data.paths import listing_headline
+from toolgist.summarize.data.listing import listing_headline
 
 TREE = {"src": ["main.rs", "lib.rs"], "src/gen": [f"t{n}.rs" for n in range(300)], "empty": []}
 

@@ -15,17 +15,17 @@ from toolgist.summarize import command
 from toolgist.summarize.chain import summarize_chain
 from toolgist.summarize.command import Printed
 from toolgist.summarize.data import (
-    find,
     git_diff,
     git_log,
     git_merge,
     git_status,
     json_document,
+    listing,
     log,
-    ls,
+    search,
     table,
 )
-from toolgist.summarize.tools import edit, listing, read, references, search, symbols, web
+from toolgist.summarize.tools import edit, read, references, web
 from toolgist.text.purpose import steps_of
 
 __all__ = ["built_in", "summarize"]
@@ -86,11 +86,11 @@ def _records(name: str, summarizer: Summarizer, applies: Callable[[Printed], obj
 _MERGING = r"git .*\b(?:merge|pull|rebase|cherry-pick)\b"
 # The first that applies and does not decline is used. What all decline goes to the selector.
 _SUMMARIZERS = (
-    _tool("search", search.summarize, "grep"),
-    _tool("listing", listing.summarize, "glob", "list_directory"),
+    _tool("search", search.summarize_tool, "grep"),
+    _tool("listing", listing.summarize_tool, "glob", "list_directory"),
     _tool("read", read.summarize, "file_read"),
     _tool("edit", edit.summarize, "file_write", "file_edit", "apply_patch"),
-    _tool("symbols", symbols.summarize, "code_index"),
+    _tool("symbols", symbolisting.summarize_ls, "code_index"),
     _tool("references", references.summarize, "find_references"),
     _tool("web", web.summarize, "http_request", "web_search"),
     _Entry("chain", lambda p: p.steps, lambda p: summarize_chain(p, _from_the_table)),
@@ -104,8 +104,8 @@ _SUMMARIZERS = (
         git_status.summarize,
         lambda p: p.starts(_STATUS) or p.runs(r"git .*\bstatus\b"),
     ),
-    _format("listing", ls.summarize, lambda p: p.starts(_LS) or p.runs(r"ls\b|tree\b")),
-    _format("listing", find.summarize, lambda p: p.kind == "listing"),
+    _format("listing", listing.summarize_ls, lambda p: p.starts(_LS) or p.runs(r"ls\b|tree\b")),
+    _format("listing", listing.summarize_find, lambda p: p.kind == "listing"),
     _records("log", log.summarize, lambda p: p.has_times_or_levels),
     _records("json", json_document.summarize, lambda p: p.starts(_JSON)),
     _records("table", table.summarize, lambda p: p.may_be_a_table),

@@ -21,7 +21,7 @@ from toolgist.text.lines import count_of
 from toolgist.text.purpose import operands
 from toolgist.text.shell import Command
 
-__all__ = ["matches_in_context", "summarize_command", "summarize_matches", "summarize_text"]
+__all__ = ["matches_in_context", "summarize_command", "summarize_tool"]
 
 _MAX_KEY_FILES = _MAX_SYMBOLS = 5
 _HEADLINE_BYTES = 320
@@ -39,6 +39,16 @@ _NOT_LITERAL = re.compile(r"\\[a-zA-Z<>]|\[[^\]]*\]|(?<!\\)(?:\.[*+?]|[*+?^$()])
 _SOME_FILES_UNREADABLE = 2
 
 
+def summarize_tool(subject: Subject) -> Summary | None:
+    pattern = given if isinstance(given := subject.arguments.get("pattern"), str) else ""
+    if isinstance(subject.facts, Matches):
+        return _summarize_matches(subject, subject.facts, pattern, is_whole=True)
+    summary = None if subject.failed else _summarize_text(subject, pattern)
+    if summary and "matches" in summary.data:  # A host's search comes without a count.
+        return evolve(summary, fields={"count": summary.data["matches"]})
+    return summary
+
+
 def summarize_command(subject: Subject, command: Command) -> Summary | None:
     """For grep, ripgrep and the like."""
     if subject.failed and subject.exit_code != _SOME_FILES_UNREADABLE:
@@ -53,7 +63,7 @@ def summarize_command(subject: Subject, command: Command) -> Summary | None:
     has_paths = not (is_one_file or reads_input or any(map(_NO_PATHS.fullmatch, command.words)))
     if not has_paths and not re.match(r"\d+[:-](?!\d\d[:-])", subject.output.lines[0]):
         return None
-    return summarize_text(subject, pattern)
+    return _summarize_text(subject, pattern)
 
 
 def matches_in_context(subject: Subject, command: Command) -> list[Evidence]:
@@ -65,7 +75,7 @@ def matches_in_context(subject: Subject, command: Command) -> list[Evidence]:
     return around(subject.output, found)
 
 
-def summarize_text(subject: Subject, pattern: str) -> Summary | None:
+def _summarize_text(subject: Subject, pattern: str) -> Summary | None:
     """`pattern` is what was searched for, if that is known."""
     output = subject.output
     matches = read_matches(output)
@@ -73,10 +83,10 @@ def summarize_text(subject: Subject, pattern: str) -> Summary | None:
         return None
     first_match = functools.partial(_first_match, _terms(pattern))
     matches = evolve(matches, symbols=_defined(matches.files, output), first_match=first_match)
-    return summarize_matches(subject, matches, pattern, is_whole=output.complete)
+    return _summarize_matches(subject, matches, pattern, is_whole=output.complete)
 
 
-def summarize_matches(
+def _summarize_matches(
     subject: Subject, matches: Matches, pattern: str, *, is_whole: bool
 ) -> Summary:
     output, files = subject.output, matches.files
