@@ -25,7 +25,7 @@ from toolgist.summarize.data import (
     search,
     table,
 )
-from toolgist.summarize.tools import edit, read, references, web
+from toolgist.summarize.tools import edit, read, references, symbols, web
 from toolgist.text.purpose import steps_of
 
 __all__ = ["built_in", "summarize"]
@@ -90,7 +90,7 @@ _SUMMARIZERS = (
     _tool("listing", listing.summarize_tool, "glob", "list_directory"),
     _tool("read", read.summarize, "file_read"),
     _tool("edit", edit.summarize, "file_write", "file_edit", "apply_patch"),
-    _tool("symbols", symbolisting.summarize_ls, "code_index"),
+    _tool("symbols", symbols.summarize, "code_index"),
     _tool("references", references.summarize, "find_references"),
     _tool("web", web.summarize, "http_request", "web_search"),
     _Entry("chain", lambda p: p.steps, lambda p: summarize_chain(p, _from_the_table)),
