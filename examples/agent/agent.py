@@ -83,8 +83,8 @@ async def run_agent(
             raise GaveUpError(f"the history needs {fitted.tokens} tokens, over {max_tokens}")
         sent = await toolgist.serialize_messages(fitted.messages, format)
         answer = await call_model(llm, format, model, sent, tools)
-        reply = await toolgist.parse_reply(answer.model_dump(mode="json"), format)
-        if not reply.calls:
+        reply = await toolgist.parse_reply(answer.model_dump(mode="json", by_alias=True), format)
+        if not reply.calls and not reply.paused:
             return reply.text or f"(no answer: {reply.stop_reason})"
         history = fitted.messages + reply.messages
         for call in reply.calls:

@@ -79,6 +79,7 @@ class ParseReplyResult:
     text: str
     calls: list[ToolCall]
     stop_reason: str | None
+    paused: bool = False
 
 
 @frozen(kw_only=True)

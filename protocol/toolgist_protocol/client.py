@@ -214,7 +214,7 @@ class Client:
     async def parse_reply(
         self, reply: Mapping[str, Any] | str, format: Provider
     ) -> wire.ParseReplyResult:
-        """`reply` is the provider's JSON response: for an SDK's, `model_dump(mode="json")`."""
+        """`reply` is the provider's JSON: of an SDK's, `model_dump(mode="json", by_alias=True)`."""
         params = wire.ParseReplyParams(format=format, reply=_plain(reply))
         return await self._request(methods.PARSE_REPLY, params)
 

@@ -1,10 +1,13 @@
+import base64
 import contextlib
+import io
 import json
 import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from tests.context.histories import (
     PNG,
@@ -379,3 +382,35 @@ def test_the_count_covers_all_that_a_provider_is_sent(engine, messages, compress
         for item in message.get("tool_calls", ()):
             texts += [item["function"]["name"], item["function"]["arguments"].replace(" ", "")]
     assert sum(map(token_counter(None), texts)) <= fitted.tokens
+
+
+def screenshot(width, padding=0):
+    Image.new("1", (width, 9)).save(saved := io.BytesIO(), "PNG")
+    data = base64.b64encode(saved.getvalue() + bytes(padding)).decode()
+    return {"mimeType": "image/png", "data": data}
+
+
+@pytest.mark.parametrize(
+    ("count", "width", "padding", "kept"),
+    [
+        (20, 2560, 0, 20),
+        (21, 2560, 0, 10),
+        (21, 2000, 0, 21),
+        (101, 100, 0, 50),
+        (8, 100, 3_000_000, 2),
+        (1, 8001, 0, 0),
+        (1, 100, 4_000_000, 0),
+    ],
+)
+def test_the_oldest_images_go_until_any_provider_takes_the_rest(
+    engine, count, width, padding, kept
+):
+    image, room = screenshot(width, padding), {"max_tokens": 10**6, "compress_at": 10**6}
+    messages = [
+        message
+        for n in range(count)
+        for message in (call(f"c{n}", "shot"), result(f"c{n}", "x", "shot", attachments=[image]))
+    ]
+    fitted = fit(engine, messages, **room)
+    assert (fitted.fits, retired(fitted.messages)) == (True, [f"c{n}" for n in range(count - kept)])
+    assert fit(engine, fitted.messages, **room).messages == fitted.messages

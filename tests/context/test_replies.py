@@ -8,6 +8,7 @@ from tests.context.replies import FORMATS, reply, signature
 from tests.context.rules import CHECKS
 from toolgist.context.entries import MessageError
 from toolgist.context.turns import INTERRUPTED, LATER_RESULT
+from toolgist_protocol import ExecuteToolParams
 
 CALLS = [("bash", {"command": "ls é", "some_key": None}), ("grep", {"pattern": "x"})]
 TASK = say("user", "Go.")
@@ -168,3 +169,121 @@ def test_what_is_no_reply_is_refused_with_the_cause(provider):
     ]:
         with pytest.raises(MessageError, match=problem):
             parse(provider, response)
+
+
+def stopped(provider, response, reason):
+    if provider == "openai":
+        response["choices"][0]["finish_reason"] = reason
+    elif provider == "gemini":
+        response["candidates"][0]["finishReason"] = reason
+    elif provider == "anthropic":
+        response["stop_reason"] = reason
+    elif reason in ("cancelled", "failed", "in_progress"):
+        response["status"] = reason
+    else:
+        response |= {"status": "incomplete", "incomplete_details": {"reason": reason}}
+    return response
+
+
+UNFINISHED = {
+    "openai": "length content_filter model_length error",
+    "openai-responses": "max_output_tokens content_filter cancelled failed in_progress",
+    "anthropic": "max_tokens refusal stop_sequence pause_turn model_context_window_exceeded",
+    "gemini": "MAX_TOKENS SAFETY MALFORMED_FUNCTION_CALL CONTINUATION",
+}
+
+
+def run_calls(engine, parsed):
+    """As the manual's loop does."""
+    return [
+        engine.execute(
+            ExecuteToolParams(tool=it.tool, arguments=it.arguments, tool_call_id=it.tool_call_id)
+        )
+        for it in parsed.calls
+    ]
+
+
+@pytest.mark.parametrize(
+    ("provider", "reason"),
+    [(name, it) for name, known in UNFINISHED.items() for it in [*known.split(), "a_new_reason"]]
+    + [("anthropic", None), ("gemini", None)],
+)
+def test_no_call_of_an_unfinished_reply_runs_and_the_model_is_told_why(
+    engine, root, provider, reason
+):
+    calls = [("bash", {"command": "touch a"}), ("file_write", {"path": "b", "content": ""})]
+    parsed = parse(provider, stopped(provider, reply(provider, "a", "", calls), reason))
+    results = run_calls(engine, parsed)
+    assert ([it.status for it in results], list(root.iterdir())) == (["failed"] * 2, [])
+    sent = serialize([TASK, *parsed.messages, *(it.message for it in results)], provider).messages
+    CHECKS[provider](sent)
+    told = f"not run: your reply was cut off or refused ({reason or 'no stop reason'})"
+    assert (json.dumps(sent).count(told), "touch a" in json.dumps(sent)) == (2, True)
+
+
+def test_a_refusal_or_a_cut_call_within_a_finished_reply_stops_its_calls(engine, root):
+    calls = [("bash", {"command": "touch a"})]
+    chat = reply("openai", "a", "", calls)
+    chat["choices"][0]["message"]["refusal"] = "No."
+    refused, cut = (reply("openai-responses", "a", "Hm.", calls) for _ in range(2))
+    refused["output"][1]["content"] = [{"type": "refusal", "refusal": "No."}]
+    cut["output"][-1]["status"] = "incomplete"
+    replies = [parse("openai", chat), *(parse("openai-responses", it) for it in (refused, cut))]
+    assert [run_calls(engine, it)[0].status for it in replies] == ["failed"] * 3
+    assert list(root.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("reason", "block"),
+    [
+        ("pause_turn", {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}}),
+        ("compaction", {"type": "compaction", "content": "So far."}),
+    ],
+)
+def test_a_paused_turn_of_server_side_blocks_goes_back_to_its_provider_alone(reason, block):
+    parsed = parse("anthropic", {"content": [block], "stop_reason": reason})
+    assert (parsed.paused, parsed.calls) == (True, [])
+    history = [TASK, *parsed.messages]
+    assert serialize(history, "anthropic").messages[1] == {"role": "assistant", "content": [block]}
+    assert [len(serialize(history, it).messages) for it in FORMATS if it != "anthropic"] == [1] * 3
+
+
+def test_a_responses_patch_is_applied_and_answered_in_its_own_kind(engine, root):
+    (root / "old.txt").write_text("x\n")
+    operations = [
+        {"type": "create_file", "path": "a.txt", "diff": "+one\n+two\n"},
+        {"type": "update_file", "path": "a.txt", "diff": "@@\n one\n-two\n+three\n"},
+        {"type": "delete_file", "path": "absent.txt"},
+    ]
+    items = [
+        {"type": "apply_patch_call", "id": f"i{n}", "call_id": f"c{n}", "status": "completed"}
+        | {"operation": operation}
+        for n, operation in enumerate(operations)
+    ]
+    parsed = parse("openai-responses", {"status": "completed", "output": items})
+    history = [TASK, *parsed.messages, *(it.message for it in run_calls(engine, parsed))]
+    sent = serialize(history, "openai-responses").messages
+    CHECKS["openai-responses"](sent)
+    assert ((root / "a.txt").read_text(), sent[1:4]) == ("one\nthree\n", items)
+    assert [(it["type"], it["status"]) for it in sent[4:]] == [
+        ("apply_patch_call_output", status) for status in ("completed", "completed", "failed")
+    ]
+
+
+def test_a_custom_call_goes_back_as_it_came_and_an_sdks_key_in_the_apis_spelling():
+    custom = {"id": "c", "type": "custom", "custom": {"name": "sql", "input": "select 1"}}
+    parsed = parse("openai", {"choices": [{"message": {"tool_calls": [custom]}}]})
+    assert [(it.tool, it.arguments) for it in parsed.calls] == [("sql", "select 1")]
+    assert serialize([*parsed.messages, result("c", "1")]).messages[0]["tool_calls"] == [custom]
+    item = {"type": "custom_tool_call", "call_id": "c", "name": "sql", "input": "select 1"}
+    parsed = parse("openai-responses", {"output": [item | {"async_": False, "id": None}]})
+    assert serialize([*parsed.messages, result("c", "1")], "openai-responses").messages == [
+        item | {"async": False},
+        {"type": "custom_tool_call_output", "call_id": "c", "output": "1"},
+    ]
+
+
+def test_an_id_that_stands_in_for_a_repeated_one_is_such_as_mistral_takes():
+    sent = serialize([call("abcDEF123"), result("abcDEF123", "x"), result("abcDEF123", "y")])
+    first, second = (it["tool_call_id"] for it in sent.messages if it["role"] == "tool")
+    assert (first, len(second), second.isalnum()) == ("abcDEF123", 9, True)

@@ -65,10 +65,12 @@ async def test_asking_for_resource_templates_is_no_error(start):
         assert (await client.list_resource_templates()).resource_templates == []
 
 
-async def test_bad_calls_are_failed_results(start):
+async def test_an_unknown_tool_is_an_error_and_bad_arguments_a_failed_result(start):
     async with start() as client:
-        unknown, bad = await client.call_tool("nope"), await client.call_tool("bash", {})
-    assert (unknown.is_error, "unknown tool" in unknown.content[0].text) == (True, True)
+        with pytest.raises(MCPError, match="unknown tool 'nope'; the tools are bash") as refusal:
+            await client.call_tool("nope")
+        bad = await client.call_tool("bash", {})
+    assert refusal.value.code == types.INVALID_PARAMS
     assert (bad.is_error, "`command` is required" in bad.content[0].text) == (True, True)
 
 
@@ -86,13 +88,18 @@ async def test_a_resource_is_masked_and_paged(start, monkeypatch):
     assert text
 
 
-async def test_a_bad_uri_is_invalid_params(start):
+async def test_a_bad_uri_gets_the_code_of_the_negotiated_version(start):
     async with start() as client:
         known = (await bash(client, "echo hi")).content[1].uri
-        for uri in ("toolgist://result/nosuchid/x.log", "file:///a.txt", f"{known}?offset=0"):
+        missing = -32002 if client.protocol_version < "2026-07-28" else types.INVALID_PARAMS
+        for uri, code in [
+            ("toolgist://result/nosuchid/x.log", missing),
+            ("file:///a.txt", missing),
+            (f"{known}?offset=0", types.INVALID_PARAMS),
+        ]:
             with pytest.raises(MCPError) as refusal:
                 await read(client, uri)
-            assert refusal.value.code == types.INVALID_PARAMS
+            assert refusal.value.code == code
 
 
 async def test_progress_rises_and_cancelling_stops_the_command(start):

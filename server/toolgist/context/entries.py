@@ -1,6 +1,7 @@
 """Canonical messages and providers' replies, read and with their text made fit to send."""
 
 import json
+import keyword
 import math
 import zlib
 from collections.abc import Sequence
@@ -26,10 +27,10 @@ __all__ = [
     "Text",
     "ToolUse",
     "WrittenCall",
+    "as_sent",
     "checksum",
     "compact",
     "read_entries",
-    "without_nulls",
 ]
 
 T = TypeVar("T")
@@ -49,6 +50,8 @@ class Part:
     value: Json
     call_id: str | None = None
     has_text: bool = False
+    is_server_side: bool = False
+    """The provider's own work, such as a search or a compaction, which it wants back even alone."""
 
     @property
     def state(self) -> Json:
@@ -206,19 +209,27 @@ class WrittenCall:
 
 @frozen
 class Piece:
-    """A part of the reply, and what it says. Reasoning has neither text nor a call."""
+    """A part of a reply as its format reads it. Reasoning has only a `value`."""
 
     value: Json
     text: str = ""
     call: WrittenCall | None = None
+    is_server_side: bool = False
 
 
 @frozen
 class Response:
     pieces: list[Piece]
     stop_reason: str | None
+    is_whole: bool
+    """The model ended it by itself. A reason that is not known to mean so is taken not to."""
+    is_paused: bool = False
 
 
-def without_nulls(value: Json) -> Json:
-    """An SDK's dump has a null for each field that the reply lacked, and a request may not."""
-    return {key: item for key, item in value.items() if item is not None}
+def as_sent(value: Json) -> Json:
+    """An SDK's dump has nulls for absent fields, and `from_` for `from`; a request may not."""
+    return {
+        key[:-1] if key.endswith("_") and keyword.iskeyword(key[:-1]) else key: item
+        for key, item in value.items()
+        if item is not None
+    }

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 from toolgist.context.entries import Result, read_entries
 from toolgist.context.history import History
+from toolgist.context.images import are_accepted, size_of
 from toolgist.context.shrink import cap, retire, shorten
 from toolgist.context.superseded import find_superseded
 from toolgist.core.cancellation import Cancellation
@@ -33,13 +34,38 @@ def fit_context(
     for result in history.results:
         check()
         history.replace(result, cap(engine, result, history.calls.get(result)))
+    images_fit = _limit_images(engine, history, check)
     if history.tokens > params.compress_at:
         _make_room(engine, history, params, check)
     return FitContextResult(
         messages=history.messages(params.messages),
         tokens=history.tokens,
-        fits=history.tokens <= params.max_tokens,
+        fits=images_fit and history.tokens <= params.max_tokens,
     )
+
+
+def _limit_images(engine: Engine, history: History, check: Callable[[], None]) -> bool:
+    """Retires results until a provider would take the images that are left, and says if it will."""
+    sizes = {it: [*map(size_of, now.images)] for it, now in history.results.items() if now.images}
+
+    def fit(share: float = 1) -> bool:
+        return are_accepted([size for own in sizes.values() for size in own], share)
+
+    def drop(result: Result) -> None:
+        check()
+        retired = retire(engine, history.results[result], history.calls.get(result), stale=False)
+        history.replace(result, retired)
+        if not retired.images:
+            del sizes[result]
+
+    for result in [result for result, own in sizes.items() if not are_accepted(own)]:
+        drop(result)
+    if not fit():
+        unseen = history.unseen()
+        for result in list(sizes):
+            if not fit(1 if result in unseen else _GOAL):
+                drop(result)
+    return fit()
 
 
 def _make_room(

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from attrs import evolve
+
 from toolgist.context.entries import (
     MessageError,
     Part,
@@ -19,6 +21,8 @@ from toolgist.context.turns import Turn, arrange, plain_name, with_images
 from toolgist.core.request import as_object
 from toolgist.text.clip import clip
 from toolgist.text.decode import encode, valid
+from toolgist.text.lines import one_line
+from toolgist.text.notices import notice
 from toolgist_protocol import (
     Json,
     ListToolsResult,
@@ -38,6 +42,7 @@ __all__ = ["list_tools", "parse_reply", "serialize_messages"]
 logger = logging.getLogger(__name__)
 
 _MAX_ERROR_CHARS = 500
+_MAX_REASON_CHARS = 60
 
 
 class Format(Protocol):
@@ -71,7 +76,7 @@ def serialize_messages(params: SerializeMessagesParams) -> SerializeMessagesResu
     chosen = _FORMATS[params.format]
     types = chosen.IMAGE_TYPES if params.images else frozenset()
     turns = arrange(read_entries(params.messages))
-    return chosen.serialize([with_images(turn, types) for turn in turns])
+    return chosen.serialize([with_images(it, types) for it in turns if it.is_for(params.format)])
 
 
 def parse_reply(params: ParseReplyParams) -> ParseReplyResult:
@@ -101,12 +106,30 @@ def _parsed(provider: Provider, response: Response) -> ParseReplyResult:
             calls.append(
                 ToolCall(tool_call_id=call_id, tool=valid(written.name), arguments=arguments)
             )
-        parts.append(Part(piece.value, call_id, has_text=bool(piece.text)))
+        parts.append(Part(piece.value, call_id, bool(piece.text), piece.is_server_side))
     state = {"reply": to_wire(Reply(provider, parts, checksum(text)))}
     messages = [Message(kind="assistant", content=text, data_json=compact(state))]
     for call in calls:
         data = {"tool_call_id": call.tool_call_id, "name": call.tool, "arguments": call.arguments}
         messages.append(Message(kind="tool_call", data_json=compact(data)))
+    if not response.is_whole:
+        calls = [evolve(call, arguments=_not_to_run(response.stop_reason)) for call in calls]
     return ParseReplyResult(
-        messages=messages, text=text, calls=calls, stop_reason=response.stop_reason
+        messages=messages,
+        text=text,
+        calls=calls,
+        stop_reason=response.stop_reason,
+        paused=response.is_paused,
+    )
+
+
+def _not_to_run(stop_reason: str | None) -> str:
+    """Stands in for a call's arguments, so that no tool can run it, and its result says why.
+
+    An SDK repairs the JSON of a call that was cut off, so the rest can look like a whole call.
+    """
+    reason = clip(one_line(valid(str(stop_reason or "no stop reason"))), _MAX_REASON_CHARS)
+    return notice(
+        f"not run: your reply was cut off or refused ({reason}), so its calls may be incomplete."
+        " If one is still needed, make it again, in smaller steps if it was long"
     )

@@ -1,7 +1,7 @@
 """Arranges any history as providers demand: each call followed at once by its one result."""
 
+import hashlib
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -29,6 +29,8 @@ LATER_RESULT = notice("a later result of an earlier call; nothing was run again"
 NO_TEXT = "(empty message)"
 
 _MAX_NAME_CHARS = 64
+_NEW_ID_CHARS = 9
+"""Mistral's older models take only ids of nine letters or digits."""
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_-]")
 
 
@@ -51,6 +53,11 @@ class Turn:
 
     def is_from(self, provider: Provider) -> bool:
         return self.reply is not None and self.reply.format == provider
+
+    def is_for(self, provider: Provider | None) -> bool:
+        """Whether it holds anything that `provider` takes. Reasoning alone would be refused."""
+        own = self.reply.parts if self.reply and self.reply.format == provider else []
+        return bool(self.text or self.exchanges or any(part.is_server_side for part in own))
 
     def parts(self, provider: Provider, text_part: Json) -> list[tuple[Json, Exchange | None]]:
         """The parts that `provider` gave for this turn; otherwise its text and one for each call.
@@ -90,7 +97,8 @@ def arrange(entries: Sequence[Entry]) -> list[Turn]:
                 ToolUse(entry.call_id, entry.name), output, entry.failed, entry.images
             )
             turns.append(Turn("assistant", exchanges=[exchange]))
-    return [turn for turn in map(_settled, turns) if turn.text or turn.exchanges]
+    settled = map(_settled, turns)
+    return [turn for turn in settled if turn.is_for(turn.reply.format if turn.reply else None)]
 
 
 def with_images(turn: Turn, types: Collection[str]) -> Turn:
@@ -173,10 +181,10 @@ class Ids:
     _used: set[str] = field(factory=set, init=False)
 
     def claim(self, wanted: str) -> str:
-        start = given = _NOT_PLAIN.sub("_", wanted) if self.plain else wanted
+        given = _NOT_PLAIN.sub("_", wanted) if self.plain else wanted
         while not 0 < len(given) <= self.max_chars or given in self._used:
-            suffix = f"_{zlib.crc32(f'{given}{len(self._used)}'.encode()):08x}"
-            given = (start or "call")[: self.max_chars - len(suffix)] + suffix
+            digest = hashlib.sha256(f"{given}{len(self._used)}".encode())
+            given = digest.hexdigest()[:_NEW_ID_CHARS]
         self._used.add(given)
         return given
 

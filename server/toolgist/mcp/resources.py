@@ -6,7 +6,9 @@ from urllib.parse import parse_qsl
 
 import mcp_types as types
 from attrs import frozen
+from mcp.server.context import ServerRequestContext
 from mcp.shared.exceptions import MCPError
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from toolgist.engine import Engine
 from toolgist.engine.dispatch import Dispatcher
@@ -24,6 +26,8 @@ T = TypeVar("T")
 PAGE_CHARS = 1 << 20
 _MAX_LISTED = 50
 _MAX_DIGITS = 18
+_NOT_FOUND = -32002
+"""The code for a missing resource, in the versions before 2026-07-28."""
 _TEXT = "text/plain"
 
 
@@ -57,9 +61,13 @@ class Resources:
         return types.ListResourceTemplatesResult(resource_templates=[])
 
     async def read(
-        self, _: Any, params: types.ReadResourceRequestParams
+        self, context: ServerRequestContext[Any], params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
-        text = await self._offload(lambda: self._page(params.uri))
+        try:
+            text = await self._offload(lambda: self._page(params.uri))
+        except UnknownResultError as error:
+            is_modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
+            raise MCPError(types.INVALID_PARAMS if is_modern else _NOT_FOUND, str(error)) from None
         contents = types.TextResourceContents(uri=params.uri, mime_type=_TEXT, text=text)
         return types.ReadResourceResult(contents=[contents])
 
@@ -80,8 +88,6 @@ class Resources:
     async def _offload(self, work: Callable[[], T]) -> T:
         try:
             return await self.dispatcher.run(work)
-        except UnknownResultError as error:
-            raise MCPError(types.INVALID_PARAMS, str(error)) from None
         except StoreError as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
 

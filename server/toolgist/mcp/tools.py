@@ -49,10 +49,12 @@ class Tools:
     async def call(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        if not self._serves(params.name):
-            names = ", ".join(self.only or ())
-            text = f"Error: unknown tool {params.name!r:.200}; the tools are {names}"
-            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+        if not self._serves(params.name) or not await self.dispatcher.run(
+            lambda: find_tool(params.name)
+        ):
+            names = ", ".join(tool.name for tool in (await self.list()).tools)
+            problem = f"unknown tool {params.name!r:.200}; the tools are {names}"
+            raise MCPError(types.INVALID_PARAMS, problem)
         await self.dispatcher.run(self.collect)
         session, note = context.session, ""
         call = self.engine.call(ExecuteToolParams(tool=params.name, arguments=params.arguments))

@@ -15,6 +15,7 @@ import attrs
 from toolgist.core.errors import ToolError
 from toolgist.core.request import as_object
 from toolgist.text.decode import valid
+from toolgist.text.notices import is_notice
 from toolgist_protocol import Json
 
 __all__ = ["Borrowed", "argument", "coerce", "input_schema", "parse_arguments"]
@@ -119,6 +120,8 @@ def coerce(value: Any, kind: type) -> Any:
 
 
 def _values(tool: str, cls: type, given: Any) -> dict[str, Any]:
+    if isinstance(given, str) and is_notice(given):  # From `parseReply`, for a call not to run.
+        raise ToolError(given.partition(" ")[2].removesuffix("]"))
     if not isinstance(given, dict):
         raise _invalid(tool, cls, "the arguments must be a JSON object")
     by_key, borrowed = _fields_by_key(cls), _borrowed_by_key(cls)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from toolgist.context.entries import Piece, Reply, Response, WrittenCall, without_nulls
+from toolgist.context.entries import Piece, Reply, Response, WrittenCall, as_sent
 from toolgist.context.turns import Exchange, Ids, Turn, plain_name
 from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
 
@@ -26,15 +26,17 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
 
 def read(reply: Json) -> Response:
     pieces = []
-    for block in map(without_nulls, reply["content"]):
+    for block in map(as_sent, reply["content"]):
         if block["type"] == "tool_use":
             call = WrittenCall(block.get("id"), block["name"], block.get("input"))
             pieces.append(Piece(block, call=call))
         elif block["type"] != "text":
-            pieces.append(Piece(block))
+            pieces.append(Piece(block, is_server_side=block["type"] not in _THINKING))
         elif block["text"].strip():  # Claude writes blank blocks, but refuses to be sent one.
             pieces.append(Piece(block, block["text"]))
-    return Response(pieces, reply.get("stop_reason"))
+    reason = reply.get("stop_reason")
+    is_paused = reason in ("pause_turn", "compaction")
+    return Response(pieces, reason, reason in ("tool_use", "end_turn"), is_paused)
 
 
 def without_thinking(reply: Reply) -> Reply:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from toolgist.context.entries import Piece, Response, WrittenCall, without_nulls
+from toolgist.context.entries import Piece, Response, WrittenCall, as_sent
 from toolgist.context.turns import NO_TEXT, Exchange, Turn, plain_name
 from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
 
@@ -12,6 +12,7 @@ __all__ = ["IMAGE_TYPES", "read", "serialize", "tools"]
 
 IMAGE_TYPES = frozenset({"image/png", "image/jpeg", "image/webp"})
 
+_TEXT_KEYS = {"text", "thought", "thoughtSignature"}
 _NO_SIGNATURE = "skip_thought_signature_validator"
 """What Google says to send with a call that Gemini did not make."""
 
@@ -25,9 +26,9 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
 
 
 def read(reply: Json) -> Response:
-    reply = _as_sent(reply)
+    reply = _camel_case(reply)
     if blocked := reply.get("promptFeedback", {}).get("blockReason"):
-        return Response([], blocked)
+        return Response([], blocked, is_whole=False)
     candidate = reply["candidates"][0]
     pieces = []
     for part in candidate.get("content", {}).get("parts", ()):
@@ -35,8 +36,10 @@ def read(reply: Json) -> Response:
             written = WrittenCall(call.get("id"), call["name"], call.get("args"))
             pieces.append(Piece(part, call=written))
         elif any(part.values()):  # An empty text is refused, unless it has a signature.
-            pieces.append(Piece(part, "" if part.get("thought") else part.get("text", "")))
-    return Response(pieces, candidate.get("finishReason"))
+            text = "" if part.get("thought") else part.get("text", "")
+            pieces.append(Piece(part, text, is_server_side=not part.keys() <= _TEXT_KEYS))
+    reason = candidate.get("finishReason")
+    return Response(pieces, reason, is_whole=reason == "STOP")
 
 
 def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:
@@ -73,18 +76,18 @@ def _result(call: Json, exchange: Exchange) -> Json:
         "response": {"error" if exchange.failed else "output": exchange.output},
         "parts": images or None,
     }
-    return {"functionResponse": without_nulls(response)}
+    return {"functionResponse": as_sent(response)}
 
 
-def _as_sent(value: Any) -> Any:
+def _camel_case(value: Any) -> Any:
     """The reply in the API's own spelling, which the Python SDK's dump turns into snake case."""
     if isinstance(value, list):
-        return [_as_sent(item) for item in value]
+        return [_camel_case(item) for item in value]
     if not isinstance(value, dict):
         return value
     return {
         re.sub(r"_(\w)", lambda letter: letter[1].upper(), key): (
-            item if key in ("args", "response") else _as_sent(item)
+            item if key in ("args", "response") else _camel_case(item)
         )
-        for key, item in without_nulls(value).items()
+        for key, item in as_sent(value).items()
     }

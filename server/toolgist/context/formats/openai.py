@@ -12,6 +12,8 @@ __all__ = ["IMAGE_TYPES", "data_url", "read", "serialize", "tools"]
 IMAGE_TYPES = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp"})
 
 _MAX_ID_CHARS = 40
+_WHOLE = ("tool_calls", "function_call", "stop", "tool_call", "tool_use", "end_turn", "eos")
+"""The last four are compatible endpoints' words. Some of those give no reason at all."""
 _STATE = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")
 """Where compatible endpoints keep reasoning. Some refuse a reply's other fields in a request."""
 
@@ -33,10 +35,13 @@ def read(reply: Json) -> Response:
     said = {"content": content or None, **_only(message, *_STATE)}
     pieces = [Piece(said, text)]
     for call in message.get("tool_calls") or ():
-        written = call["function"]
-        found = WrittenCall(call.get("id"), written["name"], written.get("arguments"))
-        pieces.append(Piece(_only(call, "function", *_STATE), call=found))
-    return Response(pieces, choice.get("finish_reason"))
+        kind, key = ("custom", "input") if call.get("custom") else ("function", "arguments")
+        found = WrittenCall(call.get("id"), call[kind]["name"], call[kind].get(key))
+        pieces.append(Piece(_only(call, kind, *_STATE), call=found))
+    reason = choice.get("finish_reason")
+    if message.get("refusal") and message.get("tool_calls"):
+        reason = "refusal"
+    return Response(pieces, reason, is_whole=not reason or reason.lower() in _WHOLE)
 
 
 def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:
@@ -70,6 +75,8 @@ def data_url(image: Attachment) -> str:
 
 
 def _call(part: Json, call_id: str, call: ToolUse) -> Json:
+    if "custom" in part:
+        return {**part, "id": call_id, "type": "custom"}
     arguments = call.arguments_text(part.get("function", {}).get("arguments"))
     function = {"name": plain_name(call.name), "arguments": arguments}
     return {**part, "id": call_id, "type": "function", "function": function}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from toolgist.context.entries import Piece, Response, WrittenCall, without_nulls
+from toolgist.context.entries import Piece, Response, WrittenCall, as_sent
 from toolgist.context.formats.openai import IMAGE_TYPES, data_url
 from toolgist.context.turns import Exchange, Ids, Turn, plain_name
 from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
@@ -10,6 +10,7 @@ from toolgist_protocol import Json, SerializeMessagesResult, ToolDescription
 __all__ = ["IMAGE_TYPES", "read", "serialize", "tools"]
 
 _MAX_ID_CHARS = 64
+_PATCH_VERBS = {"create_file": "Add", "update_file": "Update", "delete_file": "Delete"}
 
 
 def tools(described: Sequence[ToolDescription]) -> list[Json]:
@@ -26,19 +27,40 @@ def tools(described: Sequence[ToolDescription]) -> list[Json]:
 
 
 def read(reply: Json) -> Response:
-    pieces = []
-    for item in map(without_nulls, reply["output"]):
-        if item["type"] == "function_call":
-            call = WrittenCall(item.get("call_id"), item["name"], item.get("arguments"))
-            pieces.append(Piece(item, call=call))
-        elif item["type"] == "message":
-            content = [without_nulls(part) for part in item["content"]]
+    reason = (reply.get("incomplete_details") or {}).get("reason") or reply.get("status")
+    items = [as_sent(item) for item in reply["output"]]
+    pieces = [_piece(item) for item in items]
+    if reason in ("completed", None) and any(piece.call for piece in pieces):
+        said = (part for item in items if item["type"] == "message" for part in item["content"])
+        if any(part.get("refusal") for part in said):
+            reason = "refusal"
+        elif any(it.call and it.value.get("status") == "incomplete" for it in pieces):
+            reason = "incomplete"
+    return Response(pieces, reason, is_whole=reason in ("completed", None))
+
+
+def _piece(item: Json) -> Piece:
+    call_id = item.get("call_id")
+    match item["type"]:
+        case "function_call":
+            return Piece(item, call=WrittenCall(call_id, item["name"], item.get("arguments")))
+        case "custom_tool_call":
+            return Piece(item, call=WrittenCall(call_id, item["name"], item["input"]))
+        case "apply_patch_call":
+            patch = {"patch": _patch(item["operation"])}
+            return Piece(item, call=WrittenCall(call_id, "apply_patch", patch))
+        case "message":
+            content = [as_sent(part) for part in item["content"]]
             text = "".join(part.get("text") or part.get("refusal", "") for part in content)
-            pieces.append(Piece({**item, "content": content}, text))
-        else:
-            pieces.append(Piece(item))
-    reason = (reply.get("incomplete_details") or {}).get("reason")
-    return Response(pieces, reason or reply.get("status"))
+            return Piece({**item, "content": content}, text)
+    return Piece(item, is_server_side=item["type"] != "reasoning")
+
+
+def _patch(operation: Json) -> str:
+    lines = [f"*** {_PATCH_VERBS[operation['type']]} File: {operation['path']}"]
+    if diff := operation.get("diff"):
+        lines.append(diff.removesuffix("\n"))
+    return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
 
 
 def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:
@@ -49,18 +71,22 @@ def serialize(turns: Sequence[Turn]) -> SerializeMessagesResult:
         results = []
         for item, exchange in turn.parts("openai-responses", said):
             if exchange:
-                call, key = exchange.call, ids.claim(exchange.call.id)
-                arguments = call.arguments_text(item.get("arguments"))
-                function = {"call_id": key, "name": plain_name(call.name), "arguments": arguments}
-                item = {**item, "type": "function_call", **function}
-                results.append(_result(key, exchange))
+                call = exchange.call
+                item = {"type": "function_call", **item, "call_id": ids.claim(call.id)}
+                if item["type"] == "function_call":
+                    item["name"] = plain_name(call.name)
+                    item["arguments"] = call.arguments_text(item.get("arguments"))
+                results.append(_result(item, exchange))
             items.append(item)
         items += results
     return SerializeMessagesResult(messages=items, system=None)
 
 
-def _result(call_id: str, exchange: Exchange) -> Json:
+def _result(call: Json, exchange: Exchange) -> Json:
+    result = {"type": f"{call['type']}_output", "call_id": call["call_id"]}
     output: str | list[Json] = exchange.output
-    if images := [{"type": "input_image", "image_url": data_url(it)} for it in exchange.images]:
+    if call["type"] == "apply_patch_call":
+        result["status"] = "failed" if exchange.failed else "completed"
+    elif images := [{"type": "input_image", "image_url": data_url(it)} for it in exchange.images]:
         output = [{"type": "input_text", "text": exchange.output}, *images]
-    return {"type": "function_call_output", "call_id": call_id, "output": output}
+    return {**result, "output": output}
