@@ -296,6 +296,7 @@ export interface ParseReplyResult {
   text: string;
   calls: ToolCall[];
   stopReason: string | null;
+  paused: boolean;
 }
 export interface ToolCall {
   toolCallId: string;
