@@ -1,6 +1,6 @@
 """What a summarizer proposes. The packer decides how much of it fits."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from attrs import field, frozen
@@ -9,6 +9,7 @@ from toolgist.core.subject import Excerpt, Subject
 from toolgist_protocol import Finding
 
 __all__ = [
+    "ALL_NAMED",
     "DescribeGap",
     "Evidence",
     "Gap",
@@ -82,6 +83,10 @@ class Evidence:
     """Evidence of a higher score without which these rows would make no sense."""
 
 
+ALL_NAMED = Evidence([])
+"""A search or a listing yields this once every path and line number of the output is shown."""
+
+
 class Reason(NamedTuple):
     """What a summarizer made of one line, for `toolgist format --explain`."""
 
@@ -104,8 +109,8 @@ class Room(Protocol):
 
     def shows(self, what: Evidence | Group) -> bool: ...
 
-    def within(self, share: float, pieces: Iterable[Evidence]) -> Iterator[Evidence]:
-        """Passes on `pieces` until one does not fit in that share of the whole room."""
+    def within(self, share: float, pieces: Iterable[Evidence]) -> Generator[Evidence, None, bool]:
+        """Passes on `pieces` while they fit in that share of the room. Returns whether all did."""
 
 
 @frozen
@@ -120,6 +125,8 @@ class Summary:
     that the evidence leaves, verbatim, from the start and the end inwards."""
     minor: Container[int] = field(default=(), kw_only=True)
     """The output lines that fill the room only after all the others."""
+    dispensable: Container[int] | None = field(default=None, kw_only=True)
+    """For a test run, build or install, the output lines whose loss is known to lose nothing."""
     parts: Sequence["Part"] = field(default=(), kw_only=True)
     """For a chain of commands, in place of evidence. Each has a share of the room."""
     opening: str | None = field(default=None, kw_only=True)

@@ -20,6 +20,8 @@ class Packed(NamedTuple):
     """Lines that the model lacks, whole or in part."""
     unseen: LineRanges
     """Lines of which it has nothing."""
+    names_all: bool = False
+    """It is of a search or a listing, or a chain of them, and names every path and line number."""
 
 
 class Frame(NamedTuple):

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from typing import Any
 
 from toolgist.core.summary import Evidence, Group, Part, Row
@@ -64,14 +64,15 @@ class Layout:
     def shows(self, what: Evidence | Group) -> bool:
         return what in self._added if isinstance(what, Evidence) else id(what) in self._groups
 
-    def within(self, share: float, pieces: Iterable[Evidence]) -> Iterator[Evidence]:
-        outer = self._limit
+    def within(self, share: float, pieces: Iterable[Evidence]) -> Generator[Evidence, None, bool]:
+        outer, all_fit = self._limit, True
         self._limit = min(outer, self._sheet.chars + int(share * self.size))
         for piece in pieces:
             yield piece
-            if piece not in self._added:
+            if not (all_fit := piece in self._added):
                 break
         self._limit = outer
+        return all_fit
 
     def fill(
         self, noise: Container[int], minor: Container[int] = (), *, with_noise: bool = False

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Part, Summary
+from toolgist.core.summary import ALL_NAMED, Part, Summary
 from toolgist.present.frame import Frame, Packed, join, ranges_without
 from toolgist.present.layout import Layout
 from toolgist.text.clip import clip, natural_head
@@ -66,10 +66,10 @@ def pack_summary(
     room -= _line_chars(opening)
     packer = _Packer(max(_MIN_ROW_CHARS, frame.budget // _ROWS_PER_BUDGET), safe)
     if summary.parts:
-        lines, quoted = packer.chain(summary.parts, room)
+        lines, quoted, names_all = packer.chain(summary.parts, room)
     else:
         share = room // 2 if summary.then_start else room
-        lines, quoted = packer.one(Part(0, output, summary), share)
+        lines, quoted, names_all = packer.one(Part(0, output, summary), share)
     body = join(opening, "\n".join(lines) + "\n" if lines else "")
     if summary.then_start:
         return pack_plain(frame, output, start(), body.removesuffix("\n"))
@@ -83,16 +83,21 @@ def pack_summary(
     left_out = max(1, output.total_chars - shown)
     notice = frame.cut_notice(left_out, omitted[0][0] if omitted else 1)
     unseen = ranges_without(quoted, output.total_lines)
-    return Packed(frame.wrap(body, notice, longest), omitted, unseen)
+    return Packed(frame.wrap(body, notice, longest), omitted, unseen, names_all)
+
+
+class _Shown(NamedTuple):
+    lines: list[str]
+    quoted: dict[int, str]
+    """The text of each output line that they quote."""
+    names_all: bool = False
 
 
 class _Packer(NamedTuple):
-    """Its methods return the lines to show, and the text of each output line that they quote."""
-
     row_chars: int
     safe: MakeSafe
 
-    def one(self, part: Part, room: int) -> tuple[list[str], dict[int, str]]:
+    def one(self, part: Part, room: int) -> _Shown:
         summary, output = part.summary, part.output
 
         layout, noise = Layout(part, room, self.row_chars, self.safe), summary.noise
@@ -106,13 +111,13 @@ class _Packer(NamedTuple):
             is_nearly_whole = output.total_chars <= _NEARLY_WHOLE * room
             layout.fill(noise, summary.minor, with_noise=is_nearly_whole)
         layout.lengthen()
-        return layout.lines(), {part.offset + n: text for n, text in layout.quoted().items()}
+        quoted = {part.offset + number: text for number, text in layout.quoted().items()}
+        return _Shown(layout.lines(), quoted, layout.shows(ALL_NAMED))
 
-    def chain(self, parts: Sequence[Part], room: int) -> tuple[list[str], dict[int, str]]:
+    def chain(self, parts: Sequence[Part], room: int) -> _Shown:
         """Equal shares, and what one part does not use goes to the others."""
         waiting = list(parts)
-        shown: dict[int, list[str]] = {}
-        quoted: dict[int, str] = {}
+        shown: dict[int, _Shown] = {}
         lack = sum(map(_least_room, parts)) - room
         if lack > 0:  # There are too many parts, so those in the middle go.
             room, lack, dropped = room - _GAP_CHARS, lack + _GAP_CHARS, list[Part]()
@@ -121,7 +126,7 @@ class _Packer(NamedTuple):
                 lack -= _least_room(dropped[-1])
             first = min(part.offset for part in dropped)
             last = max(part.offset + part.output.total_lines for part in dropped)
-            shown[first] = [lines_gap(first + 1, last)] if room >= 0 else []
+            shown[first] = _Shown([lines_gap(first + 1, last)] if room >= 0 else [], {})
         waiting.sort(key=lambda part: part.output.total_chars)
         while waiting:
             share, part = room // len(waiting), waiting[0]
@@ -132,25 +137,28 @@ class _Packer(NamedTuple):
                 # Some must go so that the others can be read: the last ones, and a run least.
                 part = max(waiting, key=lambda each: (not each.summary.recognised, each.offset))
             waiting = [each for each in waiting if each is not part]
-            shown[part.offset], its_quotes = self._part(part, share)
-            quoted |= its_quotes
-            room -= sum(len(line) + 1 for line in shown[part.offset])
-        return [line for offset in sorted(shown) for line in shown[offset]], quoted
+            shown[part.offset] = self._part(part, share)
+            room -= sum(len(line) + 1 for line in shown[part.offset].lines)
+        return _Shown(
+            [line for offset in sorted(shown) for line in shown[offset].lines],
+            {number: text for each in shown.values() for number, text in each.quoted.items()},
+            all(each.names_all for each in shown.values()),
+        )
 
-    def _part(self, part: Part, room: int) -> tuple[list[str], dict[int, str]]:
+    def _part(self, part: Part, room: int) -> _Shown:
         output, summary = part.output, part.summary
         if output.total_chars <= room:
             lines = [output.whole_line(number) or "" for number in output.numbers]
-            return lines, dict(enumerate(lines, part.offset + 1))
+            return _Shown(lines, dict(enumerate(lines, part.offset + 1)), names_all=True)
         gone = lines_gap(part.offset + 1, part.offset + output.total_lines)
         if room < _MIN_PART_CHARS:
-            return [gone], {}
+            return _Shown([gone], {})
         opening = summary.headline if summary.opening is None else summary.opening
         opening = clip(one_line(self.safe(opening)), room // 2)
-        lines, quoted = self.one(part, room - _line_chars(opening) - _GAP_CHARS)
-        if (not quoted and not summary.ranked) or not lines:
-            lines.append(gone)
-        return [opening, *lines] if opening else lines, quoted
+        shown = self.one(part, room - _line_chars(opening) - _GAP_CHARS)
+        if not (shown.lines and (shown.quoted or summary.ranked)):
+            shown.lines.append(gone)
+        return shown._replace(lines=[opening, *shown.lines]) if opening else shown
 
 
 def _line_chars(text: str) -> int:

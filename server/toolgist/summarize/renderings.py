@@ -1,7 +1,7 @@
 """Helps a summarizer to write its rows and its headline."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Evidence, Group, Room, Row
@@ -56,9 +56,10 @@ def items(group: Group, texts: Iterable[str]) -> Iterator[Row]:
 
 def strays(
     room: Room, output: Excerpt, indexes: Sequence[int], shown: int = _STRAY_ROWS
-) -> Iterator[Evidence]:
+) -> Generator[Evidence, None, bool]:
     """Complaints, or what another command printed: the last and the first few, above the rest."""
     title = "Other lines" if len(indexes) > shown else ""
     group = Group(title, order=-1, totals={"": len(indexes)})
     chosen = [*indexes[-1:], *indexes[:-1][: shown - 1]]
-    return room.within(_STRAY_SHARE, singly(quote(output, index, group) for index in chosen))
+    rows = (quote(output, index, group) for index in chosen)
+    return (yield from room.within(_STRAY_SHARE, singly(rows))) and len(chosen) == len(indexes)

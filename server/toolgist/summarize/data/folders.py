@@ -4,7 +4,7 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 
 from attrs import Factory, define
 
@@ -140,18 +140,19 @@ class FolderTree:
 
 def name_files(
     room: Room, best: Sequence[Evidence], counts: Mapping[str, int], title: str
-) -> Iterator[Evidence]:
+) -> Generator[Evidence, None, bool]:
     """Names every file of `counts` if all fit; else counts them by folder, and names the best.
 
-    Each piece of `best` names one file, and `title` stands above the folders.
+    Each piece of `best` names one file, and `title` stands above the folders. Returns whether all
+    were named.
     """
-    if len(best) == len(counts):
-        yield from room.within(_ALL_NAMES, [all_of := Evidence([r for e in best for r in e.rows])])
-        if room.shows(all_of) or len(counts) < 2:
-            return
+    everyone = Evidence([row for piece in best for row in piece.rows])
+    if len(best) == len(counts) and (yield from room.within(_ALL_NAMES, [everyone])):
+        return True
     tree = FolderTree(counts, Group(title, order=math.inf), shows_weights=True)
-    yield from room.within(_BY_FOLDER, tree.evidence())
+    yield from room.within(_BY_FOLDER, tree.evidence() if len(counts) > 1 else ())
     yield from room.within(_SOME_NAMES, best)
+    return False
 
 
 def shared_folder(paths: Sequence[str]) -> str:

@@ -3,13 +3,13 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define, evolve
 
 from toolgist.core.facts import Listing
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Evidence, Group, Room, Row, Summary
+from toolgist.core.summary import ALL_NAMED, Evidence, Group, Room, Row, Summary
 from toolgist.summarize.data.folders import FolderTree, shared_folder
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.renderings import items, listed, quote, strays
@@ -37,10 +37,20 @@ _MAX_STRAY_SHARE = 0.2
 _WORTH_LINES = 0.25
 
 
+@define
+class _Listed:
+    paths: dict[str, None] = Factory(dict)
+    entries: dict[int, re.Match[str]] = Factory(dict)
+    """The lines of a long listing, by index."""
+    names: dict[int, str] = Factory(dict)
+    links: list[str] = Factory(list)
+    strays: list[int] = Factory(list)
+
+
 def summarize_tool(subject: Subject) -> Summary | None:
     """For `glob` and `list_directory`, ours or a host's."""
     if isinstance(subject.facts, Listing):
-        return _summarize_paths(subject.facts.paths, subject.intent)
+        return _summarize_paths(subject, subject.facts.paths, _Listed())
     if subject.failed:
         return None
     if summary := summarize_ls(subject):
@@ -50,7 +60,7 @@ def summarize_tool(subject: Subject) -> Summary | None:
     if all(path.startswith(("{", "[")) and path.endswith(("}", "]")) for path in paths):
         return None  # Records, which are better read as JSON.
     if output.complete and any(path.count(" ") <= 2 for path in paths):
-        return _summarize_paths(paths, subject.intent)
+        return _summarize_paths(subject, paths, _Listed())
     # These lines are not paths, or too many to count by folder.
     headline = f"Listed {count_of(output.total_lines, 'item')}"
     return Summary(headline, noise=(), name="listing") if output.total_lines > 1 else None
@@ -77,7 +87,7 @@ def summarize_find(subject: Subject) -> Summary | None:
         for path in paths
         if path != "."
     ]
-    summary = _summarize_paths(paths, subject.intent, lambda room: strays(room, output, others))
+    summary = _summarize_paths(subject, paths, _Listed(strays=others))
     if only_folders or _ONLY_FILES.search(subject.command):
         return summary
     if not summary.data["directories"]:
@@ -94,17 +104,19 @@ def _stands_alone(line: str) -> bool:
     return " " not in first or (not slash and "." in line[-6:-1])
 
 
-def _summarize_paths(
-    paths: Sequence[str], intent: str, lead: Callable[[Room], Iterable[Evidence]] | None = None
-) -> Summary:
-    """`lead` gives what gets room before the paths."""
-
+def _summarize_paths(subject: Subject, paths: Sequence[str], listed: _Listed) -> Summary:
     def ranked(room: Room) -> Iterator[Evidence]:
-        yield from lead(room) if lead else ()
-        scores = interest(intent, paths)
+        has_strays = yield from strays(room, subject.output, listed.strays)
+        yield from _notable(listed)
+        scores = interest(subject.intent, paths)
         wanted = heapq.nlargest(_MAX_INTENDED, scores, key=scores.__getitem__)
         tree = FolderTree(dict.fromkeys(paths, 1), Group("", order=0))
-        yield from room.within(1, tree.evidence(paths[index] for index in wanted))
+        has_names = yield from room.within(1, tree.evidence(paths[index] for index in wanted))
+        if has_names and has_strays and not (listed.entries or listed.links[2:]):
+            yield ALL_NAMED
+        if room.free > _WORTH_LINES:  # Sizes and dates were asked for too.
+            lines = (quote(subject.output, index) for index in listed.entries)
+            yield from room.within(1, (Evidence([row], section=1) for row in lines))
 
     folders = sum(path.endswith("/") for path in paths)
     headline = listing_headline(paths)
@@ -140,16 +152,6 @@ def listing_headline(paths: Sequence[str]) -> str:
     return headline
 
 
-@define
-class _Listed:
-    paths: dict[str, None] = Factory(dict)
-    entries: dict[int, re.Match[str]] = Factory(dict)
-    """The lines of a long listing, by index."""
-    names: dict[int, str] = Factory(dict)
-    links: list[str] = Factory(list)
-    strays: list[int] = Factory(list)
-
-
 def summarize_ls(subject: Subject) -> Summary | None:
     """For `ls -l`, `ls -R`, `ls -lR` and `tree`."""
     output = subject.output
@@ -162,20 +164,7 @@ def summarize_ls(subject: Subject) -> Summary | None:
     if subject.failed and not listed.strays:
         return None
     paths = [path for path in listed.paths if path + "/" not in listed.paths]
-
-    def lead(room: Room) -> Iterator[Evidence]:
-        yield from strays(room, output, listed.strays)
-        yield from _notable(listed)
-
-    def ranked(room: Room) -> Iterator[Evidence]:
-        """Once every name has room, the rest goes to the listing's own lines."""
-        yield from names.ranked(room) if names.ranked else ()
-        lines = (quote(output, index) for index in listed.entries)
-        if room.free > _WORTH_LINES:
-            yield from room.within(1, (Evidence([row], section=1) for row in lines))
-
-    names = _summarize_paths(paths, subject.intent, lead)
-    return evolve(names, ranked=ranked)
+    return _summarize_paths(subject, paths, listed)
 
 
 def _read_ls(lines: Sequence[str]) -> _Listed:
@@ -212,6 +201,7 @@ def _read_tree(lines: Sequence[str]) -> _Listed:
             if len(folders) > 1:
                 listed.paths[folders[-1]] = None
             path = folders[-1] + branch[2].partition(" -> ")[0]
+            listed.links += [folders[-1] + branch[2]] if " -> " in branch[2] else []
             listed.paths[path] = None
             folders.append(path.rstrip("/") + "/")
         elif line and not _TOTAL.fullmatch(line):

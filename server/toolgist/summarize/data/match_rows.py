@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt
-from toolgist.core.summary import Evidence, Gap, Group, Room, Row
+from toolgist.core.summary import ALL_NAMED, Evidence, Gap, Group, Room, Row
 from toolgist.summarize.data.folders import FILES, name_files
 from toolgist.summarize.data.matches import Hit, hits_of
 from toolgist.summarize.lines.intent import interest
@@ -17,7 +17,7 @@ from toolgist.summarize.renderings import singly
 
 __all__ = ["MatchRows"]
 
-_MAX_FILES, _BUSIEST = 300, 3
+_MAX_FILES, _BUSIEST = 1000, 3
 _MAX_LINES_READ, _MAX_LINES_A_FILE = 4500, 1500
 _MAX_LINES_SAMPLED = 900
 """Of a search too large to read, where the counts matter more than the choice of matches."""
@@ -32,7 +32,8 @@ _NEAR_LINES = 30
 """Whoever opens the file at one match will see the others within this distance."""
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
-_NUMBERS_SHARE = 0.2
+_ALL_NUMBERS, _SOME_NUMBERS = 0.3, 0.2
+"""Shares of the room."""
 # Factors of a match's worth.
 _INTENDED, _DEFINES_IT, _DEFINES_ANOTHER = 10, 4, 1.5
 _IMPORT, _COMMENT, _TEST_OR_DOC, _NEAR_ANOTHER = 0.15, 0.5, 0.7, 0.35
@@ -51,7 +52,9 @@ class MatchRows:
         self._intended = {output.numbers[index] for index in scores}
         self._files = {file.path: file for file in self._worth_reading(matches.files)}
         most = _MAX_LINES_READ if output.complete else _MAX_LINES_SAMPLED
-        count = min(_MAX_LINES_A_FILE, most // len(self._files))
+        count = max(1, min(_MAX_LINES_A_FILE, most // len(self._files)))
+        self._has_all = output.complete and len(output.lines) <= most
+        count = most if self._has_all else count
         hits = []
         for file in self._files.values():
             wanted = itertools.islice(filter(self._intended.__contains__, file.lines), count)
@@ -63,7 +66,8 @@ class MatchRows:
         self._hits = hits
         self._ranked = list(self._best_first([hit for hit in hits if hit.is_match]))
 
-    def evidence(self, room: Room) -> Iterator[Evidence]:
+    def evidence(self, room: Room, *, has_all_else: bool) -> Iterator[Evidence]:
+        """`has_all_else` says that the output's other lines, such as complaints, are shown."""
         best = [*dict.fromkeys(hit.path for hit in self._ranked)]
         groups = self._groups(best)
         by_file: dict[str, list[Row]] = {
@@ -79,11 +83,18 @@ class MatchRows:
                 numbers.append(hit)
         counts = {file.path: file.matches for file in self._matches.files}
         names = [Evidence(rows) for rows in by_file.values()]
-        yield from name_files(room, names, counts, "All matches by folder:")
+        has_names = yield from name_files(room, names, counts, "All matches by folder:")
 
         groups = {path: group for path, group in groups.items() if room.shows(group)}
+        matches = [hit for hit in self._hits if hit.is_match]
+        has_numbers = has_names and self._has_all and all(hit.number for hit in matches)
+        if has_numbers:
+            every = Evidence([_number(hit, groups[hit.path]) for hit in matches])
+            has_numbers = yield from room.within(_ALL_NUMBERS, [every])
+        if has_numbers and has_all_else and len(matches) == len(self._hits):
+            yield ALL_NAMED
         numbered = (_number(hit, groups[hit.path]) for hit in numbers if hit.path in groups)
-        yield from room.within(_NUMBERS_SHARE, singly(numbered))
+        yield from room.within(_SOME_NUMBERS, singly(numbered))
         lines = itertools.chain(self._ranked, _nearest_first(self._hits))
         rows = (self._row(hit, groups[hit.path]) for hit in lines if hit.path in groups)
         yield from room.within(1, singly(rows))

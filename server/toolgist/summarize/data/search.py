@@ -95,10 +95,11 @@ def _summarize_matches(
     root = root if len(root) * (len(folders) - 1) >= _MIN_SAVED_CHARS else ""
 
     def ranked(room: Room) -> Iterator[Evidence]:
-        yield from strays(room, output, matches.others)
+        has_strays = yield from strays(room, output, matches.others)
         if not is_whole:
             yield Evidence([Group("From the start, the end and a few lines between:", order=-0.5)])
-        yield from MatchRows(matches, output, subject.intent, _terms(pattern), root).evidence(room)
+        rows = MatchRows(matches, output, subject.intent, _terms(pattern), root)
+        yield from rows.evidence(room, has_all_else=has_strays)
 
     total = sum(file.matches for file in files)
     counts = {"matches": total, "files": len(files)}
