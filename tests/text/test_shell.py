@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from toolgist.text.purpose import is_view, steps_of
-from toolgist.text.shell import commands_of, parse
+from toolgist.text.shell import commands_of, every_command, parse
 
 
 def read(line):
@@ -149,6 +149,30 @@ def test_a_line_is_a_view_only_if_it_prints_nothing_else(line):
     assert not is_view(line)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "terraform plan",
+        "cd infra && TF_LOG=1 timeout 60 /usr/bin/terraform plan -no-color 2>&1 | tail -n 500",
+        'echo "$(terraform plan)"',
+        "out=`terraform plan`; diff <(terraform plan) old",
+        "for d in a b; do (cd $d; if true; then sudo -u ci terraform 'plan'; fi); done",
+        "plan() { terraform plan; }; plan",
+        "bash -e -lc 'cd x; terraform plan' name > log",
+        'eval "terraform plan"',
+        "time (terraform plan)",
+        "cat <<E > a.tf\nx\nE\nls | xargs -n 1 terraform plan",
+    ],
+)
+def test_a_command_is_found_wherever_it_stands(line):
+    assert any(command.text.startswith("terraform plan") for command in every_command(line))
+
+
+def test_words_that_are_not_run_are_no_command():
+    line = "echo 'terraform plan' # terraform plan\ncat <<E\nterraform plan\nE"
+    assert [command.program for command in every_command(line)] == ["echo", "cat"]
+
+
 PIECES = [*"|;&(){}<>'\"`$\\\n ", "<<E", "\nE\n", "for", "do", "done", "sed -n ", "1,2p", "head -0"]
 
 
@@ -156,4 +180,5 @@ PIECES = [*"|;&(){}<>'\"`$\\\n ", "<<E", "\nE\n", "for", "do", "done", "sed -n "
 def test_broken_syntax_gives_commands_and_never_raises(pieces):
     line = "".join(pieces)
     assert len(steps_of(line)) <= len(parse(line)) and all(parse(line))
+    assert all(isinstance(command.text, str) for command in every_command(line))
     assert not is_view(line) or any(viewer in line for viewer in ("cat", "sed", "head", "tail"))

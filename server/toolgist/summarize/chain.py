@@ -69,7 +69,8 @@ def summarize_chain(whole: Printed, summarize: Callable[[Printed], Summary]) -> 
             return together
     spans = split_output(steps, subject.output.lines)
     if len(spans) == 1 and not subject.failed:
-        return summarize(Printed(subject, spans[0].steps, True, spans[0].is_exact))
+        only = summarize(Printed(subject, spans[0].steps, True, spans[0].is_exact))
+        return evolve(only, dispensable=None)
     runs = [
         span for span in spans if {step.kind for step in span.steps} & {"run"} or not span.steps
     ]
@@ -124,6 +125,7 @@ def _joined(subject: Subject, parts: Sequence[Part], blamed: Part | None) -> Sum
         ],
         opening=None if leader else "",
         then_start=False,
+        dispensable=None,
         findings=findings,
         files=[*dict.fromkeys(path for part in parts for path in part.summary.files)],
         notes=[*dict.fromkeys(note for part in parts for note in part.summary.notes)],

@@ -34,6 +34,8 @@ _MIN_TABLE_LINES = 10
 _HANDWRITTEN_JSON_CHARS = 8000
 _NOT_SOURCE = r"(?i)(?:^|/)[^./]*$|\.(?:log|out|output|err|txt|tap|xml|trx|\w*jsonl?|[ct]sv|\d+)$"
 _QUOTES = r"(?:man|jq|git (?:\S+ ){0,2}(?:blame|cat-file))(?: |$)|.* (?:--help|help)(?: |$)"
+_RELAYS = ("curl", "gh", "git", "glab", "jq", "wget")
+"""A report in their output is one that they quote, as from a review comment."""
 _TIME = r"""\d\d:\d\d:\d\d|"(?:level|severity|lvl|levelname)"|\b(?:INFO|DEBUG|level=)"""
 
 
@@ -109,7 +111,11 @@ class Printed:
     def as_run(self) -> Summary:
         """The selector's summary."""
         shows_file = self.is_view or (not self.subject.failed and self.runs(_QUOTES))
-        summary = summarize_run(self.subject, shows_file=shows_file)
+        summary = summarize_run(
+            self.subject, shows_file=shows_file, runs=max(1, len(self.printing))
+        )
+        if self.kinds - {"run"} or any(step.command.program in _RELAYS for step in self.steps):
+            summary = evolve(summary, dispensable=None)
         if self.kinds - {"run"}:
             summary = _with_spacing(self.subject, summary)
         return _in_its_file(self, summary) if self.is_view and not summary.recognised else summary

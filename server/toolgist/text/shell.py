@@ -3,12 +3,21 @@
 import functools
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-__all__ = ["Command", "Pipeline", "commands_of", "parse", "without_edits", "without_here_documents"]
+__all__ = [
+    "Command",
+    "Pipeline",
+    "commands_of",
+    "every_command",
+    "parse",
+    "without_edits",
+    "without_here_documents",
+]
 
 _MAX_CHARS = 1 << 16
 _PLAIN_WORDS = re.compile(r"[\w./-]+(?: [\w ./:,+=@%-]*)?")
@@ -38,7 +47,7 @@ _EDIT = re.compile(
     r"(?:cat|echo|printf|tee|sed|cp|mv|rm|mkdir|touch|chmod|patch|apply_patch|git apply)(?: |$)"
     r"|perl -\w*i|python[\d.]*(?: -)?$"
 )
-_MAX_HERE_DOCUMENTS = 100
+_MAX_HERE_DOCUMENTS, _MAX_COMMANDS = 100, 10_000
 
 
 class Command(NamedTuple):
@@ -72,12 +81,8 @@ def parse(line: str) -> tuple[Pipeline, ...]:
         return ()
     if _PLAIN_WORDS.fullmatch(line):
         return ((_unwrapped(line.split()),),)
-    import tree_sitter_bash
-    from tree_sitter import Language, Parser
-
-    tree = Parser(Language(tree_sitter_bash.language())).parse(line.encode(errors="replace"))
     try:
-        return tuple(_pipelines(tree.root_node))
+        return tuple(_pipelines(_tree(line)))
     except RecursionError:
         return ()
 
@@ -97,6 +102,23 @@ def commands_of(line: str) -> list[Command]:
     return [command for pipeline in parse(line) for command in pipeline]
 
 
+def every_command(line: str) -> list[Command]:
+    """As `commands_of`, with those in substitutions, functions, `eval` and a shell's script."""
+    commands: list[Command] = []
+    waiting = [_tree(without_here_documents(line)[:_MAX_CHARS])]
+    while waiting and len(commands) < _MAX_COMMANDS:
+        node = waiting.pop()
+        waiting += reversed(node.named_children)
+        if node.type == "command":
+            commands.append(command := _unwrapped(_words(node)))
+            if command.program == "eval":
+                waiting.append(_tree(" ".join(command.words[1:])))
+            elif command.program in _SHELLS:
+                pairs = pairwise(command.words)
+                waiting += (_tree(word) for flag, word in pairs if re.fullmatch(r"-\w*c", flag))
+    return commands
+
+
 def without_here_documents(line: str) -> str:
     """The grammar misreads what follows a here-document's opening on the same line."""
     start = 0
@@ -108,6 +130,14 @@ def without_here_documents(line: str) -> str:
             line = line[: opening.start()] + opening[2] + line[closing.end() :]
         start = opening.start() + (0 if closing else 1)
     return line
+
+
+def _tree(line: str) -> "Node":
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    parser = Parser(Language(tree_sitter_bash.language()))
+    return parser.parse(line.encode(errors="replace")).root_node
 
 
 def _pipelines(node: "Node") -> list[Pipeline]:
@@ -167,10 +197,13 @@ def _with_redirect(command: Command, redirect: "Node") -> Command:
 
 
 def _command(node: "Node") -> Command:
-    name, arguments = node.child_by_field_name("name"), node.children_by_field_name("argument")
-    command = _unwrapped([_word(word) for word in ([name, *arguments] if name else node.children)])
-    command = command._replace(inputs=tuple(_inner_words(node)))
+    command = _unwrapped(_words(node))._replace(inputs=tuple(_inner_words(node)))
     return functools.reduce(_with_redirect, node.children_by_field_name("redirect"), command)
+
+
+def _words(node: "Node") -> list[str]:
+    name, arguments = node.child_by_field_name("name"), node.children_by_field_name("argument")
+    return [_word(word) for word in ([name, *arguments] if name else node.children)]
 
 
 def _inner_words(node: "Node") -> Iterator[str]:

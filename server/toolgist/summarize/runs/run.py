@@ -8,6 +8,7 @@ from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.runs import rest
 from toolgist.summarize.runs.causes import Cause, group_by_cause, rank, worth_showing
+from toolgist.summarize.runs.dispensable import Dispensable
 from toolgist.summarize.runs.evidence import problem_evidence
 from toolgist.summarize.runs.headline import headline_for, inline_lines
 from toolgist.summarize.runs.noise import Noise
@@ -24,8 +25,11 @@ _MAX_FINDINGS = 2000
 _MAX_FILES = 50
 
 
-def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
-    """`shows_file` is for `cat` and the like, whose text is not their own run."""
+def summarize_run(subject: Subject, *, shows_file: bool = False, runs: int = 1) -> Summary:
+    """`shows_file` is for `cat` and the like, whose text is not their own run.
+
+    `runs` is the number of commands that printed it.
+    """
     transcript = Transcript(thinned(subject.output), subject.check)
     scope = scope_of(subject, transcript, shows_file=shows_file)
     reading = read_output(subject, transcript, scope)
@@ -49,11 +53,16 @@ def summarize_run(subject: Subject, *, shows_file: bool = False) -> Summary:
 
     is_flood = reading.failed and transcript.output is not subject.output
     leading = reading.leading_report
+    # Each command must be one whose report a family has read.
+    is_understood = reading.recognised and len(reading.reports) >= runs and not scope.title
     return Summary(
         f"{headline}; since the last run: {progress}" if progress else headline,
         evidence,
         telling=inline_lines(transcript, reading, shown),
         noise=() if shows_file and not shown else None if is_flood else noise,
+        dispensable=Dispensable(transcript, reading, causes)
+        if is_understood and transcript.output.complete
+        else None,
         findings=findings,
         files=[*dict.fromkeys(finding.path for finding in findings if finding.path)][:_MAX_FILES],
         data=leading.data if leading else {},
