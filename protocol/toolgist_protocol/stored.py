@@ -153,6 +153,12 @@ class Savings:
     llm_tokens: int
     recall_tokens: int
     saved_percent: float
+    baseline_tokens: int = 0
+    saved_tokens: int = 0
+    unmeasured_calls: int = 0
+    summarized: int = 0
+    recalled: int = 0
+    rescued: int = 0
 
 
 @frozen(kw_only=True)
@@ -169,3 +175,5 @@ class GetStatsResult:
     total: Savings
     by_tool: dict[str, Savings]
     most_recalled: list[RecalledCommand]
+    by_source: dict[str, Savings] = field(factory=dict)
+    by_day: dict[str, Savings] = field(factory=dict)

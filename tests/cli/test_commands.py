@@ -12,14 +12,6 @@ from tests.support import TOOLGIST, is_running, wait_until
 from toolgist import __version__
 
 
-@pytest.fixture
-def toolgist(root):
-    def run(*words, **options):
-        return subprocess.run([*TOOLGIST, *words], cwd=root, capture_output=True, **options)
-
-    return run
-
-
 def test_help_and_version(toolgist):
     assert toolgist("--version").stdout.decode() == f"toolgist {__version__}\n"
     assert {b"serve", b"run", b"format", b"show", b"stats", b"mcp"} <= set(
@@ -71,6 +63,8 @@ def test_format_summarizes_a_file_or_standard_input(toolgist, root):
         (["format", "missing.log"], 2, "cannot read missing.log"),
         (["show", "../x"], 1, "no stored result"),
         (["show", "aaaaaaaa", "--lines", "5:2"], 2, "--lines"),
+        (["show", "last"], 1, "this folder has no results"),
+        (["show", "last", "-C", "2"], 2, "-C needs --grep"),
     ],
 )
 def test_what_goes_wrong_is_named(toolgist, words, code, message):

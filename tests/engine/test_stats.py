@@ -1,3 +1,6 @@
+import pytest
+
+from tests.agent_results import agent_result, build_log, numbered
 from tests.support import execute, format_output, make_engine
 from toolgist_protocol import RecalledCommand, Savings
 
@@ -23,6 +26,10 @@ def test_savings_are_net_of_read_output_and_a_tools_names_count_as_one(engine):
         llm_tokens=sent,
         recall_tokens=recalled,
         saved_percent=round(100 * (full - sent - recalled) / full, 1),
+        baseline_tokens=full,
+        saved_tokens=full - sent - recalled,
+        summarized=2,
+        recalled=1,
     )
     assert (stats.total.calls, stats.total.ui_tokens) == (3, full + other.metadata.tokens.ui)
 
@@ -60,4 +67,50 @@ def test_commands_are_masked(root, state, monkeypatch):
     result = format_output(engine, LONG, "deploy made-up-value-81723\n--now")
     execute(engine, "read_output", id=result.id)
     assert engine.results.stats().most_recalled[0].command == "deploy [toolgist: masked] --now"
+    engine.close()
+
+
+def test_an_agents_result_counts_against_what_the_agent_would_have_shown(engine):
+    result = agent_result(engine, "seq 200000", numbered(200_000), shown=2400)
+    savings = engine.results.stats().by_source["claude"]
+    assert (savings.ui_tokens, savings.baseline_tokens) == (result.metadata.tokens.ui, 600)
+    assert savings.saved_tokens == 600 - result.metadata.tokens.llm > 0
+    read = execute(engine, "read_output", id=result.id).metadata.tokens.llm
+    total = engine.results.stats().total
+    assert total.saved_tokens == savings.saved_tokens - read < 0
+    assert total.saved_percent == round(total.saved_tokens / 6, 1)
+    assert (total.summarized, total.recalled) == (1, 1)
+
+
+@pytest.mark.parametrize("shown", [None, 400])
+def test_a_result_that_passed_saves_nothing_and_loses_nothing(engine, shown):
+    agent_result(engine, "make", numbered(900), shown=shown, code=2, budget=None)
+    total = engine.results.stats().total
+    assert (total.saved_tokens, total.summarized, total.unmeasured_calls) == (0, 0, 0)
+    assert total.baseline_tokens == total.llm_tokens > 0
+
+
+def test_reading_an_output_back_with_a_command_counts_against_it(engine, state):
+    result = agent_result(engine, "seq 9000", numbered(9000), shown=2400)
+    before = engine.results.stats().total.saved_tokens
+    agent_result(engine, f"head -c 400 {state}/outputs/{result.id}", "x" * 400, budget=None)
+    total = engine.results.stats().total
+    assert (total.saved_tokens, total.recalled) == (before - 100, 1)
+
+
+def test_an_agents_result_without_the_figure_is_counted_apart(engine):
+    engine.source = "codex"
+    execute(engine, "read_output", id=format_output(engine, LONG).id)
+    total = engine.results.stats().total
+    assert (total.calls, total.unmeasured_calls, total.saved_tokens) == (1, 1, 0)
+
+
+def test_rescues_and_sources_outlive_their_results(root, state):
+    engine = make_engine(root, state, maxStoreBytes=1)
+    agent_result(engine, "make", build_log(3000, 1500), shown=2400, code=2)
+    agent_result(engine, "make", build_log(3000, 2), shown=2400, code=2, agent="codex")
+    format_output(engine, "the newest")
+    by_source = engine.results.stats().by_source
+    assert (by_source["claude"].rescued, by_source["codex"].rescued) == (1, 0)
+    assert len(engine.results.newest(9)) == 1
     engine.close()

@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from tests.support import execute, format_output, full_output, make_engine, wait_until
 
 
@@ -26,3 +28,13 @@ def test_old_results_expire_with_no_new_one_but_not_those_of_the_last_hour(
 def test_a_sweep_makes_no_store(engine, state):
     engine.store.sweep(30)
     assert not state.exists()
+
+
+@pytest.mark.parametrize("days_ahead", [2, 4000])
+def test_a_result_dated_in_the_future_shields_no_other(engine, monkeypatch, days_ahead):
+    now, ids = time.time(), []
+    for days in (days_ahead, -40, 0):
+        with monkeypatch.context() as clock:
+            clock.setattr(time, "time", lambda days=days: now + days * 86400)
+            ids.append(format_output(engine, "output").id)
+    assert [record.id for record in engine.results.newest(9)] == [ids[2], ids[0]]

@@ -1,6 +1,7 @@
 """Stores as each released format wrote them. These fixtures never change."""
 
 import json
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -60,11 +61,29 @@ def test_a_store_that_a_release_wrote_is_listed_and_read_whole(state, name, firs
 
     listed = engine.results.list(ListResultsParams()).results
     assert holds(to_wire(listed), written["listed"])
-    assert holds(to_wire(engine.results.stats()), written["stats"])
+    stats = engine.results.stats()
+    if name == "with-agents":  # What those agents would have shown is unknown.
+        assert (stats.total.unmeasured_calls, stats.by_source["claude"].saved_tokens) == (2, 0)
+        assert stats.total.saved_tokens == stats.by_source["editor"].saved_tokens > 0
+        for savings in (written["stats"]["total"], written["stats"]["byTool"]["bash"]):
+            del savings["savedPercent"]
+    assert holds(to_wire(stats), written["stats"])
     assert {one.id: full_output(engine, one.id)[-60:] for one in listed} == written["outputEnds"]
     for result in written["results"]:
         assert holds(to_wire(engine.results.get(GetResultParams(id=result["id"]))), result)
     interrupted, *_, first = listed
     assert (interrupted.lines, interrupted.duration_ms > 1000) == (1, True)
     assert (first.title, first.source) == first_call and not first.own
+    engine.close()
+
+
+def test_an_older_store_that_cannot_be_migrated_is_still_read(state, monkeypatch):
+    def refuse(_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    written = unpack("with-agents", state)
+    monkeypatch.setattr("toolgist.store.index.upgrade", refuse)
+    engine = make_engine(Path(written["workspace"]), state)
+    assert holds(to_wire(engine.results.list(ListResultsParams()).results), written["listed"])
+    assert engine.results.stats().total.unmeasured_calls == len(written["listed"])
     engine.close()

@@ -260,6 +260,12 @@ export interface GetStatsResult {
     [k: string]: Savings;
   };
   mostRecalled: RecalledCommand[];
+  bySource: {
+    [k: string]: Savings;
+  };
+  byDay: {
+    [k: string]: Savings;
+  };
 }
 export interface Savings {
   calls: number;
@@ -267,6 +273,12 @@ export interface Savings {
   llmTokens: number;
   recallTokens: number;
   savedPercent: number;
+  baselineTokens: number;
+  savedTokens: number;
+  unmeasuredCalls: number;
+  summarized: number;
+  recalled: number;
+  rescued: number;
 }
 /**
  * A command whose summaries were followed by `read_output`.

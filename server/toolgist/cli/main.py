@@ -21,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
     if not (sys.argv[1:] if argv is None else argv):
         parser.exit(2, parser.format_help())
     options = parser.parse_args(argv)
+    if options.subcommand == "help":
+        parser.parse_args([options.topic, "--help"] if options.topic else ["--help"])
     logging.basicConfig(format="toolgist: %(levelname)s: %(message)s", level=logging.ERROR)
     logging.getLogger("toolgist").setLevel(options.log_level.upper())
     # Python has no stream for a descriptor that was closed.

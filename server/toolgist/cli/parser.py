@@ -46,13 +46,36 @@ def build_parser() -> argparse.ArgumentParser:
     format_.add_argument("--explain", action="store_true", help="say why each line was kept or not")
     format_.add_argument("file", nargs="?", default="-", metavar="FILE")
 
-    show = add("show", "print a stored output, byte for byte")
-    show.add_argument("id", metavar="ID", help="as in a summary's last line")
-    show.add_argument("--lines", metavar="A:B", help="only these lines; either end may be left out")
-    show.add_argument("--grep", metavar="RE", help="only matching lines, numbered")
+    list_ = add("list", "list this folder's results, the newest first")
+    list_.add_argument("--all", action="store_true", help="those of every folder")
+    list_.add_argument("--failed", action="store_true", help="only those that failed")
+    list_.add_argument(
+        "--agent",
+        type=str.lower,
+        choices=[*NAMES, "editor", "mcp", "run", "format"],
+        metavar="NAME",
+        help="only those of one source: %(choices)s",
+    )
+    list_.add_argument("-n", type=_count, default=20, metavar="N", help="how many (default: 20)")
+    list_.add_argument("--json", action="store_true", help="print them as listResults does")
 
-    stats = add("stats", "show the tokens saved, by tool")
+    show = add("show", "print a stored output, byte for byte")
+    show.add_argument("id", metavar="ID", help="an id, the start of one, or `last`")
+    view = show.add_mutually_exclusive_group()
+    view.add_argument("--model", action="store_true", help="print what the model got instead")
+    view.add_argument("--explain", action="store_true", help="say why each line was kept or not")
+    show.add_argument("--lines", metavar="A-B", help="only these lines; either end may be left out")
+    show.add_argument("--grep", metavar="RE", help="only matching lines, numbered")
+    show.add_argument(
+        "-C", "--context", type=_count, metavar="N", help="with --grep, N lines on each side"
+    )
+
+    stats = add("stats", "show the tokens saved, by agent, by tool and by day")
+    stats.add_argument("--since", metavar="WHEN", help="such as 12h, 7d, today or 2026-03-01")
     stats.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+    config = add("config", "show the settings in force, and where each came from")
+    config.add_argument("--json", action="store_true", help="print them as JSON")
 
     mcp = add("mcp", "serve the same tools over MCP, on stdin and stdout")
     mcp.add_argument(
@@ -82,6 +105,9 @@ def build_parser() -> argparse.ArgumentParser:
         agents.add_argument("--dry-run", action="store_true", help="only show the change")
 
     add("doctor", "check the installation, the store, ripgrep and each agent's adapter")
+
+    help_ = add("help", "show this list, or one command's options", has_settings=False)
+    help_.add_argument("topic", nargs="?", choices=subcommands.choices, metavar="COMMAND")
     return parser
 
 
@@ -112,6 +138,12 @@ def _add_view_flags(parser: argparse.ArgumentParser) -> None:
 def _budget(text: str) -> int:
     if not text.isdecimal() or int(text) < MIN_BUDGET:
         raise argparse.ArgumentTypeError(f"must be a whole number of at least {MIN_BUDGET}")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise argparse.ArgumentTypeError("must be a whole number, of at most nine digits")
     return int(text)
 
 

@@ -16,7 +16,7 @@ from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.system.folders import settings_file, state_folder
 from toolgist.text.patterns import PatternError
 
-__all__ = ["USAGE_ERROR", "fail", "load_settings", "open_engine"]
+__all__ = ["USAGE_ERROR", "fail", "flag_layer", "load_settings", "open_engine"]
 
 USAGE_ERROR = 2
 _LISTS = ("extraRoots", "allowHosts")
@@ -34,6 +34,13 @@ def load_settings(
     problems: list[str] = []
     settings = apply_file(defaults or Settings(), settings_file(), problems)
     bad_flags: list[str] = []
+    settings = apply_layer(settings, flag_layer(options), bad_flags)
+    if bad_flags:
+        fail("; ".join(bad_flags))
+    return settings, problems
+
+
+def flag_layer(options: Namespace) -> dict[str, Any]:
     layer: dict[str, Any] = {"profile": options.profile, "mode": options.mode}
     for path, value in map(_assignment, options.set):
         name, dot, key = path.partition(".")
@@ -43,10 +50,7 @@ def load_settings(
         elif name in _LISTS and isinstance(value, str):
             value = [*(earlier if isinstance(earlier, list) else []), value]
         layer[name] = value
-    settings = apply_layer(settings, layer, bad_flags)
-    if bad_flags:
-        fail("; ".join(bad_flags))
-    return settings, problems
+    return layer
 
 
 @contextlib.contextmanager

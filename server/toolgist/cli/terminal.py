@@ -14,6 +14,7 @@ from toolgist_protocol import ToolProgress, ToolResult, to_wire
 
 __all__ = [
     "ask_on_terminal",
+    "is_terminal",
     "live_progress",
     "paint",
     "print_result",
@@ -22,14 +23,14 @@ __all__ = [
     "warn_if_typed",
 ]
 
-_CODES = {"bold": "1", "dim": "2", "red": "1;31"}
+_CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33", "cyan": "36"}
 _ERASE_LINE = "\r\x1b[K"
 _REDRAW_SECONDS = 0.1
 
 
 def paint(text: str, style: str) -> str:
-    has_colour = _is_terminal(sys.stdout.fileno()) and not os.environ.get("NO_COLOR")
-    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if has_colour else text
+    has_colour = is_terminal(sys.stdout.fileno()) and not os.environ.get("NO_COLOR")
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if has_colour and style else text
 
 
 def print_text(text: str) -> None:
@@ -67,14 +68,14 @@ def print_result(result: ToolResult, *, as_json: bool) -> None:
     text = MARK.sub(lambda mark: paint(mark[0], "dim"), result.llm_content)
     verdict, newline, rest = text.partition("\n")
     print_text(text if result.success else paint(verdict, "red") + newline + rest)
-    if result.omitted and result.id in result.llm_content and _is_terminal(sys.stdout.fileno()):
+    if result.omitted and result.id in result.llm_content and is_terminal(sys.stdout.fileno()):
         print_text(paint(f"All of it: toolgist show {result.id}", "dim"))
     return None
 
 
 @contextlib.contextmanager
 def live_progress(progress: Callable[[], ToolProgress | None]) -> Iterator[None]:
-    if not (_is_terminal(sys.stdout.fileno()) and _is_terminal(sys.stderr.fileno())):
+    if not (is_terminal(sys.stdout.fileno()) and is_terminal(sys.stderr.fileno())):
         yield
         return
     done = threading.Event()
@@ -97,5 +98,5 @@ def live_progress(progress: Callable[[], ToolProgress | None]) -> Iterator[None]
         thread.join()
 
 
-def _is_terminal(descriptor: int) -> bool:
+def is_terminal(descriptor: int) -> bool:
     return os.isatty(descriptor) and os.environ.get("TERM") != "dumb"

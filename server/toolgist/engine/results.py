@@ -22,6 +22,7 @@ from toolgist.present.inline import call_line
 from toolgist.present.result import Origin
 from toolgist.present.uris import result_id_of, result_uri
 from toolgist.store.errors import StoreError, UnknownResultError
+from toolgist.store.output import Output
 from toolgist.store.reader import Reader
 from toolgist.store.record import Record, title_of
 from toolgist.store.search import search, search_backward
@@ -31,6 +32,7 @@ from toolgist.summarize import choose
 from toolgist.summarize.excerpt import load_excerpt
 from toolgist.summarize.explain import explain
 from toolgist.text.decode import encode
+from toolgist.text.render import Renderer
 from toolgist_protocol import (
     ExecuteToolParams,
     GetResultParams,
@@ -56,6 +58,7 @@ _HISTORY_CALLS = 500
 _RECENT_CALLS = 100
 """The most that may have come and gone between a follower's making and its first look."""
 _RETRY_SECONDS = 2
+_LISTED_IDS = 5
 _CHOOSE_NO_LINES = ("binary", "ends", "none", "page", "plain")
 
 
@@ -73,19 +76,54 @@ class Results:
         """Whether any result has had this id, expired or not."""
         return self._store.has_used(result_id)
 
-    def newest(self, limit: int) -> list[Record]:
-        """The calls made in the workspace's folders, by any process."""
-        return self._store.newest(self._workspace.folders, limit)
+    def find(self, name: str) -> Record:
+        """By what a person types: an id or its start, a result's address, or `last`."""
+        name = result_id_of(name) or name.strip().lower()
+        if name == "last":
+            if newest := self.newest(1):
+                return newest[0]
+            raise UnknownResultError(
+                "this folder has no results; `toolgist list --all` has others'"
+            )
+        ids = self._store.ids_from(name, _LISTED_IDS) if name.isascii() and name.isalnum() else []
+        if len(ids) > 1 and name not in ids:
+            raise UnknownResultError(f"several ids start with {name!r}, such as {', '.join(ids)}")
+        return self.record(ids[0] if len(ids) == 1 else name)
+
+    def newest(
+        self,
+        limit: int,
+        *,
+        everywhere: bool = False,
+        source: str | None = None,
+        only_failed: bool = False,
+    ) -> list[Record]:
+        """The calls that any process made in the workspace's folders, or `everywhere`."""
+        folders = None if everywhere else self._workspace.folders
+        return self._store.newest(folders, limit, source=source, only_failed=only_failed)
 
     def reader(
         self, record: Record, *, exact: bool = False, cancellation: Cancellation | None = None
     ) -> Reader:
         """An output for a person: unmasked, and with `exact` not cleaned either."""
-        return self._workspace.panel_reader(record, exact=exact, cancellation=cancellation)
+        renderer = Renderer(
+            fallback_encoding=self._workspace.settings.fallback_encoding,
+            exact=exact,
+            redraws=record.details.redraws,
+        )
+        return Reader(self._store.output(record), renderer, (cancellation or Cancellation()).check)
 
     def model_reader(self, record: Record) -> Reader:
         """An output as a model may see it: cleaned and masked."""
         return self._workspace.model_reader(record)
+
+    def model_text(self, record: Record) -> Reader:
+        """What the model got. Where the agent's own result passed, that is the output itself."""
+        if record.details.passed:
+            return self.reader(record)
+        if record.result is None:
+            raise UnknownResultError(f"{record.id} has no text for a model: it is {record.status}")
+        return Reader(Output.of_bytes(encode(record.result["llmContent"])), Renderer(redraws=False))
 
     def follow(self) -> "Follower":
         return Follower(self._workspace)
@@ -178,8 +216,8 @@ class Results:
             self._store.count_recall(record.id, result.metadata.tokens.llm)
         return result
 
-    def stats(self) -> GetStatsResult:
-        stats, safe = read_stats(self._store.index), self._workspace.model_renderer().safe
+    def stats(self, since: float = 0) -> GetStatsResult:
+        stats, safe = read_stats(self._store.index, since), self._workspace.model_renderer().safe
         masked = [evolve(one, command=title_of(one.command, safe)) for one in stats.most_recalled]
         return evolve(stats, most_recalled=masked)
 

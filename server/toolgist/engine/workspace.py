@@ -65,14 +65,3 @@ class Workspace:
     def model_reader(self, record: Record, cancellation: Cancellation | None = None) -> Reader:
         check = (cancellation or Cancellation()).check
         return Reader(self.store.output(record), self.model_renderer(record.details), check)
-
-    def panel_reader(
-        self, record: Record, *, exact: bool = False, cancellation: Cancellation | None = None
-    ) -> Reader:
-        """A stored output for a person: unmasked, and with `exact` not cleaned either."""
-        renderer = Renderer(
-            fallback_encoding=self.settings.fallback_encoding,
-            exact=exact,
-            redraws=record.details.redraws,
-        )
-        return Reader(self.store.output(record), renderer, (cancellation or Cancellation()).check)

@@ -16,7 +16,7 @@ from toolgist.settings.readers import PERMISSIONS, READERS, Reader, read_answer,
 from toolgist.text.decode import decode_file
 from toolgist_protocol.wire import wire_name
 
-__all__ = ["apply_file", "apply_layer", "setting_warnings", "with_defaults"]
+__all__ = ["apply_file", "apply_layer", "file_layer", "setting_warnings", "with_defaults"]
 
 _FIELD_NAMES = {wire_name(field): field.name for field in attrs.fields(Settings)}
 # A mistake in the permissions must not leave anything allowed that was meant to be refused.
@@ -52,15 +52,18 @@ def with_defaults(settings: Settings, layer: Mapping[str, Any], defaults: Settin
     return attrs.evolve(settings, **{name: getattr(defaults, name) for name in names})
 
 
-def apply_file(settings: Settings, path: Path, problems: list[str]) -> Settings:
+def file_layer(path: Path, problems: list[str]) -> dict[str, Any]:
     try:
-        layer = _parse(decode_file(path.read_bytes(), settings.fallback_encoding))
+        return _parse(decode_file(path.read_bytes(), Settings().fallback_encoding))
     except (FileNotFoundError, NotADirectoryError):
-        return settings
+        return {}
     except (OSError, ValueError) as error:
         problems.append(f"cannot read {path}: {error}. Until then, every permission is 'ask'")
-        layer = {"permissions": _ASK_FOR_ALL}
-    settings = apply_layer(settings, layer, problems)
+        return {"permissions": _ASK_FOR_ALL}
+
+
+def apply_file(settings: Settings, path: Path, problems: list[str]) -> Settings:
+    settings = apply_layer(settings, file_layer(path, problems), problems)
     problems += (
         f"limits.{tool} in {path} applies only to a host's own tool of that name; toolgist has"
         f" {', '.join(CATALOG)} and default"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from toolgist.store.errors import StoreError
-from toolgist.store.schema import SCHEMA, check_version
+from toolgist.store.schema import FORMAT_VERSION, SAVINGS_TABLE, check_version, upgrade
 from toolgist.system.locks import try_lock
 
 __all__ = ["Index"]
@@ -134,8 +134,8 @@ def _prepare(connection: sqlite3.Connection) -> None:
     # Together these survive a killed process without waiting for the disk at each commit.
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
-    if version == 0:
-        connection.executescript(f"BEGIN; {'; '.join(SCHEMA)}; COMMIT")
+    if version < FORMAT_VERSION:
+        upgrade(connection)
 
 
 def _query_read_only(path: Path, sql: str, values: Sequence[Any]) -> list[Any]:
@@ -148,5 +148,6 @@ def _query_read_only(path: Path, sql: str, values: Sequence[Any]) -> list[Any]:
     has_log = log.exists() and log.stat().st_size > 0
     uri = f"{path.absolute().as_uri()}?mode=ro&{'readonly_shm' if has_log else 'immutable'}=1"
     with contextlib.closing(sqlite3.connect(uri, timeout=_BUSY_SECONDS, uri=True)) as connection:
-        check_version(connection)
+        if check_version(connection) < FORMAT_VERSION:  # It cannot be migrated here.
+            connection.executescript(f"PRAGMA temp_store = MEMORY; CREATE TEMP {SAVINGS_TABLE}")
         return connection.execute(sql, values).fetchall()

@@ -17,9 +17,20 @@ from toolgist.text.lines import one_line
 from toolgist.text.shell import without_edits
 from toolgist_protocol import Json
 
-__all__ = ["RECORD_COLUMNS", "Details", "Record", "dump", "dump_marks", "load_marks", "title_of"]
+__all__ = [
+    "FRONT_ENDS",
+    "RECORD_COLUMNS",
+    "Details",
+    "Record",
+    "dump",
+    "dump_marks",
+    "load_marks",
+    "title_of",
+]
 
 RECORD_COLUMNS = "id, tool, status, started_at, owner, command, details, result"
+FRONT_ENDS = ("", "editor", "format", "mcp", "run")
+"""The sources that are not agents."""
 _TITLE_CHARS = 200
 _MASKED_CHARS = 8192
 """A title is masked before it is clipped, and this much covers any secret in view."""
@@ -88,8 +99,29 @@ class Record:
 
     @property
     def run_key(self) -> str | None:
-        """The same for each run of one command in one folder, whatever was edited beside it."""
-        return f"{without_edits(self.command)}\n{self.details.cwd!a}" if self.command else None
+        """The same for each run of one command in one folder that one conversation has seen.
+
+        An agent that names no conversation has none. An MCP server has one client, so its
+        process stands for the conversation.
+        """
+        source = self.details.source
+        conversation = self.owner if source == "mcp" else self.details.conversation
+        if not self.command or not (conversation or source in FRONT_ENDS):
+            return None
+        return f"{without_edits(self.command)}\n{(self.details.cwd, source, conversation)!a}"
+
+    @property
+    def is_summarized(self) -> bool:
+        """The model got our text, and that leaves some of the output out."""
+        return bool(not self.details.passed and self.result and self.result["omitted"])
+
+    @property
+    def is_cut_by_agent(self) -> bool:
+        """The model got the agent's own result, which was less than the output."""
+        details = self.details
+        if not (details.passed and details.counts) or details.agent_chars is None:
+            return False
+        return bool(details.agent_chars < details.counts["chars"])
 
     @property
     def is_cut_short(self) -> bool:

@@ -9,9 +9,16 @@ from toolgist.store.index import Index
 __all__ = ["expire", "remove_orphans"]
 
 _DAY_SECONDS = 86400
-_OLDEST = """
-    SELECT id, started_at, (SELECT bytes FROM usage) FROM results INDEXED BY kept
-    WHERE expired = 0 AND status != 'running' AND id != ? ORDER BY seq LIMIT 1
+# By date and not by arrival, or one result with a wrong date would shield all that came after it.
+_TOO_OLD = """
+    SELECT id FROM results INDEXED BY aged
+    WHERE expired = 0 AND status != 'running' AND id != ? AND started_at < ? LIMIT 1
+"""
+_OVER_QUOTA = """
+    SELECT id FROM (
+        SELECT id FROM results INDEXED BY kept
+        WHERE expired = 0 AND status != 'running' AND id != ? ORDER BY seq LIMIT 1
+    ) WHERE (SELECT bytes FROM usage) > ?
 """
 _FORGET = """
     UPDATE results SET expired = 1, footprint = 0,
@@ -23,14 +30,12 @@ _FORGET = """
 def expire(index: Index, outputs: Path, *, days: float, max_bytes: int, keep: str) -> None:
     """Spares `keep`, the result that the model is about to be told of, whatever its size."""
     cutoff = time.time() - days * _DAY_SECONDS
-    while rows := index.execute(_OLDEST, (keep,)):
-        result_id, started_at, used_bytes = rows[0]
-        if started_at >= cutoff and used_bytes <= max_bytes:
-            return
-        # The file first: after a crash in between, the row is still there to be expired again.
-        with contextlib.suppress(OSError):
-            (outputs / result_id).unlink()
-        index.execute(_FORGET, (result_id,))
+    for query, bound in ((_TOO_OLD, cutoff), (_OVER_QUOTA, max_bytes)):
+        while rows := index.execute(query, (keep, bound)):
+            # The file first: after a crash in between, the row is still there to be expired again.
+            with contextlib.suppress(OSError):
+                (outputs / rows[0][0]).unlink()
+            index.execute(_FORGET, rows[0])
 
 
 def remove_orphans(index: Index, outputs: Path, days: float) -> None:

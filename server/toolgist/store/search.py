@@ -2,17 +2,21 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
 from toolgist.store.reader import Reader
 from toolgist.text.clip import shorten
 from toolgist.text.decode import encode
+from toolgist.text.lines import split_lines
 from toolgist.text.patterns import compile_pattern, matching_lines
 from toolgist_protocol import OutputMatch, SearchOutputResult
 
-__all__ = ["matches", "search", "search_backward"]
+__all__ = ["matches", "search", "search_backward", "with_context"]
+
+_SEEK_LINES = 2000
+"""To skip more lines than this, seeking is quicker than reading on."""
 
 _Hit = tuple[int, int, bytes, int]  # The line, the column of `text`, `text`, the match's offset.
 
@@ -39,6 +43,37 @@ def search_backward(
     last = deque(enumerate(hits, 1), maxlen=max(1, limit))
     found = [_shortened(hit, line_chars) for _, hit in reversed(last)][:limit]
     return SearchOutputResult(matches=found, total=last[-1][0] if last else 0)
+
+
+def with_context(
+    reader: Reader, found: Iterable[OutputMatch], context: int
+) -> Iterator[OutputMatch]:
+    """The matches among the `context` lines on each side of them, which have the column 0."""
+    lines, reached = _numbered_lines(reader, 1), 0
+
+    def between(first: int, last: int) -> Iterator[OutputMatch]:
+        nonlocal lines, reached
+        if first <= last and first - reached > _SEEK_LINES:
+            lines = _numbered_lines(reader, first)
+        while max(first, reached + 1) <= last and (line := next(lines, None)):
+            reached, text = line
+            if reached >= first:
+                yield OutputMatch(line=reached, column=0, text=text)
+
+    previous, context_end = 0, 0
+    for match in found:
+        yield from between(previous + 1, min(context_end, match.line - 1))
+        yield from between(max(context_end + 1, match.line - context), match.line - 1)
+        yield match
+        previous, context_end = match.line, match.line + context
+    yield from between(previous + 1, context_end)
+
+
+def _numbered_lines(reader: Reader, first: int) -> Iterator[tuple[int, str]]:
+    """Of a very long line, only the first part."""
+    for piece in reader.pieces(first):
+        lines = enumerate(split_lines(piece.text), piece.line)
+        yield from itertools.islice(lines, 0 if piece.column == 1 else 1, None)
 
 
 def _shortened(hit: _Hit, chars: int) -> OutputMatch:

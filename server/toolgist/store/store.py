@@ -20,11 +20,21 @@ from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.store.index import Index
 from toolgist.store.output import GrowingFile, Output
 from toolgist.store.owners import Owners
-from toolgist.store.record import RECORD_COLUMNS, Record, dump, dump_marks, load_marks, title_of
+from toolgist.store.record import (
+    FRONT_ENDS,
+    RECORD_COLUMNS,
+    Details,
+    Record,
+    dump,
+    dump_marks,
+    load_marks,
+    title_of,
+)
 from toolgist.store.spool import Spool
 from toolgist.text.notices import notice
 from toolgist.text.render import Renderer
 from toolgist.text.secrets import Masker, environment_secrets
+from toolgist.text.tokens import estimate
 from toolgist_protocol import Tokens
 
 __all__ = ["Cursor", "Store", "new_id"]
@@ -39,6 +49,9 @@ _FINISH = """
         details = ?, result = ?, marks = ?
     WHERE id = ?
 """
+_COUNT = "INSERT OR REPLACE INTO savings SELECT seq, ?, ?, ?, ? FROM results WHERE id = ?"
+_READ_BACK = re.compile(rf"(?:outputs/|toolgist show )({_ID.pattern})\b")
+"""A model with no `read_output` reads an output back with a command."""
 _NOT_KEPT = Output.of_bytes(f"{notice('this output could not be kept')}\n".encode())
 _COUNTED_FILES = 128
 
@@ -78,6 +91,7 @@ class Store:
         with self._beginning:
             while not self.index.change(_BEGIN, (record.id, *values, record.details.dump())):
                 record = attrs.evolve(record, id=new_id())
+            self.index.execute(_COUNT, (record.details.source, 0, False, False, record.id))
             spool = self._live[record.id] = Spool(self._outputs / record.id, max_bytes)
         return attrs.evolve(record, owner=self._owners.token), spool
 
@@ -133,13 +147,34 @@ class Store:
             return _NOT_KEPT if record.is_cut_short and not output.size else output
         return Output(path=path, marks=load_marks(rows[0][0]), **record.details.counts)
 
-    def newest(self, folders: Sequence[Path], limit: int, but: Sequence[str] = ()) -> list[Record]:
-        """The calls made in `folders` or below them, except those of the tools in `but`."""
-        within, values = _within(folders)
-        other = f"tool NOT IN ({', '.join('?' * len(but))})"
-        return self._select(
-            f"{within} AND {other} ORDER BY seq DESC LIMIT ?", [*values, *but, limit]
-        )
+    def newest(
+        self,
+        folders: Sequence[Path] | None,
+        limit: int,
+        *,
+        but: Sequence[str] = (),
+        source: str | None = None,
+        only_failed: bool = False,
+    ) -> list[Record]:
+        """The calls made in `folders` or below them, except those of the tools in `but`.
+
+        `None` stands for every folder.
+        """
+        condition, values = _within(folders) if folders else ("1", [])
+        condition += f" AND tool NOT IN ({', '.join('?' * len(but))})"
+        values += but
+        if source is not None:
+            condition += " AND seq IN (SELECT seq FROM savings WHERE source = ?)"
+            values.append(source)
+        if only_failed:
+            self._select("status = 'running'")  # Marks the interrupted ones.
+            condition += " AND status NOT IN ('ok', 'running', 'unknown')"
+        return self._select(f"{condition} ORDER BY seq DESC LIMIT ?", [*values, limit])
+
+    def ids_from(self, start: str, limit: int) -> list[str]:
+        """The ids that start so, of results that have not expired."""
+        sql = "SELECT id FROM results WHERE id >= ? AND id < ? || '~' AND NOT expired LIMIT ?"
+        return [result_id for (result_id,) in self.index.execute(sql, (start, start, limit))]
 
     def running(self, folders: Sequence[Path]) -> list[Record]:
         within, values = _within(folders)
@@ -229,11 +264,19 @@ class Store:
         counts = {name: getattr(output, name) for name in names} if output else None
         details = attrs.evolve(record.details, counts=counts).dump()
         footprint = (output.size if output else 0) + len(details) + len(record.result_json or "")
-        values = (record.status, footprint, tokens.ui, tokens.llm, record.run_key)
+        baseline = _baseline_tokens(record.details, tokens, output)
+        sent = baseline if record.details.passed and baseline is not None else tokens.llm
+        values = (record.status, footprint, tokens.ui, sent, record.run_key)
+        facts = (record.details.source, baseline, record.is_summarized, record.details.rescued)
+        self.index.execute(_COUNT, (*facts, record.id))
         marks = output and dump_marks(output.marks)
         if not self.index.change(_FINISH, (*values, details, record.result_json, marks, record.id)):
             self._unwritten.pop(record.id, None)
             raise StoreError("the store's index was replaced during the run")
+        read_back = _READ_BACK.search(record.command or "")
+        if read_back and record.details.agent_chars is not None:
+            with contextlib.suppress(StoreError):
+                self.count_recall(read_back[1], sent)
 
     def _write_unwritten(self) -> None:
         with contextlib.suppress(StoreError):
@@ -288,6 +331,15 @@ class Store:
         seconds = max(record.started_at, *map(_modified_at, signs)) - record.started_at
         details = attrs.evolve(record.details, duration_ms=round(seconds * 1000))
         return attrs.evolve(record, status="interrupted", details=details)
+
+
+def _baseline_tokens(details: Details, tokens: Tokens, output: Output | None) -> int | None:
+    """What the model would have got without toolgist, where that is known."""
+    if details.agent_chars is None:
+        return tokens.ui if details.source in FRONT_ENDS else None
+    if output and output.chars:
+        return round(tokens.ui * details.agent_chars / output.chars)
+    return estimate(details.agent_chars)
 
 
 def _within(folders: Sequence[Path]) -> tuple[str, list[str]]:
