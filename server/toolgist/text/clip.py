@@ -7,6 +7,8 @@ __all__ = ["boundary", "clip", "head", "natural_head", "shorten", "tail"]
 NEWLINE_REACH_CHARS = 200
 SPACE_REACH_CHARS = 50
 _CONTEXT_CHARS = 4096
+_START_CHARS = 64
+"""Enough of a line to know it by, after a line number and some indentation."""
 _REGIONAL = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 
 
@@ -79,7 +81,7 @@ def shorten(line: str, limit: int, focus: int = 0) -> str:
     if room < 24:
         return clip(line, limit)
     shows_end = focus < room // 2
-    start = cut_at(room * 3 // 4 if shows_end else room // 4)
+    start = cut_at(room * 3 // 4 if shows_end else max(room // 4, min(room // 2, _START_CHARS)))
     width = room // 4 if shows_end else room - start
     begin = len(line) - width if shows_end else min(focus - width // 4, len(line) - width)
     begin = max(start, cut_at(begin))
