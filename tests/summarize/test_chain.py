@@ -37,6 +37,11 @@ def source(count, name="a"):
         ("grep -n a x.py; grep -n b y.py", ["4:a\n9:a\n", "2:b\n"]),
         ("sed -n 1,9p a.py; sed -n 1,4p b.py", [source(9), source(4)]),
         ("sed -n 1,90p a.py; sed -n 1,40p b.py", [source(9) + source(4)]),
+        ("nl a | sed -n 8,99p; nl b | sed -n 1,9p", ["  8\tx\n  9\ty\n", "  1\tz\n"]),
+        ("git branch --show-current; wc -l <a; git ls-files", ["main\n1\n", "LICENSE\nsrc/a\n"]),
+        ("git branch --show-current; git ls-files", ["fix/tax\n", "a.py\nsrc/a\n"]),
+        ("git fetch -q; git ls-files", ["a.py\nsrc/a\n"]),
+        ("pwd; ls; node -v", ["/home/me\n", "a.py\nsrc\n", "v20.1.0\n"]),
         ("git diff; cat a.py", [DIFF, source(3)]),
         ("grep -n none a.py; cat a.py", [source(3)]),
         ("make; echo \"exit: $?\"; printf '\\n-- %s\\n' a", [FILLER, "exit: 0\n", "\n-- a\n"]),
@@ -67,6 +72,12 @@ def test_long_parts_share_the_room_and_views_keep_their_line_numbers(engine):
     for name, offset in (("a", 100), ("b", 10 - 499)):
         output_line, file_line = re.search(rf"…(\d+)-\d+: lines (\d+)-\d+ of {name}", text).groups()
         assert int(file_line) == int(output_line) + offset
+
+
+def test_a_range_that_may_have_run_past_the_end_leaves_file_and_lines_unsaid(engine):
+    output = source(31) + source(200, "b")
+    text = format_output(engine, output, "sed -n 100,250p a.py; sed -n 1,200p b.py").llm_content
+    assert "[…" in text and ": lines " not in text
 
 
 def test_a_title_that_a_file_also_holds_leaves_line_numbers_unsaid(engine):

@@ -1,5 +1,7 @@
 """The summaries of lists of paths."""
 
+import string
+
 import pytest
 
 from tests.support import format_output
@@ -70,6 +72,18 @@ def test_a_large_folder_crowds_out_neither_a_small_one_nor_an_odd_file(engine):
     assert "logs/ (5001 files)" in text
     assert "zcore.dump" in text
     assert "src/ (1 file)" in text
+
+
+def test_a_repositorys_source_is_named_before_what_goes_with_it(engine):
+    source = [f"shop/{name}_rules.py" for name in string.ascii_lowercase]
+    aside = [
+        f"{top}/{n % 9}/page_{n}.txt" for top in ("docs", "tests/fixtures") for n in range(400)
+    ]
+    text = format_output(
+        engine, "\n".join(aside + source), "git ls-files", max_chars=900
+    ).llm_content
+    assert all(path.removeprefix("shop/") in text for path in source)
+    assert "docs/ (400 files)" in text
 
 
 def test_intent_names_a_path_at_any_depth(engine):

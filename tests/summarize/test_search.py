@@ -1,5 +1,7 @@
 """The summaries of searches, from their text alone."""
 
+import itertools
+
 import pytest
 
 from tests.support import format_output
@@ -46,9 +48,26 @@ def test_forms_of_output(engine, command, line, headline):
     assert summary(engine, output, command).message.content.partition(". ")[0] == headline
 
 
-@pytest.mark.parametrize("command", ["mypy .", "mypy . | grep error", "grep -rc x ."])
+@pytest.mark.parametrize("command", ["mypy .", "mypy . | grep error"])
 def test_what_only_looks_like_a_search_is_not_one(engine, command):
     assert summary(engine, rows("a.py", 200, "error: x"), command).metadata.summarizer != "search"
+
+
+@pytest.mark.parametrize(("usual", "odd"), [(0, 7), (1, 0)])
+def test_counts_give_the_files_that_differ(engine, usual, odd):
+    output = "".join(f"module_{n}.py:{odd if n in (40, 90) else usual}\n" for n in range(150))
+    text = summary(engine, output, "grep -c TODO *.py").llm_content
+    assert f"\nmodule_40.py:{odd}\nmodule_90.py:{odd}\n148 files have {usual}: module_0.py" in text
+
+
+def test_every_cut_in_context_is_marked(engine):
+    lines = [
+        f"{n}{'-' if n % 25 else ':'}    step({n}, of, a, long, function)" for n in range(25, 200)
+    ]
+    shown = summary(engine, "\n".join(lines), "grep -n -A24 step a.c").llm_content.split("\n")[1:-1]
+    for before, after in itertools.pairwise(shown):
+        assert "[…]" in (before, after) or lines.index(after) == lines.index(before) + 1
+    assert shown[-1] == "[…]"
 
 
 def test_bare_matches_are_not_taken_for_paths(engine):

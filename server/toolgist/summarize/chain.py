@@ -44,6 +44,7 @@ _SHAPES = {
     "commits": (_COMMIT, rf"[*|\\/ ]*+(?:Author|Date|Merge|Commit)\w*:|    |[*|\\/ ]+$|{_STAT}"),
     "diff": (rf"{_COMMIT}|{_STAT}", r"(?:Author|Date|Merge):|    "),
 }
+_SURELY_LISTED = re.compile(r"[ /:]|\.[A-Za-z]")
 _PATCH_START = re.compile(r"diff -|--- \S|Index: ")
 
 
@@ -217,9 +218,33 @@ class _Splitter:
         if not runs:
             return None
         longest = max(runs, key=len)
+        if step.kind == "listing":
+            longest = self._without_words(longest, span, at)
         if at == 0:  # With the blank line that a bare `echo` left above it.
             longest = range(span.start, longest.stop)
         return Span([step], longest.start, longest.stop, step.kind == "search")
+
+    def _without_words(self, run: range, span: Span, at: int) -> range:
+        """A word that a neighbouring command printed, such as a branch, has the shape of a path.
+
+        Each of those commands is taken to have printed a line, if the listing's ends allow it.
+        """
+        lines = self._lines
+        after = [*itertools.takewhile(lambda step: not _has_shape(step), span.steps[at + 1 :])]
+        firsts = run[: max(0, span.start + at - run.start)]
+        is_sorted = all(lines[n] <= lines[n + 1] for n in run[len(firsts) : -1])
+        words = [
+            n
+            for n in firsts[: len(run) - 1]
+            if not _SURELY_LISTED.search(lines[n])
+            or (is_sorted and lines[n] > lines[n + 1])
+            or (lines[n][:1] == "/" and lines[run[-1]][:1] != "/")
+        ]
+        run = range(words[-1] + 1, run.stop) if words else run
+        lasts = range(max(run.start + 1, span.stop - len(after)), run.stop)
+        return range(
+            run.start, next((n for n in lasts if not _SURELY_LISTED.search(lines[n])), run.stop)
+        )
 
     def _end_of_shape(self, step: Step, start: int, stop: int, after: Sequence[Step]) -> int:
         first, further = map(re.compile, _SHAPES[step.kind])
@@ -248,20 +273,32 @@ class _Splitter:
         return min(end, stop)
 
     def _by_length(self, span: Span) -> list[Span]:
-        """A range from within a file seldom runs past its end, but a first page often does."""
         steps, start, stop, is_exact = span
+        if 0 < (count := self._numbered(steps[0], start, stop)) < stop - start:
+            return self._cut(span, 1, start + count, is_exact)
         lengths = [(step.max_lines or 0) if step.path else 0 for step in steps]
-        adds_up = all(lengths) and sum(lengths) == stop - start
-        for at in (0, -1):
+        if all(lengths) and sum(lengths) == stop - start:
+            return self._cut(span, 1, start + lengths[0], is_exact)
+        # A range from within a file seldom runs past its end, though a first page often does.
+        # That is a guess, which shares out the room but tells no line's file or number.
+        for at, cut in ((0, start + lengths[0]), (-1, stop - lengths[-1])):
             lines = steps[at].lines
-            if 0 < lengths[at] < stop - start and (adds_up or (lines and lines[0].start > 1)):
-                cut = stop - lengths[at] if at else start + lengths[at]
-                cut_steps = at or 1
-                return [
-                    *self.split(Span(steps[:cut_steps], start, cut, is_exact)),
-                    *self.split(Span(steps[cut_steps:], cut, stop, is_exact and adds_up)),
-                ]
+            if start < cut < stop and lines and lines[0].start > 1:
+                spans = self._cut(span, at or 1, cut, is_exact=False)
+                return [s._replace(steps=[t._replace(path="") for t in s.steps]) for s in spans]
         return [span]
+
+    def _cut(self, span: Span, step: int, line: int, is_exact: bool) -> list[Span]:
+        return [
+            *self.split(Span(span.steps[:step], span.start, line, is_exact)),
+            *self.split(Span(span.steps[step:], line, span.stop, is_exact)),
+        ]
+
+    def _numbered(self, step: Step, start: int, stop: int) -> int:
+        """How many lines carry the very numbers that the step asked for, as after `nl`."""
+        asked = zip(range(start, stop), itertools.chain(*step.lines or ()), strict=False)
+        agree = (self._lines[at].lstrip().partition("\t")[0] == str(n) for at, n in asked)
+        return sum(itertools.takewhile(bool, agree)) if step.kind == "view" else 0
 
 
 def _with_headings(steps: Sequence[Step]) -> Iterator[Step]:

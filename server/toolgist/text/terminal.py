@@ -32,6 +32,9 @@ _PROGRESS = (
     r"|^\s*[|/\\*-](?:\s|$)|\s[|/\\-]\s*$|[=#]{3}|[\u2580-\u28ff]"
 )
 """A percentage, a count out of a total, an unfinished message, a spinner or a bar."""
+_DELIMITERS = (r"\t", r";\S", r"[^\d ],\S|\d,(?!\d{3}\b)\S")
+"""A message has a space after its comma, unless that parts the thousands of a number."""
+_SAMPLED_ROWS = 50
 _CONTINUATION = r"""[,:;)\]'"\t]| [a-z]"""
 
 
@@ -78,12 +81,22 @@ def _is_redrawn(states: list[str]) -> bool:
     first, last = states[0], states[-1]
     if not all(map(str.strip, states)):  # The line was erased, or starts with a return.
         return True
+    if _are_rows(states):
+        return False
     if re.match(_CONTINUATION, last) and last[0] != first[0]:
         return False
     if len(states) == 2 and last[0].isalnum() and not re.search(r"[,;\t]", first):
         return True  # One message gives way to the next; rows of data have more parts.
     alike = (_opening(one) == _opening(other) for one, other in (states[:2], states[-2:]))
     return any(alike) or bool(re.search(_PROGRESS, first))
+
+
+def _are_rows(states: list[str]) -> bool:
+    """Whether they are delimited data, which some spreadsheets save with a return after a row."""
+    return len(states) > 2 and any(
+        all(re.search(delimiter, state) for state in states[:_SAMPLED_ROWS])
+        for delimiter in _DELIMITERS
+    )
 
 
 def _opening(state: str) -> str:

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.search.workspace import write
-from tests.support import format_output
+from tests.support import format_output, make_engine
 
 MODULES = [f"pkg/module_{n}.py" for n in range(120)]
 SOURCE = "import log\n\n\ndef work(job):\n    log.warn('{name}')\n    return job.run(retries=3)\n"
@@ -193,3 +193,77 @@ def test_a_breakpoint_far_down_a_new_file_is_shown_and_the_rest_is_counted(summa
     assert "\n+breakpoint()\n[…7008-8006: 999 added]" in text
     left_out = sum(map(int, re.findall(r": (\d+) added]", text)))
     assert left_out + text.count("\n+") == 8000
+
+
+def change(path, old, new):
+    return f"--- a/{path}\n+++ b/{path}\n@@ -1 +1 @@\n-{old}\n+{new}\n"
+
+
+def test_a_space_within_a_string_shows_among_changes_of_quotes(engine):
+    changes = [change(f"m{n}.js", f"run('step {n}')", f'run("step {n}")') for n in range(60)]
+    changes[41] = change("m41.js", "run(`clean ${dir}/tmp`)", "run(`clean ${dir} /tmp`)")
+    text = format_output(engine, "".join(changes), "git diff").llm_content
+    assert "\n+run(`clean ${dir} /tmp`)\n" in text and "[59 changes are only ' → \"]" in text
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_a_vendored_file_is_shown_or_the_reason_is(engine, alone):
+    output = "".join(change(f"node_modules/x/{n}.js", "a" * 300, f"{n} " * 150) for n in range(20))
+    output += "" if alone else change("app.js", "one", "two")
+    text = format_output(engine, output, "git diff").llm_content
+    assert ("\n+0 0 0" in text) if alone else ("0.js +1 -1 (generated: gets room last) […]" in text)
+
+
+@pytest.mark.parametrize("budget", [2000, 8000, 40_000])
+def test_a_diff_fills_its_room_and_accounts_for_every_changed_line(root, tmp_path, git, budget):
+    for name in MODULES[:8]:
+        write(root, {name: "".join(f"step_{k} = run({k}, slowly=True)\n" for k in range(300))})
+    git("commit", "-am", "Steps")
+    for n, name in enumerate(MODULES[:8]):
+        edit(root, [name], "0, slowly=True)\n", f"0, slowly={n})\nlog({n})\n")
+    output, engine = git("diff")[0], make_engine(root, tmp_path / "own", hardCap=budget)
+    text = format_output(engine, output, "git diff", max_chars=budget).llm_content
+    engine.close()
+    assert len(output) > budget >= len(text) > budget * 0.95
+    counted = re.findall(r"(\d+) added]|(?m:\+(\d+) -\d+ \[…]$)", text)
+    assert sum(int(a or b) for a, b in counted) + text.count("\n+") == 8 * 60
+    new = (root / MODULES[0]).read_text().split("\n")
+    for number, line in re.findall(r"@@ line (\d+).*\n (.*)", text):
+        assert new[int(number) - 1] == line
+
+
+def test_a_graph_keeps_its_branches(summary, git):
+    git("checkout", "-b", "side")
+    git("commit", "--allow-empty", "-m", "Unmerged")
+    git("checkout", "main")
+    for n in range(80):
+        git("commit", "--allow-empty", "-m", f"Step {n} of a long and winding migration")
+    text = summary("log", "--graph", "--oneline", "--all").llm_content
+    assert re.search(r"\n(?:\| \*|\* \|?) \w+ Unmerged\n", text) and "\n|/\n" in text
+
+
+@pytest.mark.parametrize(
+    ("staged", "conflicted", "modified", "both"),
+    [
+        (
+            "Zum Commit vorgemerkt:",
+            "Nicht zusammengeführte Pfade:",
+            "geändert:",
+            "von beiden geändert:",
+        ),
+        (
+            "Modifications validées :",
+            "Chemins non fusionnés :",
+            "modifié :",
+            "modifié des deux côtés :",
+        ),
+        ("要提交的变更\uff1a", "未合并的路径\uff1a", "修改\uff1a", "双方修改\uff1a"),
+    ],
+)
+def test_a_small_group_of_a_status_comes_whole_in_any_language(
+    engine, staged, conflicted, modified, both
+):
+    lines = ["main", staged, *(f"\t{modified}   {name}" for name in MODULES[5:]), "", conflicted]
+    lines += ["  (git add)", *(f"\t{both}   {name}" for name in MODULES[:5])]
+    text = format_output(engine, "\n".join(lines), "git status").llm_content
+    assert f"{both[:-1].strip()} (5): {', '.join(MODULES[:5])}\n" in text

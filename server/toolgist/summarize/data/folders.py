@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+import re
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 
@@ -14,9 +15,17 @@ from toolgist.text.lines import count_of
 
 __all__ = ["FILES", "FolderTree", "name_files", "shared_folder"]
 
-FILES, _FOLDERS = "file{s}", "folder{s}"
+FILES, _OTHERS, _FOLDERS = "file{s}", "other file{s}", "folder{s}"
 _DEPTH_COST = 0.5
 _FILE_COST = 1.0
+_ASIDE_COSTS = {
+    re.compile(r"(?i)(?:^|/)(?:_*tests?_*|specs?|e2e)/"): 1.5,
+    re.compile(
+        r"(?i)(?:^|/)(?:docs?|documentation|examples?|samples?|demos?|_*fixtures_*|_*snapshots_*"
+        r"|test_?data|bench(?:marks?|es)?|vendor|third.?party|node_modules|assets|locales?|\.\w+)/"
+    ): 4.0,
+}
+"""A project's own source is named before its tests, and those before all that goes with them."""
 _FIRST_FILES = 4
 """A row is not worth opening for fewer."""
 _DIGITS = str.maketrans("", "", "0123456789")
@@ -79,12 +88,15 @@ class FolderTree:
     def _by_priority(self) -> Iterator[tuple[_Folder, _Folder | str]]:
         # Folders are named before files, a large folder opens before a small one, and the 8th,
         # 16th, 32nd... entry of each waits ever longer.
+        # A cost of 1 weighs as much as halving a folder's size.
         queue: list[tuple[float, int, int, float, _Folder, Iterator[_Folder | str]]] = []
         tickets = itertools.count()
 
         def enter(folder: _Folder) -> None:
             share = (folder.weight + 1) / (self._top.weight + 1)
             cost = _DEPTH_COST * min(3, folder.path.count("/")) - math.log2(share)
+            inside = folder.path[len(self._top.path) :]
+            cost += max((c for aside, c in _ASIDE_COSTS.items() if aside.search(inside)), default=0)
             inner = iter(sorted(folder.folders, key=lambda f: -f.weight))
             heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, inner))
             cost += _FILE_COST
@@ -119,7 +131,7 @@ class FolderTree:
             above = above.parent
         parent = (above and above.group) or self._parent
         for each in reversed(unopened):
-            title = each.path or "./"
+            title = ("  " if self._parent.text else "") + (each.path or "./")
             if each.path and (self._shows_weights or each.files > _COUNTABLE_FILES):
                 title += f" ({self._total(each)})"
             has_spaces = any(" " in name for name in (*each.names, *(f.path for f in each.folders)))
@@ -191,11 +203,11 @@ def _kinds(names: Iterable[str]) -> dict[str, int]:
         for kind, count in kinds.most_common(2)
         if kind and count >= _MIN_FILES_OF_A_KIND
     }
-    return {**common, "other{s}" if common else FILES: kinds.total() - sum(common.values())}
+    return {**common, _OTHERS if common else FILES: kinds.total() - sum(common.values())}
 
 
 def _unit(name: str, totals: Mapping[str, int]) -> str:
-    return next(unit for unit in (f".{_extension(name)}", FILES, "other{s}") if unit in totals)
+    return next(unit for unit in (f".{_extension(name)}", FILES, _OTHERS) if unit in totals)
 
 
 def _extension(name: str) -> str:

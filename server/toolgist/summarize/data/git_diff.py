@@ -37,9 +37,9 @@ def summarize(subject: Subject) -> Summary | None:
     patch = read_patch(output.lines)
     if not patch.files:
         return None
-    if not output.complete:
+    if not output.complete:  # Its last lines would come without the name of their file.
         headline = f"A diff of {count_of(output.total_lines, 'line')}, too long to count by file"
-        return Summary(headline, noise=(), name="git-diff")
+        return Summary(headline, then_start=True, name="git-diff")
     before = [index for index in patch.before if not _REDUNDANT.match(output.lines[index])]
     if len(patch.strays) > _MAX_STRAYS or len(before) > _MAX_LINES_BEFORE:
         return None

@@ -32,7 +32,7 @@ _NOTABLE = re.compile(
 )
 _MIN_SHARE = 0.9
 _NEWEST = 5
-_MAX_NOTABLE = 8
+_MAX_NOTABLE, _MAX_FORKS = 8, 12
 _SUBJECT_CHARS = 120
 _MAX_DETAILED = 30
 _TITLES_SHARE, _MIN_DETAIL_SHARE = 0.58, 0.15
@@ -167,7 +167,10 @@ class _History:
             *list(dict.fromkeys(owners[index] for index in said))[:_MAX_NOTABLE],
         ]
         tagged = [at for at, c in enumerate(commits) if "tag: " in c.refs + "".join(c.message[:1])]
-        return set(chosen), list(dict.fromkeys([*chosen, *tagged[:2], *range(len(commits))]))
+        forks = [at for at in range(len(commits)) if self._forks(at) or self._graph(at)[1:].strip()]
+        return set(chosen), list(
+            dict.fromkeys([*chosen, *tagged[:2], *forks[:_MAX_FORKS], *range(len(commits))])
+        )
 
     def _between(self, first: int, last: int) -> Gap:
         count = bisect_left(self._firsts, last + 1) - bisect_left(self._firsts, first)
@@ -175,22 +178,22 @@ class _History:
 
     def _title(self, at: int, is_full: bool) -> Evidence:
         """With the lines below it on which a graph forks or joins."""
-        heading, lines = self._heading(at, is_full), self._output.lines
-        drawn = range(self._starts[at] + 1, self._starts[at + 1]) if lines[0][0] == "*" else ()
-        forks = ((index, _FORK.match(lines[index])) for index in drawn)
-        rows = [
-            Row(fork[0].rstrip(), self._output.numbers[index], parent=heading)
-            for index, fork in forks
-            if fork
-        ]
-        return Evidence([heading, *rows])
+        heading = self._heading(at, is_full)
+        return Evidence([heading, *(Row(*fork, parent=heading) for fork in self._forks(at))])
+
+    def _graph(self, at: int) -> str:
+        line = self._output.lines[self._commits[at].index]
+        return line[: len(line) - len(line.lstrip(_GRAPH))]
+
+    def _forks(self, at: int) -> list[tuple[str, int]]:
+        lines, numbers = self._output.lines, self._output.numbers
+        below = range(self._starts[at] + 1, self._starts[at + 1]) if self._graph(at) else ()
+        return [(fork[0].rstrip(), numbers[i]) for i in below if (fork := _FORK.match(lines[i]))]
 
     def _make_heading(self, at: int, is_full: bool) -> Group:
         commit, output = self._commits[at], self._output
-        line = output.lines[commit.index]
-        graph = line[: len(line) - len(line.lstrip(_GRAPH))]
         title = clip("".join(commit.message[:1]), _SUBJECT_CHARS)
-        text = graph + " ".join(filter(None, (commit.hash, commit.refs, title)))
+        text = self._graph(at) + " ".join(filter(None, (commit.hash, commit.refs, title)))
         if is_full:
             paths = commit.files
             files = ", ".join(paths) if len(paths) < 3 else f"{len(paths)} files"

@@ -1,4 +1,4 @@
-"""`git status`, long or short, and `git diff --name-status`."""
+"""`git status`, short or long and in any language, and `git diff --name-status`."""
 
 import functools
 import re
@@ -22,8 +22,10 @@ _SECTIONS = {
     "Untracked files:": "untracked",
     "Ignored files:": "ignored",
 }
-_ORDER = [*_SECTIONS.values(), "changed"]
-_ENTRY = re.compile(r"\t(?:([a-z ]{4,16}): +)?(.+)")
+_ORDER = {name: at for at, name in enumerate([*_SECTIONS.values(), "changed"])}
+_COLON = "(?:\\s?:|\N{FULLWIDTH COLON})"
+_TITLE = re.compile(rf"(\S.{{0,80}}?){_COLON}")
+_ENTRY = re.compile(rf"\t(?:([^/.]{{1,40}}?){_COLON} +)?(.+)")
 _SHORT = re.compile(r"([ MADRCUT?!]{2}) (\S.*)|([MADRCUT])\d{0,3}\t(.+)")
 _LETTERS = {"M": "modified", "A": "new file", "D": "deleted", "R": "renamed", "C": "copied"}
 _UNMERGED = {
@@ -38,7 +40,8 @@ _UNMERGED = {
 _ROUTINE = ("  (", "no changes added", "nothing added", "Auto-merging ", "hint: ")
 _BRANCH = ("On branch ", "HEAD detached ", "## ")
 _MAX_OTHER_LINES = 14
-_FEW_PATHS, _MAX_WHOLE = 8, 1000
+_MAX_INTENDED, _MAX_WHOLE = 8, 1000
+_SMALL_GROUP_SHARE = 0.3
 _LONG_GROUP_SHARE = 0.5
 """A long list of like changes gets at most this share of the room."""
 
@@ -48,6 +51,11 @@ class _Status:
     groups: dict[tuple[str, str], list[str]] = Factory(dict)
     """Paths, by their section and what happened to them."""
     others: list[int] = Factory(list)
+
+    @property
+    def ordered(self) -> list[tuple[str, str]]:
+        """Sections with a title in another language keep their places."""
+        return sorted(self.groups, key=lambda key: _ORDER.get(key[0], 0))
 
     def add(self, section: str, kind: str, path: str) -> None:
         self.groups.setdefault((section, kind), []).append(path)
@@ -60,7 +68,7 @@ def summarize(subject: Subject) -> Summary | None:
         return None
     if len(status.others) > _MAX_OTHER_LINES:
         return None
-    counts = dict.fromkeys(sorted((section for section, _ in status.groups), key=_ORDER.index), 0)
+    counts = dict.fromkeys((section for section, _ in status.ordered), 0)
     for (section, _), paths in status.groups.items():
         counts[section] += len(paths)
     branch = [index for index in status.others if output.lines[index].startswith(_BRANCH)][:1]
@@ -75,7 +83,11 @@ def summarize(subject: Subject) -> Summary | None:
             if section == "conflicted"
             for path in paths
         ],
-        data={section.replace("not ", "un"): count for section, count in counts.items()},
+        data={
+            section.replace("not ", "un"): count
+            for section, count in counts.items()
+            if section in _ORDER
+        },
         name="git-status",
     )
 
@@ -83,8 +95,8 @@ def summarize(subject: Subject) -> Summary | None:
 def _read(lines: Sequence[str]) -> _Status:
     status, section = _Status(), ""
     for index, line in enumerate(lines):
-        if line in _SECTIONS:
-            section = _SECTIONS[line]
+        if (title := _TITLE.fullmatch(line)) and _has_entries(lines[index + 1 : index + 8]):
+            section = _SECTIONS.get(line, title[1])
         elif section and (entry := _ENTRY.match(line)):
             status.add(section, entry[1] or "", entry[2])
         elif (short := _SHORT.match(line)) and short[3]:
@@ -95,6 +107,12 @@ def _read(lines: Sequence[str]) -> _Status:
         elif line and not line.startswith(_ROUTINE):
             status.others.append(index)
     return status
+
+
+def _has_entries(following: Sequence[str]) -> bool:
+    """Whether paths follow, past the hints."""
+    lines = (line for line in following if line and not line.startswith("  "))
+    return next(lines, "").startswith("\t")
 
 
 def _meanings(code: str) -> list[tuple[str, str]]:
@@ -109,18 +127,16 @@ def _meanings(code: str) -> list[tuple[str, str]]:
 def _ranked(subject: Subject, status: _Status, others: list[int], room: Room) -> Iterator[Evidence]:
     """Conflicts, then the small groups whole, then the large ones by folder."""
     yield from strays(room, subject.output, others, _MAX_OTHER_LINES)
-    ordered = sorted(status.groups, key=lambda key: _ORDER.index(key[0]))
-    large = []
+    ordered, large = status.ordered, []
     for key in sorted(ordered, key=lambda key: (key[0] != "conflicted", len(status.groups[key]))):
         paths, title = status.groups[key], ", ".join(filter(None, key))
         heading = Group(f"{title} ({len(paths)}):", order=ordered.index(key))
         whole = Evidence([*items(evolve(heading, text=heading.text[:-1]), paths[:_MAX_WHOLE])])
-        if len(paths) <= (_MAX_WHOLE if key[0] == "conflicted" else _FEW_PATHS):
-            yield whole
-        if not room.shows(whole):
+        share = 1 if key[0] == "conflicted" else _SMALL_GROUP_SHARE
+        if len(paths) > _MAX_WHOLE or not (yield from room.within(share, [whole])):
             large.append((heading, [path.rpartition(" -> ")[2] for path in paths]))
     yield from singly(heading for heading, _ in large)
     for done, (heading, paths) in enumerate(large):
-        wanted = [paths[at] for at in interest(subject.intent, paths)][:_FEW_PATHS]
+        wanted = [paths[at] for at in interest(subject.intent, paths)][:_MAX_INTENDED]
         tree = FolderTree(dict.fromkeys(paths, 1), heading).evidence(wanted)
         yield from room.within(min(_LONG_GROUP_SHARE, room.free / (len(large) - done)), tree)

@@ -4,19 +4,20 @@ import functools
 import heapq
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from toolgist.core.facts import FileMatches, Matches
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Group, Room, Summary
-from toolgist.summarize.data.folders import shared_folder
+from toolgist.core.summary import Evidence, Group, Room, Row, Summary
+from toolgist.summarize.data.folders import FILES, shared_folder
 from toolgist.summarize.data.match_rows import MatchRows
 from toolgist.summarize.data.matches import hits_of, read_matches
 from toolgist.summarize.data.view import around
 from toolgist.summarize.lines.source import DEFINITION
-from toolgist.summarize.renderings import listed, strays
+from toolgist.summarize.renderings import listed, singly, strays
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import operands
 from toolgist.text.shell import Command
@@ -31,7 +32,10 @@ _LINES_FOR_SYMBOLS = 50
 _MAX_TERMS = 20
 _MIN_SAVED_CHARS = 40
 
-_NO_LINES = re.compile(r"-[a-zA-Z]*c[a-zA-Z]*|--(?:count|json).*")
+_COUNTS = re.compile(r"-[a-zA-Z]*c[a-zA-Z]*|--count.*")
+_COUNTED = re.compile(r"(.+):(\d{1,12})")
+_USUAL_NAMED = 3
+_MAX_STRAY_RATIO = 4
 _NO_PATHS = re.compile(r"-[a-zA-Z]*h[a-zA-Z]*|--no-filename")
 _WITH_CONTEXT = re.compile(r"-[a-z]*[ABC]\d*|-\d+|--\S*context.*")
 _TAKES_A_VALUE = r"-[ABCmgtT]|--(?:glob|type|include|exclude|exclude-dir|context)"
@@ -53,7 +57,9 @@ def summarize_command(subject: Subject, command: Command) -> Summary | None:
     """For grep, ripgrep and the like."""
     if subject.failed and subject.exit_code != _SOME_FILES_UNREADABLE:
         return None
-    if any(map(_NO_LINES.fullmatch, command.words)):
+    if any(map(_COUNTS.fullmatch, command.words)):
+        return _summarize_counts(subject)
+    if "--json" in command.words:
         return None
     pattern, *paths = _operands(command)
     # In one file's lines, a colon is only a colon.
@@ -73,6 +79,35 @@ def matches_in_context(subject: Subject, command: Command) -> list[Evidence]:
     terms, lines = _terms(_operands(command)[0]), subject.output.lines
     found = (i for i, line in enumerate(lines) if any(term in line.lower() for term in terms))
     return around(subject.output, found)
+
+
+def _summarize_counts(subject: Subject) -> Summary | None:
+    """For `path:count` on each line. The unusual counts come first, from the largest down."""
+    output = subject.output
+    found = {at: m for at, line in enumerate(output.lines) if (m := _COUNTED.fullmatch(line))}
+    others = [at for at, line in enumerate(output.lines) if line and at not in found]
+    if not output.complete or len(others) * _MAX_STRAY_RATIO >= len(found):
+        return None
+    counts = {at: int(match[2]) for at, match in found.items()}
+    [(commonest, times)] = Counter(counts.values()).most_common(1)
+    usual = [at for at in counts if counts[at] == commonest] if times * 2 > len(counts) else []
+
+    def ranked(room: Room) -> Iterator[Evidence]:
+        yield from strays(room, output, others)
+        odd = sorted(counts.keys() - set(usual), key=lambda at: (-counts[at], at))
+        top = Group("", order=0, totals={FILES: len(odd)})
+        rest = Group(f"{len(usual)} files have {commonest}", order=1, totals={FILES: len(usual)})
+        names = [
+            Row(found[at][1], parent=rest, order=at, is_item=True, unit=FILES)
+            for at in usual[:_USUAL_NAMED]
+        ]
+        yield Evidence(names)
+        rows = (Row(output.lines[at], output.numbers[at], parent=top, unit=FILES) for at in odd)
+        yield from room.within(1, singly(rows))
+
+    total, holding = sum(counts.values()), sum(count > 0 for count in counts.values())
+    headline = f"Counted {total} in {holding} of {count_of(len(counts), 'file')}"
+    return Summary(headline, ranked=ranked, name="search")
 
 
 def _summarize_text(subject: Subject, pattern: str) -> Summary | None:
