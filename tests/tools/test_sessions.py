@@ -1,11 +1,16 @@
+import contextlib
 import os
+import random
+import select
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import execute, full_output, is_running, wait_until
+from tests.support import Daemon, execute, full_output, is_running, make_engine, wait_until
+from toolgist.system import members, posix
 from toolgist.tools.shell.session import MAX_SESSIONS
 
 
@@ -41,6 +46,9 @@ def test_a_virtual_environment_stays_active(run, root):
         ("if true", 2, None),
         ("exec >/dev/null 2>&1 </dev/zero", 0, ""),
         ("continue", 0, ""),
+        ("break", 0, ""),
+        ("IFS=,; true | false | true", 0, ""),
+        ("unset PWD; set -u", 0, ""),
         ("IFS=x; read() { :; }; printf() { :; }", 0, ""),
         ("rm -rf $(dirname $__toolgist_pipe)", 0, ""),
         (": " + "x" * 300_000, 0, ""),
@@ -97,6 +105,156 @@ def test_a_background_command_gets_a_copy_and_leaves_the_session_free(run, engin
     assert started.status == "running" and f"{root}/sub x y\n" in started.llm_content
     execute(engine, "bash_stop", id=started.id)
     assert run("echo $a").llm_content == "x y\n"
+
+
+STATES = [
+    "unset DATABASE_URL",
+    "export -n DATABASE_URL",
+    "DATABASE_URL=sqlite://",
+    "unset -f inherited",
+    "unset HOME OLDPWD PS4",
+    "n=5 BASHFUL=yes name=$'two\\nlines \\'q\\' \"d\" $x \\xff é'",
+    "list=(a 'b c' [7]=); declare -i count=3; declare -x later",
+    "declare -A map=([a b]=1) empty 2>/dev/null || :",
+    "declare -n alias_of=n 2>/dev/null || :",
+    "readonly fixed=1",
+    "IFS=:,",
+    "big=$(head -c 200000 /dev/zero | tr '\\0' x)",
+    "umask 077",
+    "ulimit -S -n 200; ulimit -c 0",
+    "set -o pipefail -o noclobber",
+    "set -eu",
+    "set -a",
+    "set -f",
+    "set -- one 'two words' ''",
+    "shopt -s nullglob dotglob nocasematch",
+    "shopt -s extglob\nkind() { case $1 in @(a|b)) echo ab;; esac; }\nshopt -u extglob",
+    "shopt -s expand_aliases; alias hi='echo \"it'\\''s\"'",
+    "here() { cat <<E\n  $1\nE\n}; export -f here",
+    'cd() { builtin cd "$@"; }; printf() { builtin printf "$@"; }',
+    "trap 'echo hup' HUP; trap '' USR1; trap 'echo failed' ERR",
+    'cd "$TOP/link"',
+    'pushd "$TOP/a b"; pushd "$TOP"',
+    "hash -p /bin/echo shout",
+]
+PROBE = r"""{
+pwd; pwd -P; dirs -l; umask; ulimit -n; ulimit -Hc; printf '[%s]' "$#" ${1+"$@"}
+set +o; shopt; alias; trap; type -t shout || :
+declare -F | grep -v __toolgist; declare -f kind here inherited || :
+declare -p | grep -vE '^declare -\S+ (_|BASH_|BASHPID|EPOCH|LINENO|PPID|S?RANDOM|SECONDS|PIPES)'
+env | grep -av ^_= | sort
+} >|"$TOP/%s" 2>&1; echo probed"""
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_copy_is_the_session(root, state, monkeypatch, seed):
+    monkeypatch.setenv("TOP", str(root))
+    monkeypatch.setenv("DATABASE_URL", "postgres://production")
+    monkeypatch.setenv("odd.name", "kept")
+    monkeypatch.setenv("BASH_FUNC_inherited%%", "() { :; }")
+    (root / "a b").mkdir()
+    (root / "link").symlink_to("a b")
+    steps = random.Random(seed).sample(STATES, 12)
+    if "set -a" in steps:  # No program could start with so large a variable.
+        steps = [step for step in steps if not step.startswith("big=")]
+    with contextlib.closing(make_engine(root, state)) as engine:
+        for step in steps:
+            assert execute(engine, "bash", command=step, session="s").status == "ok", step
+        for name, way in {"copy": {"wait_for": "never"}, "session": {}}.items():
+            command = PROBE.replace("/%s", f"/{name}")
+            result = execute(engine, "bash", command=command, session="s", **way)
+            assert result.status == "ok" and result.llm_content.startswith("probed\n")
+    assert (root / "copy").read_bytes().split(b"\n") == (root / "session").read_bytes().split(b"\n")
+
+
+def test_a_copy_on_a_terminal_has_the_state_but_may_open_an_editor(run):
+    run("unset HOME; umask 027; export VISUAL=mine")
+    result = run(
+        "echo ${HOME-none} $(umask) $VISUAL $TERM ${GIT_TERMINAL_PROMPT-asks}", terminal=True
+    )
+    assert result.llm_content == "none 0027 mine xterm asks\n"
+
+
+def test_a_copy_follows_a_renamed_folder_and_is_refused_for_one_that_is_gone(run, root):
+    run("mkdir old; cd old; mv ../old ../new; mkdir ../old")
+    assert run("pwd -P", wait_for="never").llm_content.startswith(f"{root}/new\n")
+    assert run("pwd", cwd="old", wait_for="never").llm_content.startswith(f"{root}/old\n")
+    run("rmdir ../new")
+    assert "could not be copied" in run("touch ran", wait_for="never").error
+
+
+def test_a_copy_leaves_the_trap_on_exit_and_shows_nothing_of_ours_in_a_trace(run, root):
+    run("trap 'touch cleaned' EXIT; set -x")
+    assert run("echo a", wait_for="never").llm_content.startswith(run("echo a").llm_content)
+    assert not (root / "cleaned").exists()
+
+
+@pytest.mark.parametrize("way", [{}, {"wait_for": "never"}], ids=str)
+@pytest.mark.parametrize("command", ["test -f absent && echo there", "! true", "! true | cat"])
+def test_errexit_is_as_in_bash(run, command, way):
+    run("set -euo pipefail; a=kept")
+    assert run(command, **way).response["exit_code"] == 1
+    assert run("echo $a").llm_content == "kept\n"
+    assert "went on" not in run("false; echo went on", **way).llm_content
+
+
+@pytest.fixture(params=["here", "as on macOS"])
+def system(request, monkeypatch):
+    """macOS has no /proc, and its `poll` does not report the end of a named pipe."""
+    if request.param == "as on macOS":
+        real = select.poll
+
+        class Poll:
+            def __init__(self):
+                self._poll, self._pipes = real(), set()
+
+            def register(self, descriptor, events):
+                self._poll.register(descriptor, events)
+                if "/output-" in os.path.realpath(f"/dev/fd/{descriptor}"):
+                    self._pipes.add(descriptor)
+
+            def poll(self, timeout):
+                ready = self._poll.poll(timeout)
+                return [one for one in ready if one[0] not in self._pipes or one[1] & select.POLLIN]
+
+        monkeypatch.setattr(select, "poll", Poll)
+        for module in (members, posix):
+            monkeypatch.setattr(module, "HAS_PROC", False)
+
+
+@pytest.mark.usefixtures("system")
+def test_calls_leave_no_thread(run):
+    before = threading.active_count()
+    assert [run("echo a").llm_content for _ in range(3)] == ["a\n"] * 3
+    assert "matched]" in run("echo a", wait_for="a").llm_content
+    wait_until(lambda: threading.active_count() <= before)
+
+
+@pytest.mark.usefixtures("system")
+@pytest.mark.parametrize("form", ["{} &", "({} >/dev/null 2>&1 &)", "set -m; {} &"])
+def test_bash_stop_ends_what_one_call_left_running_and_no_more(run, engine, root, form):
+    other = int(run("a=kept; sleep 600 >/dev/null 2>&1 & echo $!").llm_content.split()[0])
+    started = run(form.format("sh -c 'sleep 600 & echo $! > new; mv new pid; wait'"))
+    assert "a child process" in started.llm_content
+    wait_until((root / "pid").exists)
+    assert "left running" in execute(engine, "bash_stop", id=started.id).llm_content
+    wait_until(lambda: not is_running(int((root / "pid").read_text())))
+    assert is_running(other) and run("echo $a").llm_content.endswith("kept\n")
+
+
+@pytest.mark.parametrize("way", [{}, {"session": "s"}, {"terminal": True}], ids=str)
+def test_nothing_outlives_a_daemon_that_is_killed(root, state, tmp_path, way):
+    (temporary := tmp_path / "t m p").mkdir()
+    command = (
+        "trap '' HUP; sleep 600 & echo $! > pids; set -m; sleep 600 & echo $! $$ | cat >> pids"
+    )
+    with Daemon(root, state, env={"TMPDIR": str(temporary)}) as daemon:
+        daemon.tool("bash", command=command, **way)
+        wait_until(lambda: len((root / "pids").read_text().split()) == 3)
+        assert list(temporary.iterdir())
+        daemon.process.kill()
+    wait_until(lambda: not any(map(is_running, (root / "pids").read_text().split())))
+    wait_until(lambda: not list(temporary.iterdir()))
 
 
 def test_calls_at_once_take_turns(run):

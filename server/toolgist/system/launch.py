@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-__all__ = ["COLUMNS", "ROWS", "Launch", "Sandbox", "SandboxError"]
+__all__ = ["COLUMNS", "ROWS", "Launch", "Sandbox", "SandboxError", "Typing"]
 
 COLUMNS, ROWS = 120, 40
 """The size of a terminal."""
+
+Typing = Literal["lines", "hidden lines", "keys"]
+"""What a terminal passes on: echoed lines, as for a password unechoed ones, or each key at once."""
 
 
 class SandboxError(Exception):

@@ -7,14 +7,15 @@ import select
 import signal
 import struct
 import subprocess
+import sys
 import termios
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from toolgist.system.launch import COLUMNS, ROWS, Launch
-from toolgist.system.orphan_guard import OrphanGuard
+from toolgist.system.launch import COLUMNS, ROWS, Launch, Typing
+from toolgist.system.members import HAS_PROC, Member, members_of, pids_after
 from toolgist.system.sandbox import start_confined
 
 __all__ = ["ProcessGroup", "is_alive", "open_named_pipe", "readable", "reader_is_gone"]
@@ -23,20 +24,16 @@ _PIPE_BYTES = 1 << 20
 _FIRST_READ_BYTES = 1 << 16
 _YOUNG_SECONDS = 0.25
 """Too short for process ids to have gone all the way round."""
-_UNGUARDED_SECONDS = 0.04
-"""Most commands end sooner, and a guard would double their cost."""
-_FEW_PIDS = 100
 _TAKE_TERMINAL = 'exec "$@" <>"$0" >&0 2>&0'
 """A session's leader gets its controlling terminal by opening one."""
 _WRITE_SECONDS = 0.01
-_HAS_PROC = os.path.exists("/proc/self/stat")
 
 
 class ProcessGroup:
     """A program in a session of its own, so without the daemon's terminal.
 
-    `timeout` and a shell's job control move children to other groups of that session. Where
-    there is a /proc to find them in, they are members too.
+    `timeout` and a shell's job control move children to other groups of that session. They
+    are members too.
     """
 
     def __init__(self, launch: Launch) -> None:
@@ -73,13 +70,13 @@ class ProcessGroup:
         self._in_use = threading.Lock()
         """Another thread may type while this one closes, and the number could then be reused."""
         self._read_bytes = _FIRST_READ_BYTES
-        self._known_member: int | None = None
+        self._is_interactive = launch.stdin in ("pipe", "terminal")
+        self._known: list[Member] = []
         self._started = time.monotonic()
-        self._guard = OrphanGuard(self._process.pid)
+        self.id = self._process.pid
 
     def read(self, seconds: float) -> bytes | None:
         """Its next output, stdout and stderr merged: empty at the end, `None` if none came."""
-        self.guard_if_slow()
         if not readable([self.descriptor], seconds):
             return None
         try:
@@ -96,7 +93,7 @@ class ProcessGroup:
         return data
 
     def write(self, data: bytes, check: Callable[[], None]) -> None:
-        """To its terminal or input pipe, until that closes. `check` may raise while it is full."""
+        """Writes to its terminal or input pipe, until that closes. `check` may raise."""
         while data:
             try:
                 with self._in_use:
@@ -107,21 +104,27 @@ class ProcessGroup:
             except OSError:
                 return
 
-    def reads_keys(self) -> bool:
-        """Whether its terminal passes each key on at once, as line editors and screens ask."""
+    def typing(self) -> Typing:
         with self._in_use, contextlib.suppress(termios.error, ValueError):
-            return not termios.tcgetattr(self._input)[3] & termios.ICANON
-        return False
+            modes = termios.tcgetattr(self._input)[3]
+            if not modes & termios.ICANON:
+                return "keys"
+            if not modes & termios.ECHO:
+                return "hidden lines"
+        return "lines"
 
-    def is_busy(self) -> bool:
-        """Whether a member is computing or reading a disk, where /proc tells."""
-        states = (self._status_of(pid) for pid in _all_pids())
-        return any(status and status[0] in b"RD" for status in states)
+    def folder(self) -> Path | None:
+        """The working folder of its terminal's foreground job, where /proc tells."""
+        with self._in_use, contextlib.suppress(OSError, ValueError):
+            return Path(os.readlink(f"/proc/{os.tcgetpgrp(self._input)}/cwd"))
+        return None
+
+    def members(self, among: Iterable[int] | None = None) -> list[Member]:
+        return members_of(self.id, among)
 
     def wait(self, seconds: float) -> int | None:
         """The program's exit code, negative for a signal; `None` while it runs."""
         if self._process.poll() is None and seconds:
-            self.guard_if_slow()
             try:
                 self._wait_for_exit(seconds)
             except (AttributeError, OSError):
@@ -130,40 +133,28 @@ class ProcessGroup:
         return self._process.poll()
 
     def has_members(self) -> bool:
-        """Whether any still runs. Zombies do not count: some containers never reap them."""
-        if found := self._find_members():
-            self._guard.post()
-        else:
-            self._guard.dismiss()
-        return found
+        if self._process.poll() is None:
+            return True
+        has_group = _has_group(self.id)
+        if not HAS_PROC:  # `ps` is too slow to be run after every command.
+            return has_group or (self._is_interactive and bool(self.members()))
+        self._known = self.members(member.pid for member in self._known[:1])
+        if not self._known:
+            is_young = not has_group and time.monotonic() - self._started < _YOUNG_SECONDS
+            self._known = self.members(pids_after(self.id) if is_young else None)
+        return bool(self._known)
 
-    def terminate(self) -> None:
-        self._signal(signal.SIGTERM, signal.SIGCONT)  # A stopped process would not see the first.
+    def terminate(self, only: Iterable[int] | None = None) -> None:
+        # A stopped process would not see the first signal.
+        self._signal(only, signal.SIGTERM, signal.SIGCONT)
 
-    def kill(self) -> None:
-        self._signal(signal.SIGKILL)
+    def kill(self, only: Iterable[int] | None = None) -> None:
+        self._signal(only, signal.SIGKILL)
 
     def close(self) -> None:
-        self._guard.dismiss()
         with self._in_use:
             self._input = -1
             self._descriptors.close()
-
-    def guard_if_slow(self) -> None:
-        if time.monotonic() - self._started > _UNGUARDED_SECONDS:
-            self._guard.post()
-
-    def _find_members(self) -> bool:
-        if self._process.poll() is None:
-            return True
-        has_group = _signal_group(self._process.pid, 0)
-        if not _HAS_PROC:
-            return has_group
-        if self._known_member is None or self._group_of(self._known_member) is None:
-            is_young = not has_group and time.monotonic() - self._started < _YOUNG_SECONDS
-            pids = _pids_after(self._process.pid) if is_young else _all_pids()
-            self._known_member = next(filter(self._group_of, pids), None)
-        return self._known_member is not None
 
     def _wait_for_exit(self, seconds: float) -> None:
         # `Popen.wait` with a timeout sleeps and looks again, which doubles a short command's time.
@@ -173,29 +164,20 @@ class ProcessGroup:
         finally:
             os.close(descriptor)
 
-    def _group_of(self, pid: int) -> int | None:
-        """That of a process that runs in this session."""
-        status = self._status_of(pid)
-        return status[1] if status and status[0] != b"Z" else None
-
-    def _status_of(self, pid: int) -> tuple[bytes, int] | None:
-        try:
-            if os.getsid(pid) != self._process.pid:
-                return None
-            status = Path(f"/proc/{pid}/stat").read_bytes()
-            state, _, group = status.rpartition(b")")[2].split()[:3]
-        except (OSError, ValueError):
-            return None
-        return state, int(group)
-
-    def _signal(self, *numbers: int) -> None:
-        for group in {self._process.pid, *filter(None, map(self._group_of, _all_pids()))}:
-            for number in numbers:
-                _signal_group(group, number)
+    def _signal(self, only: Iterable[int] | None, *numbers: int) -> None:
+        members = self.members(only)
+        groups = {-self.id, *(-member.group for member in members)}
+        for target in groups if only is None else [member.pid for member in members]:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                for number in numbers:
+                    os.kill(target, number)
 
 
 def readable(descriptors: Sequence[int], seconds: float) -> list[int]:
     """Waits until any has something to read, or has ended."""
+    if sys.platform == "darwin":  # Its `poll` takes no terminal, and misses a named pipe's end.
+        with contextlib.suppress(ValueError):  # `select` takes no descriptor above 1023.
+            return select.select(descriptors, [], [], seconds)[0]
     poll = select.poll()
     for descriptor in descriptors:
         poll.register(descriptor, select.POLLIN)
@@ -215,22 +197,9 @@ def _open_terminal() -> tuple[int, int]:
     return ours, theirs
 
 
-def _all_pids() -> list[int]:
-    return [int(name) for name in os.listdir("/proc") if name.isdecimal()] if _HAS_PROC else []
-
-
-def _pids_after(pid: int) -> Sequence[int]:
-    """At least those given out since. Listing them all would slow every short command."""
-    with contextlib.suppress(OSError, ValueError, IndexError), open("/proc/loadavg", "rb") as file:
-        last = int(file.read().split()[-1])
-        if 0 <= last - pid < _FEW_PIDS:
-            return range(pid + 1, last + 1)
-    return _all_pids()
-
-
-def _signal_group(group: int, number: int) -> bool:
+def _has_group(group: int) -> bool:
     try:
-        os.killpg(group, number)
+        os.killpg(group, 0)
     except (ProcessLookupError, PermissionError):
         return False
     return True

@@ -9,6 +9,7 @@ else:
 
 __all__ = [
     "HAS_TERMINALS",
+    "MAX_LINE_BYTES",
     "ProcessGroup",
     "is_alive",
     "open_named_pipe",
@@ -18,6 +19,8 @@ __all__ = [
 
 HAS_TERMINALS = sys.platform != "win32"
 """And named pipes, which sessions need."""
+MAX_LINE_BYTES = 4095 if sys.platform == "linux" else 1023
+"""A terminal drops the rest of a longer line, unless its program reads key by key."""
 ProcessGroup = _system.ProcessGroup
 is_alive, reader_is_gone = _system.is_alive, _system.reader_is_gone
 open_named_pipe, readable = _system.open_named_pipe, _system.readable

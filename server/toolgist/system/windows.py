@@ -6,10 +6,12 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from ctypes import wintypes
+from pathlib import Path
 
-from toolgist.system.launch import Launch, SandboxError
+from toolgist.system.launch import Launch, SandboxError, Typing
+from toolgist.system.members import Member
 
 assert sys.platform == "win32"
 
@@ -18,7 +20,8 @@ __all__ = ["ProcessGroup", "is_alive", "open_named_pipe", "readable", "reader_is
 _READ_BYTES = 1 << 20
 _PROCESS_TERMINATE, _PROCESS_SET_QUOTA, _SYNCHRONIZE = 0x1, 0x100, 0x100000
 _WAIT_TIMEOUT = 0x102
-_BASIC_ACCOUNTING_INFORMATION = 1
+_BASIC_ACCOUNTING_INFORMATION, _EXTENDED_LIMIT_INFORMATION = 1, 9
+_KILL_ON_JOB_CLOSE = 0x2000
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
@@ -31,6 +34,19 @@ class _Accounting(ctypes.Structure):
         ("total_processes", wintypes.DWORD),
         ("active_processes", wintypes.DWORD),
         ("terminated_processes", wintypes.DWORD),
+    )
+
+
+class _Limits(ctypes.Structure):
+    _fields_ = (
+        ("times", wintypes.LARGE_INTEGER * 2),
+        ("flags", wintypes.DWORD),
+        ("working_set", ctypes.c_size_t * 2),
+        ("processes", wintypes.DWORD),
+        ("affinity", ctypes.c_size_t),
+        ("classes", wintypes.DWORD * 2),
+        ("io", wintypes.ULARGE_INTEGER * 6),
+        ("memory", ctypes.c_size_t * 4),
     )
 
 
@@ -53,6 +69,11 @@ class ProcessGroup:
             creationflags=subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW,
         )
         self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+        limits = _Limits(flags=_KILL_ON_JOB_CLOSE)  # So nothing outlives a daemon that is killed.
+        _kernel.SetInformationJobObject(
+            self._job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
+        )
+        self.id = self._process.pid
         process = _open(self._process.pid, _PROCESS_TERMINATE | _PROCESS_SET_QUOTA)
         _kernel.AssignProcessToJobObject(self._job, process)
         _kernel.CloseHandle(process)
@@ -78,28 +99,29 @@ class ProcessGroup:
         )
         return bool(counts.active_processes)
 
-    def terminate(self) -> None:
+    def terminate(self, only: Iterable[int] | None = None) -> None:
         """There is no gentler way: Ctrl-Break cannot reach a program that has its own console."""
         self.kill()
 
-    def kill(self) -> None:
+    def kill(self, only: Iterable[int] | None = None) -> None:
         _kernel.TerminateJobObject(self._job, 1)
         self._process.kill()
 
     def close(self) -> None:
-        _kernel.CloseHandle(self._job)
+        job, self._job = self._job, wintypes.HANDLE(-1)  # Its number may be given out again.
+        _kernel.CloseHandle(job)
 
     def write(self, data: bytes, check: Callable[[], None]) -> None:
         raise NotImplementedError("only sessions and terminals take input")
 
-    def reads_keys(self) -> bool:
-        return False
+    def typing(self) -> Typing:
+        return "lines"
 
-    def is_busy(self) -> bool:
-        return False
+    def folder(self) -> Path | None:
+        return None
 
-    def guard_if_slow(self) -> None:
-        pass
+    def members(self, among: Iterable[int] | None = None) -> list[Member]:
+        return []
 
     def _pump(self) -> None:
         assert self._process.stdout

@@ -85,20 +85,20 @@ def run(arguments: Arguments, context: Context) -> Job:
 
 
 def _start(arguments: Arguments, context: Context) -> tuple[Process, list[str]]:
-    state, notes, cwd = "", list[str](), _folder(arguments, context)
+    state, notes, cwd = None, list[str](), _folder(arguments, context)
     if not cwd.is_dir() and (arguments.cwd or not arguments.session):
         raise ToolError(f"`cwd` is not a folder: {arguments.cwd or cwd}")
     if arguments.session:
         patience = arguments.timeout_seconds or DEFAULT_TIMEOUT_SECONDS
         session = context.shared.get(Sessions).take(arguments.session, context, patience)
+        given = cwd if arguments.cwd else None
         if not arguments.is_detached:
-            call = SessionCall(session, arguments.command, cwd if arguments.cwd else None, context)
+            call = SessionCall(session, arguments.command, given, context)
             return call, call.notes
-        state, notes = session.state(context)  # A copy, so that the session stays free.
-        cwd = _folder(arguments, context)
-    return OwnShell(
-        arguments.command, cwd, context, terminal=arguments.terminal, state=state
-    ), notes
+        state, notes = session.state(context, given)  # A copy, so that the session stays free.
+        cwd = given or (session.folder if session.folder.is_dir() else context.roots.main)
+    shell = OwnShell(arguments.command, cwd, context, terminal=arguments.terminal, state=state)
+    return shell, notes
 
 
 def _folder(arguments: Arguments, context: Context) -> Path:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shlex
 import shutil
 import tempfile
 import threading
@@ -14,6 +15,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.system.folders import settings_file
 from toolgist.system.launch import Launch, Sandbox, SandboxError
+from toolgist.system.orphan_guard import OrphanGuard
 from toolgist.system.processes import ProcessGroup
 
 __all__ = ["TERM_SECONDS", "Launcher", "end_groups"]
@@ -45,14 +47,18 @@ class Launcher:
         # Python would otherwise hold its output back from a pipe, and lose it when it is stopped.
         self._environment = {"PYTHONUNBUFFERED": "1", **os.environ}
         self._temporary: Path | None = None
+        self._guard = OrphanGuard()
         self._lock = threading.Lock()
         self._closed = False
 
     def temporary_folder(self) -> Path:
         """The daemon's own, which a sandboxed command may write to."""
         with self._lock:
+            if self._closed:
+                raise CancelledError
             if self._temporary is None or not self._temporary.is_dir():
                 self._temporary = Path(tempfile.mkdtemp(prefix="toolgist-")).resolve()
+                self._guard.watch_folder(str(self._temporary))
             return self._temporary
 
     def sandbox(self, context: Context) -> Sandbox | None:
@@ -93,7 +99,28 @@ class Launcher:
             reason = error.strerror or os.strerror(error.errno or errno.EINVAL)
             raise ToolError(f"the command could not start: {reason}{advice}") from error
         self.groups.add(group)
+        self._guard.watch(group.id)
+        if self._closed:  # The daemon's end came while it started.
+            group.kill()
         return group
+
+    def forget(self, group: ProcessGroup) -> None:
+        """Is called once it has no members, since its id may then go to another process."""
+        self.groups.discard(group)
+        self._guard.forget(group.id)
+
+    def for_terminal(self) -> str:
+        """Shell code that gives a session's copy a terminal's variables, but for changed ones."""
+        wanted = {**self._environment, **_ON_A_TERMINAL}
+        given = {"TERM": "dumb", **self._environment, **_UNATTENDED}  # bash's own default.
+        code = ""
+        for name in _UNATTENDED | _ON_A_TERMINAL:
+            was = shlex.quote(given.get(name, ""))
+            now = (
+                f"export {name}={shlex.quote(wanted[name])}" if name in wanted else f"unset {name}"
+            )
+            code += f"[[ ${{{name}-}} != {was} ]] || builtin {now}; "
+        return code
 
     def close(self) -> None:
         """Stops what commands left behind them, and any command that is still running."""
@@ -101,6 +128,7 @@ class Launcher:
         end_groups(lambda: list(self.groups))
         if self._temporary:
             shutil.rmtree(self._temporary, ignore_errors=True)
+        self._guard.close()
 
 
 def end_groups(groups: Callable[[], Sequence[ProcessGroup]]) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shlex
 from abc import ABC, abstractmethod
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch
 from toolgist.system.processes import ProcessGroup
-from toolgist.system.programs import SHELL_KEEPS_ARGUMENTS, shell_path
+from toolgist.system.programs import NO_SHELL, SHELL_KEEPS_ARGUMENTS, shell_path
 from toolgist.tools.shell.launcher import Launcher, end_groups
 
 __all__ = ["OwnShell", "Process", "is_bash", "the_shell", "with_stage_report"]
@@ -19,13 +20,17 @@ _IS_COMPOUND = re.compile(r"[|&;<>()`\n]")
 _PIPE = re.compile(r"(?<!\|)\|(?!\|)")
 _UNFINISHED = re.compile(r"(?:[|\\]|&&)\s*\Z")
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<(?!<)-?[ \t]*\\?["']?([^\s"';&|<>()]*)""")
-_KEEP_STAGES = "\n{ __toolgist_stages $? ${PIPESTATUS[@]}; } 2>/dev/null"
+_KEEP_STAGES = '\n{ __toolgist_stages "$?" "${PIPESTATUS[@]}" && :; } 2>/dev/null'
 _WRITE_STAGES = (
     "__toolgist_stages() { case ${*:2} in *[1-9]*) builtin printf '%s ' \"${@:2}\""
     ' >|"$__toolgist_report";; esac; return "$1"; }; __toolgist_report=$TOOLGIST_REPORT; '
 )
-_RESTORE = 'eval "$TOOLGIST_STATE" 2>/dev/null; '
-_EVALUATE = 'eval "unset TOOLGIST_COMMAND TOOLGIST_REPORT TOOLGIST_STATE; $TOOLGIST_COMMAND"'
+# A shell that is not passed our variables, as WSL's is not, must fail rather than do nothing.
+_EVALUATE = 'eval "unset TOOLGIST_COMMAND TOOLGIST_REPORT; ${TOOLGIST_COMMAND?}"'
+_EVALUATE_IN_COPY = (
+    '__toolgist_command=$TOOLGIST_COMMAND; { eval "$TOOLGIST_RESTORE";'
+    ' builtin eval -- "$__toolgist_command" 2>&97 97>&- && :; } 97>&2 2>/dev/null'
+)
 
 
 class Process(ABC):
@@ -66,11 +71,18 @@ class Process(ABC):
 
 class OwnShell(Process):
     def __init__(
-        self, command: str, cwd: Path, context: Context, *, terminal: bool = False, state: str = ""
+        self,
+        command: str,
+        cwd: Path,
+        context: Context,
+        *,
+        terminal: bool = False,
+        state: Path | None = None,
     ) -> None:
-        """`state` is shell code that brings back a session's variables and functions."""
+        """`state` is a script that makes it the copy of a session, and is removed at its end."""
         self._launcher = launcher = context.shared.get(Launcher)
         self._report: Path | None = None
+        self._state, self.cwd = state, cwd
         shell, script, env = the_shell(), command, {}
         # A shell that stays shows its arguments to `pgrep -f` and `pkill -f`, which would then
         # find the command's own text.
@@ -78,7 +90,9 @@ class OwnShell(Process):
             text = with_stage_report(command) if is_bash(shell) else command
             script, env = _EVALUATE, {"TOOLGIST_COMMAND": text}
             if state:
-                script, env["TOOLGIST_STATE"] = _RESTORE + script, state
+                then = launcher.for_terminal() if terminal else ""
+                env["TOOLGIST_RESTORE"] = f"builtin . {shlex.quote(str(state))} || exit; {then}"
+                script = _EVALUATE_IN_COPY
             if text != command:
                 self._report = launcher.temporary_folder() / f"stages-{os.urandom(6).hex()}"
                 script, env["TOOLGIST_REPORT"] = _WRITE_STAGES + script, self._report.as_posix()
@@ -86,6 +100,8 @@ class OwnShell(Process):
         super().__init__(launcher.start(launch, context))
 
     def finish(self) -> tuple[list[int], list[str]]:
+        if self._state:
+            self._state.unlink(missing_ok=True)
         if self._report and self._report.is_file():
             with contextlib.suppress(OSError, ValueError):
                 codes = self._report.read_bytes().split()
@@ -100,17 +116,17 @@ class OwnShell(Process):
         return had_children
 
     def forget(self) -> None:
-        self._launcher.groups.discard(self.group)
+        self._launcher.forget(self.group)
 
 
 def the_shell() -> str:
     if (shell := shell_path()) is None:
-        raise ToolError("neither bash nor sh is on PATH")
+        raise ToolError(NO_SHELL)
     return shell
 
 
 def is_bash(shell: str) -> bool:
-    return Path(shell).stem == "bash"
+    return Path(shell).stem.lower() == "bash"
 
 
 def with_stage_report(command: str) -> str:

@@ -5,13 +5,15 @@ import os
 import shlex
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from toolgist.core.errors import ToolError
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch, Sandbox
+from toolgist.system.members import Member
 from toolgist.system.processes import ProcessGroup, open_named_pipe, readable
-from toolgist.tools.shell.launcher import Launcher, end_groups
+from toolgist.tools.shell.launcher import TERM_SECONDS, Launcher, end_groups
 from toolgist.tools.shell.process import Process, is_bash, the_shell, with_stage_report
 
 __all__ = ["MAX_SESSIONS", "Session", "SessionCall", "Sessions"]
@@ -21,21 +23,23 @@ _READ_BYTES = 1 << 16
 _POLL_SECONDS = 0.05
 
 # The shell reads a named pipe's path and a command, runs the command with that pipe as its
-# output, and reports on its own. Reporting in the loop's condition survives a stray `continue`.
+# output, and reports on its own. Under `set -e`, `builtin eval ... &&` ends the shell only for a
+# failure within the command, where a plain `eval` would either end it for any status or never.
 _LOOP = (
-    "exec 97>&1 98<&0 </dev/null >/dev/null 2>&1;"
-    ' __toolgist_stages() { __toolgist_codes=${*:2}; return "$1"; };'
-    " while __toolgist_code=$?; [[ ! ${__toolgist_pipe-} ]] ||"
-    ' builtin printf "%s\\0%s\\0%s\\0" "$__toolgist_code" "$__toolgist_codes" "$PWD" >&97;'
-    " __toolgist_codes=; IFS= builtin read -rd '' -u98 __toolgist_pipe &&"
-    " IFS= builtin read -rd '' -u98 __toolgist_command; do"
-    ' builtin eval -- "$__toolgist_command" >>"$__toolgist_pipe" 2>&1 </dev/null 97>&- 98<&-; done'
+    'exec 97>&1 98<&0 </dev/null >/dev/null 2>&1; . "$TOOLGIST_HELPERS" || exit;'
+    " unset TOOLGIST_HELPERS;"
+    " while __toolgist_codes=; IFS= TMOUT= builtin read -rd '' -u98 __toolgist_pipe &&"
+    " IFS= TMOUT= builtin read -rd '' -u98 __toolgist_command; do for __toolgist_once in 1; do"
+    ' builtin export -n "${!__toolgist_@}"; builtin eval -- "$__toolgist_command"'
+    ' >>"$__toolgist_pipe" 2>&1 </dev/null 97>&- 98<&- && :; done;'
+    ' __toolgist_ended "$?" >&97; done'
 )
-_PRINT_STATE = (
-    "(set +eux; IFS=$'\\n'; for n in $(compgen -v); do case $n in BASH*|COMP_*|DIRSTACK|EPOCH*|UID"
-    "|EUID|FUNCNAME|GROUPS|HISTCMD|IFS|LINENO|PIPESTATUS|PPID|PWD|RANDOM|SRANDOM|SECONDS|SHELLOPTS"
-    "|_|n|__toolgist*) ;; *) declare -p $n;; esac; done; unset -f __toolgist_stages; declare -f)"
-    " 2>/dev/null"
+_HELPERS = str(Path(__file__).with_name("session.bash"))
+# The options and traps are taken before a function or a subshell can change them. The trap on
+# EXIT stays behind, since it would clean up after a session that is still there.
+_WRITE_STATE = (
+    "{{ builtin shopt -p; builtin set +o; builtin trap -p ERR DEBUG RETURN {{1..31}}; }} >|{path};"
+    ' (__toolgist_state "$(<{path})" "$@" >|{path}) && :'
 )
 _LOST = "its variables, functions and background jobs"
 
@@ -86,6 +90,8 @@ class Session:
         self.folder = folder
         self.turn = threading.Lock()
         self.shell: ProcessGroup | None = None
+        self.jobs: set[int] = set()
+        """The processes that earlier commands left running."""
         self._launcher: Launcher | None = None
         self._sandbox: Sandbox | None = None
         self._why_lost = ""
@@ -104,7 +110,9 @@ class Session:
             raise ToolError("`session` needs bash, which is not on PATH")
         if not self.folder.is_dir():
             self.folder = context.roots.main
-        launch = Launch([the_shell(), "-c", _LOOP], self.folder, {}, "pipe")
+        launch = Launch(
+            [the_shell(), "-c", _LOOP], self.folder, {"TOOLGIST_HELPERS": _HELPERS}, "pipe"
+        )
         self.shell, self._sandbox = self._launcher.start(launch, context), sandbox
         why, self._why_lost = self._why_lost, ""
         note = f"session {self.name!r} started afresh in {self.folder}, as {why}: {_LOST} were lost"
@@ -115,20 +123,33 @@ class Session:
             self.shell, self._why_lost = None, why
             end_groups(lambda: [shell] if shell.has_members() else [])
             shell.wait(_POLL_SECONDS)
-            self._launcher.groups.discard(shell)
+            self._launcher.forget(shell)
             shell.close()
 
-    def state(self, context: Context) -> tuple[str, list[str]]:
-        """Shell code that gives another shell its variables and functions; and any notes."""
-        call, printed = SessionCall(self, _PRINT_STATE, None, context), b""
+    def state(self, context: Context, cwd: Path | None) -> tuple[Path, list[str]]:
+        """Writes a script that makes another shell its copy, in `cwd` if given; with any notes."""
         try:
-            while (data := call.read(_POLL_SECONDS)) != b"":
+            folder = context.shared.get(Launcher).temporary_folder()
+        except BaseException:
+            self.turn.release()
+            raise
+        path = folder / f"state-{os.urandom(6).hex()}"
+        call = SessionCall(self, _WRITE_STATE.format(path=shlex.quote(str(path))), None, context)
+        try:
+            while call.wait(0) is None:
                 context.cancellation.check()
-                printed += data or b""
+                call.read(_POLL_SECONDS)
         finally:
             call.finish()
             call.close()
-        return os.fsdecode(printed), call.notes
+        if not (path.is_file() and path.read_bytes().endswith(b"\nbuiltin true\n")):
+            path.unlink(missing_ok=True)
+            raise ToolError(
+                f"not run: session {self.name!r} could not be copied; is its folder gone?"
+            )
+        with path.open("ab") as script:
+            script.write(os.fsencode(_move_to(cwd)))
+        return path, call.notes
 
 
 class SessionCall(Process):
@@ -144,6 +165,8 @@ class SessionCall(Process):
         self._code: int | None = None
         self._stages: list[int] = []
         self._descriptors: list[int] = []
+        self._children: set[int] = set()
+        self._context = context
         try:
             shell, self.notes = session.open(context)
             super().__init__(shell)
@@ -151,8 +174,7 @@ class SessionCall(Process):
             self._path = f"{folder}/output-{os.urandom(6).hex()}"
             # Until the shell has opened the pipe, a writer of our own keeps it from seeming ended.
             self._descriptors = open_named_pipe(self._path)
-            move = f"builtin cd -- {shlex.quote(str(cwd))} || exit; " if cwd else ""
-            request = os.fsencode(f"{self._path}\0{move}{with_stage_report(command)}\0")
+            request = os.fsencode(f"{self._path}\0{_move_to(cwd)}{with_stage_report(command)}\0")
             self.group.write(request, context.cancellation.check)
         except BaseException:
             session.end("a command could not be sent to it")
@@ -162,24 +184,19 @@ class SessionCall(Process):
         self._is_listening = True
 
     def read(self, seconds: float) -> bytes | None:
-        watched = [self._descriptors[0]]
-        if self._is_listening:
-            self.group.guard_if_slow()
-            watched.append(self.group.descriptor)
-        if self._descriptors[0] in readable(watched, seconds):
-            with contextlib.suppress(BlockingIOError):
-                return os.read(self._descriptors[0], _READ_BYTES)
+        # It is read unasked, since not every system announces the end of a named pipe.
+        pipe = self._descriptors[0]
+        with contextlib.suppress(BlockingIOError):
+            return os.read(pipe, _READ_BYTES)
+        readable([pipe, self.group.descriptor] if self._is_listening else [pipe], seconds)
         self.wait(0)
         return None
 
     def wait(self, seconds: float) -> int | None:
         if self._code is None and self._is_listening:
             self._report += self.group.read(seconds) or b""
-            if self._report.count(b"\0") == 3:
-                self._has_survived = True
-                code, stages, folder, _ = self._report.split(b"\0")
-                self._code, self._stages = int(code), list(map(int, stages.split()))
-                self._session.folder = Path(os.fsdecode(folder))
+            if self._report.endswith(b"\0\0"):
+                self._take_report()
             else:
                 self._code = self.group.wait(0)
             if self._code is not None:
@@ -187,8 +204,23 @@ class SessionCall(Process):
         return self._code
 
     def has_members(self) -> bool:
-        """Children of a command that ended by itself are the session's jobs, and not its own."""
-        return self._is_listening and self.group.has_members()
+        if self._is_listening:
+            return self.group.has_members()
+        if self._children and not self.group.members(self._children):
+            self._children = set()
+        return bool(self._children)
+
+    def stop_children(self) -> bool:
+        """Leaves the session, and what its other commands started."""
+        if not self.has_members():
+            return False
+        self._children = _with_descendants(self._children, self.group.members())
+        self.group.terminate(self._children)
+        deadline = time.monotonic() + TERM_SECONDS
+        while self.has_members() and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        self.group.kill(_with_descendants(self._children, self.group.members()))
+        return True
 
     def kill(self) -> None:
         self._stop_listening()
@@ -210,7 +242,32 @@ class SessionCall(Process):
         while self._descriptors:
             os.close(self._descriptors.pop())
 
+    def _take_report(self) -> None:
+        report = dict(entry.split("=", 1) for entry in os.fsdecode(self._report[:-2]).split("\0"))
+        self._code, self._stages = int(report["?"]), list(map(int, report["|"].split()))
+        self._has_survived, session = True, self._session
+        if os.path.isabs(report.get("PWD", "")):
+            session.folder = Path(report["PWD"])
+        # In a sandbox, the shell is not the first process.
+        members = [
+            one for one in self.group.members() if one.pid not in (self.group.id, int(report["$"]))
+        ]
+        earlier = _with_descendants(session.jobs, members)
+        session.jobs = {member.pid for member in members}
+        self._children = session.jobs - earlier
+
     def _stop_listening(self) -> None:
         if self._is_listening:
             self._is_listening = False
             os.close(self._descriptors.pop())
+
+
+def _move_to(cwd: Path | None) -> str:
+    return f"builtin cd -- {shlex.quote(str(cwd))} || exit; " if cwd else ""
+
+
+def _with_descendants(pids: set[int], members: Sequence[Member]) -> set[int]:
+    found = set(pids)
+    while more := {one.pid for one in members if one.parent in found} - found:
+        found |= more
+    return found

@@ -97,7 +97,7 @@ class Terminal(Command):
                 raise ToolError("the program is not reading, so only a part of `text` was typed")
 
         longest = max(map(len, keys.split(b"\r")))
-        if longest > _MAX_LINE_BYTES and not self._group.reads_keys():
+        if longest > _MAX_LINE_BYTES and self._group.typing() != "keys":
             raise ToolError(
                 f"not typed: this program takes lines of {_MAX_LINE_BYTES} bytes at most"
             )
@@ -130,11 +130,11 @@ class Terminal(Command):
         quiet = time.monotonic() - self._active_at
         if quiet < _PROMPT_SECONDS or self._output_ended:
             return False
-        if self._group.is_busy():
+        if any(member.state in "RDU" for member in self._group.members()):
             self._active_at = time.monotonic()
             return False
         last_line = strip_escapes(self._tail.rpartition(b"\n")[2].decode(errors="replace"))
-        return quiet > _SILENT_SECONDS or bool(last_line.strip()) or self._group.reads_keys()
+        return quiet > _SILENT_SECONDS or bool(last_line.strip()) or self._group.typing() == "keys"
 
     def _running(self, wait: Wait) -> Outcome:
         outcome, screen = super()._running(wait), self._screen(self._take_unread())

@@ -1,0 +1,68 @@
+"""Finds the processes of a POSIX session, whichever groups they have moved to."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+__all__ = ["HAS_PROC", "Member", "members_of", "pids_after"]
+
+HAS_PROC = os.path.exists("/proc/self/stat")
+_FEW_PIDS = 100
+
+
+class Member(NamedTuple):
+    pid: int
+    parent: int
+    group: int
+    state: str
+    """As `ps` gives it: `R` for running, `D` or `U` for reading a disk."""
+
+
+def members_of(session: int, among: Iterable[int] | None = None) -> list[Member]:
+    """Zombies do not count, since some containers never reap them."""
+    found: list[Member] = []
+    if HAS_PROC:
+        for pid in _all_pids() if among is None else among:
+            if _is_in(session, pid):
+                with contextlib.suppress(OSError, ValueError):
+                    status = Path(f"/proc/{pid}/stat").read_bytes()
+                    state, parent, group = status.rpartition(b")")[2].split()[:3]
+                    found.append(Member(pid, int(parent), int(group), state.decode()))
+    elif among is None or (among := {pid for pid in among if _is_in(session, pid)}):
+        listed = (one for one in _listed_by_ps() if among is None or one.pid in among)
+        found = [one for one in listed if _is_in(session, one.pid)]
+    return [member for member in found if member.state != "Z"]
+
+
+def pids_after(pid: int) -> Sequence[int] | None:
+    """The ids given out since, if they are few. Listing them all would slow every short command."""
+    with contextlib.suppress(OSError, ValueError, IndexError), open("/proc/loadavg", "rb") as file:
+        last = int(file.read().split()[-1])
+        if 0 <= last - pid < _FEW_PIDS:
+            return range(pid + 1, last + 1)
+    return None
+
+
+def _all_pids() -> list[int]:
+    return [int(name) for name in os.listdir("/proc") if name.isdecimal()]
+
+
+def _is_in(session: int, pid: int) -> bool:
+    try:
+        return sys.platform != "win32" and os.getsid(pid) == session
+    except OSError:
+        return False
+
+
+def _listed_by_ps() -> list[Member]:
+    command = ["/bin/ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat="]
+    try:
+        listed = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        rows = [row.split() for row in listed.stdout.splitlines()]
+        return [Member(int(pid), int(up), int(group), stat[0]) for pid, up, group, stat in rows]
+    except (OSError, ValueError):  # An agent's sandbox may refuse `ps`.
+        return []
