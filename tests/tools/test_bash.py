@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support import TOOLGIST, execute, is_running, wait_until
 from toolgist.core.roots import from_git_bash
+from toolgist.system import programs
 from toolgist.tools.shell import process
 
 
@@ -193,6 +195,25 @@ def test_on_windows_the_command_is_not_among_the_shells_arguments(engine, monkey
     monkeypatch.setattr(process, "SHELL_KEEPS_ARGUMENTS", False)
     result = bash(engine, "ps -o args= -p $$ -p 999999 # two\\\\slashes")
     assert "TOOLGIST_COMMAND" in result.llm_content and "slashes" not in result.llm_content
+
+
+@pytest.mark.parametrize("git", [None, "Git/cmd", "Git/mingw64/bin"])
+def test_on_windows_gits_bash_is_used_and_never_wsls(root, monkeypatch, git):
+    files = ["Windows/System32/bash.exe", "WindowsApps/bash.exe"]
+    for name in [*files, f"{git}/git.exe", "Git/bin/bash.exe"] if git else files:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).touch(0o755)
+    folders = [str(root / name) for name in ("Windows/System32", "WindowsApps", git) if name]
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    monkeypatch.setattr(programs, "sys", SimpleNamespace(platform="win32"))
+    assert programs.shell_path.__wrapped__() == (git and str(root / "Git" / "bin" / "bash.exe"))
+
+
+def test_a_shell_that_is_not_passed_the_command_fails(engine, root, monkeypatch):
+    (root / "sh").write_text('#!/bin/sh\nexec env -i /bin/sh "$@"')
+    (root / "sh").chmod(0o755)
+    monkeypatch.setattr(process, "shell_path", lambda: str(root / "sh"))
+    assert bash(engine, "true; true").status == "failed"
 
 
 def test_a_child_that_has_ended_is_not_mentioned(engine):

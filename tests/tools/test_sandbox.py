@@ -1,4 +1,7 @@
+import os
+import shutil
 import socket
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -10,6 +13,7 @@ from toolgist.settings import Settings
 from toolgist.settings.layers import apply_layer
 from toolgist.system import landlock, sandbox
 
+NO_BUBBLEWRAP = sandbox._Bubblewrap(problem="it is not installed: install bubblewrap")
 WAYS = [{}, {"session": "s"}, {"terminal": True, "wait_for": "never"}]
 
 
@@ -17,8 +21,8 @@ WAYS = [{}, {"session": "s"}, {"terminal": True, "wait_for": "never"}]
 def confined(request, monkeypatch, root, state):
     """Makes engines whose sandbox is of each kind in turn."""
     if request.param == "Landlock":
-        monkeypatch.setattr(sandbox, "_bubblewrap", lambda _: None)
-    if not (landlock.is_available() if request.param == "Landlock" else sandbox._bubblewrap(())):
+        monkeypatch.setattr(sandbox, "_bubblewrap", lambda _: NO_BUBBLEWRAP)
+    if sandbox.sandbox_means()[0] != request.param:
         pytest.skip(f"needs {request.param}")
     engines = []
 
@@ -88,6 +92,58 @@ def test_there_is_a_network_only_with_the_setting(confined, network):
     assert network or "sandboxNetwork is false" in result.llm_content
 
 
+@pytest.mark.parametrize("layout", ["subfolder", "linked worktree"])
+def test_a_commit_outside_the_roots_gets_a_note_whose_cure_works(confined, root, layout):
+    git = "git -c user.name=Dev -c user.email=dev@example.com"
+    top = root.parent if layout == "subfolder" else root.parent / "main"
+    setup = f"git init -q {top}; {git} -C {top} commit -q --allow-empty -m first"
+    if layout == "linked worktree":
+        setup += f"; git -C {top} worktree add -q {root}"
+    subprocess.run(setup, shell=True, check=True)
+    commit = f"touch f; git add f && {git} commit -qm second"
+    assert f"add {top}/.git to the setting extraRoots" in bash(confined(), commit).llm_content
+    assert bash(confined(extraRoots=[f"{top}/.git"]), commit).status == "ok"
+
+
+@pytest.mark.skipif(not shutil.which("npm"), reason="needs npm")
+def test_a_cache_that_cannot_be_made_is_named(confined, root):
+    (root / "package.json").write_text('{"name": "a", "version": "1.0.0"}')
+    cache = root.parent / "cache"
+    assert f"holds {cache}" in bash(confined(), f"npm pack --cache {cache}").llm_content
+    assert "sandbox" not in bash(confined(), "mkdir absent/a; cat /absent").llm_content
+
+
+@pytest.mark.parametrize("is_link", [False, True])
+def test_programs_on_path_under_run_are_kept_and_the_rest_is_hidden(
+    confined, root, monkeypatch, is_link
+):
+    run = root.parent / "run"
+    monkeypatch.setattr(sandbox, "_RUN", run)
+    home = root.parent / "installed" if is_link else run / "user" / "node"
+    (run / "user").mkdir(parents=True)
+    (run / "user" / "socket").touch()
+    (home / "bin").mkdir(parents=True)
+    (home / "bin" / "greet").write_text("echo hi")
+    (home / "bin" / "greet").chmod(0o755)
+    if is_link:
+        (run / "user" / "node").symlink_to(home)
+    monkeypatch.setenv("PATH", f"{run}/user/node/bin:{os.environ['PATH']}")
+    shown = bash(confined(), f"greet; ls {run}/user").llm_content
+    assert shown == "hi\nnode\n" or (confined.kind, shown) == ("Landlock", "hi\nnode\nsocket\n")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="there is a sandbox only on Linux")
+def test_a_bubblewrap_that_apparmor_stops_is_not_called_missing(root, monkeypatch):
+    (root / "bwrap").write_text("#!/bin/sh\necho 'bwrap: setting up uid map: denied' >&2; exit 1")
+    (root / "bwrap").chmod(0o755)
+    (root / "restricted").write_text("1\n")
+    monkeypatch.setenv("PATH", str(root))
+    monkeypatch.setattr(sandbox, "_APPARMOR", root / "restricted")
+    monkeypatch.setattr(landlock, "is_available", lambda: True)
+    means, why = sandbox.sandbox_means((root / "unused",))
+    assert means == "Landlock" and "uid map" in why and "AppArmor" in why and "install" not in why
+
+
 def test_an_ordinary_failure_is_not_blamed_on_it(confined):
     assert bash(confined(), "echo no; exit 3").llm_content == "exit code 3\nno\n"
 
@@ -114,7 +170,7 @@ def test_what_was_started_before_the_setting_does_not_escape_it(confined, root):
 @pytest.mark.parametrize(("platform", "reason"), [("linux", "Landlock"), ("darwin", "on Linux")])
 def test_with_no_sandbox_to_be_had_nothing_runs(monkeypatch, root, state, way, platform, reason):
     monkeypatch.setattr(sandbox, "sys", SimpleNamespace(platform=platform))
-    monkeypatch.setattr(sandbox, "_bubblewrap", lambda _: None)
+    monkeypatch.setattr(sandbox, "_bubblewrap", lambda _: NO_BUBBLEWRAP)
     monkeypatch.setattr(landlock, "is_available", lambda: False)
     engine = make_engine(root, state, sandbox="workspace")
     error = bash(engine, "touch ran", **way).error

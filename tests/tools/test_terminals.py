@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support import execute, is_running, make_engine, wait_until
+from toolgist.system.processes import MAX_LINE_BYTES
 from toolgist_protocol import ListResultsParams
 
 PATIENT = {"timeout_seconds": 60}
@@ -107,8 +108,36 @@ def test_what_is_typed_does_not_match_wait_for_but_the_answer_does(engine):
 
 def test_a_control_key_may_be_named_and_a_line_too_long_is_refused(engine):
     cat = Program(engine, "printf '> '; cat")
-    assert "4095 bytes at most" in cat.type("x" * 5000 + "\n").error
+    assert f"{MAX_LINE_BYTES} bytes at most" in cat.type("x" * 5000 + "\n").error
     assert cat.type("^D", wait_for="never").status == "ok"
+
+
+def test_a_line_is_measured_across_inputs(engine):
+    program, part = Program(engine, "printf '> '; wc -c"), "x" * (MAX_LINE_BYTES - 100)
+    program.type(part)
+    assert f"{len(part)} are typed so far" in program.type(part + "\n").error
+    program.type("\x15" + part + "\n" + part + "\n")
+    assert f"{2 * len(part) + 2}\n" in program.type("^D", wait_for="never").llm_content
+
+
+@pytest.mark.parametrize("reading", ["read -s", "read -s -n9"])
+def test_wait_for_matches_a_prompt_after_an_answer_that_is_not_echoed(engine, reading):
+    program = Program(engine, f"{reading} -p '? ' a; printf 'db> '; cat")
+    assert "`wait_for` matched" in program.type("letmein\n", wait_for="db>").llm_content
+
+
+def test_lines_that_scroll_after_a_clear_are_given_as_lines(engine):
+    command = r"printf '\e[H\e[2J'; echo error: no disk; seq 60; read a"
+    first = Program(engine, command, wait_for="60").first
+    assert "error: no disk\n1\n" in first.llm_content
+
+
+@pytest.mark.parametrize("start", [r"\e[H\e[2J", r"\e[?1049h\e[H", r"\e[40;1H\n\n\n\e[H"])
+def test_lines_that_left_the_screen_are_counted_and_can_be_read(engine, start):
+    program = Program(engine, f"printf '> '; read a; echo lost; printf '{start}menu'; read a")
+    shown = program.type("\n", wait_for="menu").llm_content
+    assert "lost" not in shown and "without 1 line that" in shown
+    assert "lost" in execute(engine, "read_output", id=program.first.id).llm_content
 
 
 def test_only_the_program_is_listed_as_running_and_not_what_was_typed(engine):

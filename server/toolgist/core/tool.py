@@ -89,6 +89,8 @@ class Context:
     store_folder: Path
     reply_by: float
     """On the clock of `time.monotonic`, when a host that gives up on slow calls needs a reply."""
+    hide: Callable[[Sequence[str]], None] = lambda _: None
+    """Masks these values in the call's output from now on, even while it runs."""
 
 
 class HostOutput(NamedTuple):

@@ -19,7 +19,6 @@ from toolgist.engine.consent import Ask, Question, question_for
 from toolgist.engine.jobs import JobTable, Running
 from toolgist.engine.recording import Recording
 from toolgist.engine.results import Results
-from toolgist.engine.secrets import named_by_command
 from toolgist.engine.workspace import Workspace
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist.text.decode import valid
@@ -116,16 +115,16 @@ class Call:
             jobs=self._jobs,
             store_folder=workspace.state,
             reply_by=self.reply_by,
+            hide=lambda secrets: self._recorded().hide(secrets),
         )
 
     def _begin(self, tool: Tool[Any], arguments: Any) -> Context:
         """Records the call before it acts, so that a crash leaves a trace of it."""
-        workspace, context = self._workspace, self._context()
+        context = self._context()
         if tool.command:
             command, cwd = tool.command(arguments, context)
             self.request = evolve(self.request, command=valid(command))
-            secrets = named_by_command(command, cwd, workspace.settings.fallback_encoding)
-            self._recorded(redraws=True, cwd=cwd, secrets=secrets)
+            self._recorded(redraws=True, cwd=cwd)
         elif tool.has_output:
             is_terminal = entry_for(tool.name).kind == "command"
             self._recorded(redraws=is_terminal, shows_progress=tool.shows_progress)

@@ -9,16 +9,18 @@ from toolgist.core.cancellation import Cancellation
 from toolgist.core.outcome import STILL_RUNNING, Ending, Listed, Outcome, exited, tool_stopped
 from toolgist.core.request import Request
 from toolgist.core.tool import HostOutput
-from toolgist.engine import secrets
 from toolgist.engine.recording import Recording
 from toolgist.engine.result_json import SHORT_ERROR_CHARS, HostResult, read_result_json
 from toolgist.engine.workspace import Workspace
 from toolgist.present.views import Presented
 from toolgist.text.decode import decode
+from toolgist.text.secrets import file_secrets
 from toolgist.tools.registry import find_tool
 from toolgist_protocol import FormatResultParams, Status, ToolResult
 
 __all__ = ["Host", "Hosted", "format_hosted"]
+
+_SAMPLE_BYTES = 1 << 18
 
 
 @frozen(kw_only=True)
@@ -49,14 +51,13 @@ class Hosted:
         cwd = workspace.folders[0]
         if isinstance(folder := request.arguments.get("cwd"), str) and "\0" not in folder:
             cwd /= folder
-        self._start = given.text or decode(first[: secrets.SAMPLE_CHARS], encoding)
-        known = secrets.named_by_command(request.command[: secrets.SAMPLE_CHARS], cwd, encoding)
-        known += secrets.read_by_host(request, self._start)
+        self._start = given.text or decode(first[:_SAMPLE_BYTES], encoding)
         # A tool that is not one of ours may well be the host's terminal.
         self._is_terminal = entry_for(request.tool).kind == "command" or request.tool not in CATALOG
-        self._recording = Recording(
-            workspace, request, redraws=self._is_terminal, cwd=cwd, secrets=known
-        )
+        self._recording = Recording(workspace, request, redraws=self._is_terminal, cwd=cwd)
+        path = request.arguments.get("path") or request.arguments.get("file_path")
+        if isinstance(path, str):  # The output is most likely that file's text.
+            self._recording.hide(file_secrets(path, self._start[:_SAMPLE_BYTES]))
         self.write = self._recording.spool.write
         self.write(given.text if self._outcome.error else given.text or given.error or "")
         self.write(first)

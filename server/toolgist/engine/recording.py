@@ -1,7 +1,9 @@
 """One result on its way through the store: begun, written to, presented, saved."""
 
 import contextlib
+import functools
 import logging
+import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +12,7 @@ from attrs import evolve
 
 from toolgist.core.outcome import Outcome, Paged, Screen
 from toolgist.core.request import Request
+from toolgist.core.secrets import Secrets
 from toolgist.engine.presenting import present_run
 from toolgist.engine.workspace import Workspace
 from toolgist.present.inline import call_line
@@ -22,7 +25,10 @@ from toolgist.store.reader import Reader
 from toolgist.store.record import Details, Record, dump, title_of
 from toolgist.store.spool import Spool
 from toolgist.store.store import new_id
+from toolgist.text.decode import decode
+from toolgist.text.secrets import Masker
 from toolgist.text.shell import without_here_documents
+from toolgist.text.terminal import strip_escapes
 from toolgist_protocol import ToolProgress, ToolResult, to_wire
 
 __all__ = ["Recording"]
@@ -30,6 +36,9 @@ __all__ = ["Recording"]
 logger = logging.getLogger(__name__)
 
 _MAX_COMMAND_CHARS = 2000
+_QUOTED_BYTES = 8 << 20
+"""So much of a command's output is searched for the names of files with secrets."""
+_SMALL_BYTES = 1 << 18
 _SUBJECTS = ("pattern", "query", "name", "url", "path", "id")
 """The arguments that say best what a call is about, the best first."""
 
@@ -44,10 +53,8 @@ class Recording:
         *,
         redraws: bool = False,
         cwd: Path | None = None,
-        secrets: Sequence[str] = (),
         shows_progress: bool = True,
     ) -> None:
-        """`secrets` are masked from the start: the output can be read while it grows."""
         self._workspace = workspace
         self._shows_progress = shows_progress
         self._request = request
@@ -55,14 +62,22 @@ class Recording:
         self.status_if_running = "unknown"
         """A host may report its own run as going on, but nothing more of it will arrive here."""
         self._problem: str | None = None
+        self._cwd = cwd or workspace.folders[0]
+        self._secrets = workspace.shared.get(Secrets)
+        self._secrets.look_in(workspace.folders[0])
+        # A command's output can be read while it grows, and by another process.
+        secrets = self._secrets.for_command(request.command, self._cwd) if request.command else []
+        secrets += self._secrets.known() if redraws else []
+        self._has_ended = False
+        self._lock = threading.Lock()
         details = Details(
             called_as=request.called_as,
             tool_call_id=request.tool_call_id,
             source=request.source or workspace.source,
             conversation=request.conversation,
             redraws=redraws,
-            cwd=str(cwd or workspace.folders[0]),
-            secrets=secrets,
+            cwd=str(self._cwd),
+            secrets=list(dict.fromkeys(secrets)),
         )
         command = request.command
         if len(command) > _MAX_COMMAND_CHARS:  # What runs after a long here-document must be kept.
@@ -97,9 +112,17 @@ class Recording:
     def is_stored(self) -> bool:
         return self._problem is None
 
+    def hide(self, secrets: Sequence[str]) -> None:
+        """Any thread may call it."""
+        self._secrets.remember(secrets)
+        with self._lock, contextlib.suppress(StoreError):
+            if secrets and not self._has_ended:
+                self._keep_secrets([*self.record.details.secrets, *secrets])
+                self._workspace.store.update(self.record)
+
     def detach(self, outcome: Outcome) -> ToolResult:
         """The reply for a run that goes on in the background."""
-        self._note(outcome, background=True)
+        self._note(outcome, self.spool.snapshot(), background=True)
         with contextlib.suppress(StoreError):
             self._workspace.store.update(self.record)
         screen = outcome.display
@@ -109,13 +132,14 @@ class Recording:
     def preview(self, outcome: Outcome, budget: int) -> Presented:
         """Ends the output and presents it in another budget, but saves nothing."""
         self._request = evolve(self._request, budget=budget)
-        self._note(outcome, background=False)
-        return self._present(outcome, self.spool.finish())
+        self._note(outcome, output := self.spool.finish(), background=False)
+        return self._present(outcome, output)
 
     def finish(self, outcome: Outcome, presented: Presented | None = None) -> ToolResult:
         """`presented` is the last preview, if there was one."""
         output = self.spool.finish()
-        self._note(outcome, background=self.record.details.background)
+        self._has_ended = True
+        self._note(outcome, output, background=self.record.details.background)
         is_indexed = self._problem is None
         if self.spool.failure:
             self._problem = self._problem or self.spool.failure
@@ -140,14 +164,33 @@ class Recording:
             listener(presented.result, self.record)
         return presented.result
 
-    def _note(self, outcome: Outcome, *, background: bool) -> None:
+    def _note(self, outcome: Outcome, output: Output, *, background: bool) -> None:
         """Keeps what later readers of the output need to know."""
         first_line = outcome.display.first_line if isinstance(outcome.display, Paged) else None
-        details = evolve(self.record.details, background=background, first_line=first_line)
-        if outcome.secrets:
-            secrets = list(dict.fromkeys([*details.secrets, *outcome.secrets]))
-            details = self._with_call(evolve(details, secrets=secrets))
-        self.record = evolve(self.record, status=outcome.status, details=details)
+        with self._lock:
+            details = evolve(self.record.details, background=background, first_line=first_line)
+            self.record = evolve(self.record, status=outcome.status, details=details)
+            self._keep_secrets([*self._secrets_in(output), *outcome.secrets])
+        self._secrets.remember(outcome.secrets)
+
+    def _secrets_in(self, output: Output) -> list[str]:
+        @functools.cache
+        def text() -> str:
+            encoding = self._workspace.settings.fallback_encoding
+            return strip_escapes(decode(output.read(0, _QUOTED_BYTES), encoding))
+
+        command, secrets = self._request.command, list(self.record.details.secrets)
+        with contextlib.suppress(StoreError):
+            secrets += self._secrets.in_output(command, text, self._cwd) + self._secrets.known()
+            if secrets and self._has_ended and output.size <= _SMALL_BYTES:
+                whole = f"{command}\n{text()}"  # The store need not hold what was never printed.
+                return [one for one in dict.fromkeys(secrets) if Masker([one]).occurs_in(whole)]
+        return secrets
+
+    def _keep_secrets(self, secrets: Sequence[str]) -> None:
+        if secrets or self.record.details.secrets:
+            details = evolve(self.record.details, secrets=list(dict.fromkeys(secrets)))
+            self.record = evolve(self.record, details=self._with_call(details))
 
     def _with_call(self, details: Details) -> Details:
         safe = self._workspace.model_renderer(details).safe

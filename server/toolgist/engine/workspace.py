@@ -1,12 +1,12 @@
 """What the calls in one workspace have in common."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from toolgist.core.cancellation import Cancellation
 from toolgist.core.editor import Editor
 from toolgist.core.roots import Roots
+from toolgist.core.secrets import Secrets
 from toolgist.core.tool import Shared
 from toolgist.present.inline import INLINE_CHARS
 from toolgist.settings import Settings
@@ -15,7 +15,6 @@ from toolgist.store.record import Details, Record
 from toolgist.store.store import Store
 from toolgist.text.clip import tail
 from toolgist.text.render import Renderer
-from toolgist.text.secrets import Masker, environment_secrets
 from toolgist_protocol import ToolResult
 
 __all__ = ["Workspace"]
@@ -35,7 +34,7 @@ class Workspace:
         self.shared = Shared()
         self.on_result: list[Callable[[ToolResult, Record], None]] = []
         """Each is called on the call's thread, once its result is final and stored."""
-        self._masker = Masker(environment_secrets(os.environ))
+        self._secrets = self.shared.get(Secrets)
 
     @property
     def roots(self) -> Roots:
@@ -47,9 +46,8 @@ class Workspace:
         return self.folders[0].as_uri()
 
     def model_renderer(self, details: Details | None = None) -> Renderer:
-        masker = self._masker if self.settings.mask_secrets else None
-        if masker and details and details.secrets:
-            masker = masker.including(details.secrets)
+        own = details.secrets if details else ()
+        masker = self._secrets.masker(own) if self.settings.mask_secrets else None
         return Renderer(
             fallback_encoding=self.settings.fallback_encoding,
             redraws=details is None or details.redraws,

@@ -17,7 +17,7 @@ from toolgist.search.scope import Scope
 from toolgist.search.walk import Skipped, ignored_paths, walk
 from toolgist.text.decode import encode, is_utf8
 from toolgist.text.patterns import compile_pattern
-from toolgist.text.secrets import file_secrets, is_secrets_file
+from toolgist.text.secrets import NEEDS_ITS_FILE, file_secrets, is_settings_file
 
 __all__ = ["Finder"]
 
@@ -27,7 +27,6 @@ _NOT_A_LINE = (
     r"\[Omitted long |: WARNING: stopped searching binary file|[\x01-\x06\x0e-\x1a\x1c-\x1f]"
 )
 """What ripgrep says in place of a line, and the bytes that may make a file binary."""
-_KEY_LINE = r"[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=]{20}|(?:\W|\\[rn])*$)"
 _KEY_FILE_BYTES = 1 << 20
 
 
@@ -52,7 +51,7 @@ class Finder:
         self._extents: dict[str, Extent] = {}
         self._named: set[str] = set()
         self._not_a_line = compile_pattern(_NOT_A_LINE, latin1=True)
-        self._unusual = compile_pattern(f"{_NOT_A_LINE}|{_KEY_LINE}", latin1=True)
+        self._unusual = compile_pattern(f"{_NOT_A_LINE}|{NEEDS_ITS_FILE}", latin1=True)
 
     def close(self) -> None:
         if self._ripgrep:
@@ -121,7 +120,7 @@ class Finder:
             return False
         if not is_utf8(lines):
             return False
-        if not (self._unusual.search(lines) or is_secrets_file(path)):
+        if not (self._unusual.search(lines) or is_settings_file(path)):
             return True
         if self._not_a_line.search(lines):
             return False

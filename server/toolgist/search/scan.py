@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from toolgist.search.query import Query
 from toolgist.search.window import MAX_LINE_CHARS, Windows
 from toolgist.text.decode import byte_order_mark, decode, is_binary_file, is_utf8
-from toolgist.text.patterns import matching_lines
-from toolgist.text.secrets import AFTER, file_secrets
+from toolgist.text.patterns import compile_pattern, matching_lines
+from toolgist.text.secrets import NEEDS_ITS_FILE, Masker, file_secrets, is_settings_file
 
 __all__ = ["BinaryFileError", "Scanner", "read_chunks"]
 
@@ -24,6 +24,7 @@ class Scanner:
         self.windows = Windows()
         self.secrets: set[str] = set()
         """Text in the lines given out that nothing else in them shows to be secret."""
+        self._needs_its_file = compile_pattern(NEEDS_ITS_FILE, latin1=True)
         self._query = query
         self._check = check
 
@@ -51,7 +52,10 @@ class Scanner:
                 start = max(start, (numbers[-1] if numbers else shown) + 1)
                 numbers += range(start, min(stop + 1, first + len(lines)))
             if numbers:
-                secrets = file_secrets(path, (before + chunk).decode(errors="replace"))
+                found = b"\n".join(b"0:" + lines[number - first] for number in numbers)
+                secrets = []
+                if is_settings_file(path) or self._needs_its_file.search(found):
+                    secrets = file_secrets(path, (before + chunk).decode(errors="replace"))
                 rows = []
                 for number in numbers:
                     if reach and shown and number > shown + 1:
@@ -94,8 +98,8 @@ class Scanner:
         return b"%d%b%b\n" % (number, b":" if is_match else b"-", line)
 
     def _noting(self, secrets: list[str], rows: bytes) -> bytes:
-        parts = (part.rstrip("\r") for secret in secrets for part in secret.split("\n"))
-        self.secrets.update(p for p in parts if p and p.replace(AFTER, "").encode() in rows)
+        text = rows.decode(errors="replace") if secrets else ""
+        self.secrets.update(secret for secret in secrets if Masker([secret]).occurs_in(text))
         return rows
 
 

@@ -185,7 +185,7 @@ def test_only_secret_looking_variables_of_the_environment_count():
         ("environment.py", "DB_PASS=two words\n", []),
         (".netrc", "machine a.test login me password letmein2\n", ["letmein2"]),
         (".pgpass", "host:5432:db:me:letmein2\n", ["letmein2"]),
-        ("any.txt", "\n".join(KEY), BODY[:-1]),
+        ("any.txt", "\n".join(KEY), [*BODY[:-1], f"\n\0{BODY[-1]}"]),
     ],
 )
 def test_a_file_gives_the_values_that_are_secret_in_it(path, text, found):

@@ -1,18 +1,24 @@
 """Finds secrets in text and masks them, leaving every line at its own number."""
 
+from toolgist.text.secrets.config_files import CONFIG_SUFFIXES
 from toolgist.text.secrets.known import (
-    edge_secrets,
+    NEEDS_ITS_FILE,
+    broken_secrets,
     environment_secrets,
     file_secrets,
     is_secrets_file,
+    is_settings_file,
 )
 from toolgist.text.secrets.masker import AFTER, Masker
 
 __all__ = [
     "AFTER",
+    "CONFIG_SUFFIXES",
+    "NEEDS_ITS_FILE",
     "Masker",
-    "edge_secrets",
+    "broken_secrets",
     "environment_secrets",
     "file_secrets",
     "is_secrets_file",
+    "is_settings_file",
 ]

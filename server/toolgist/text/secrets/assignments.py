@@ -8,7 +8,7 @@ import binascii
 import re
 from collections.abc import Iterator
 
-from toolgist.text.secrets.names import NAME_PATTERN, is_secret_setting, secrecy
+from toolgist.text.secrets.names import NAME_PATTERN, TYPES, is_secret_setting, secrecy
 from toolgist.text.secrets.rule import (
     LINE_PREFIX,
     Rule,
@@ -46,14 +46,15 @@ _EXPRESSION = (
 )
 _CODE = r"""^0x|[\[{<,"'`]|^[\w.*&!:>-]{3,}\(|^\(|(?i:pass(?:wd|word)\d$|int\d|array)"""
 _IDENTIFIER = r"[A-Za-z_.]*(?:\d{1,3}[A-Za-z_.]*)?"
-_TYPES = word_set(
-    "any anystr bool boolean buffer bytes classvar final float int number object secret secretbytes"
-    " secretstr str string symbol text unknown"
-)
 _OF_A_MESSAGE = word_set(
     "bad change confirm err error expired forgot invalid missing reset unexpected wrong"
 )
 """Words in the names of actions and errors, such as `INVALID_TOKEN`."""
+_MORE_WORDS = re.compile(rb"(?: [A-Za-z0-9]+)+[!?.]?(?=\r?$)", re.MULTILINE)
+_PROGRAMS = word_set(
+    "bash bundle cargo curl deno docker dotnet go gradle java make mvn mysql node npm npx pg_dump"
+    " php pnpm poetry psql pytest python python3 rails rake ruby sh ssh sshpass sudo uv yarn"
+)
 _SYNTAX = r"[(\[{<,;]|^[|>*&!]|^0x|^[A-Za-z_]+\.[A-Za-z_.]+$"
 _LINE_END = rb"""["']?[ \t]*(?:[ \t]#[^\n]*)?\r?(?:\n|\Z)"""
 _USER_LINE = rf"(?m)^{LINE_PREFIX}[- \t]*user(?:name)?: *[^\s,;(]+\r?$".encode()
@@ -86,8 +87,19 @@ def _adjacent_value(data: bytes, name: str, at: int) -> Span | None:
     if (is_setting and is_secret_setting(name, value)) or (
         _looks_secret(name, sign, value) and (form != "bare" or _is_bare_literal(name, sign, value))
     ):
-        return (_ADJACENT.match(data, at) or match).span(form)
+        start, end = (_ADJACENT.match(data, at) or match).span(form)
+        is_phrase = is_setting and form == "bare" and sign == "=" and secrecy(name) == "password"
+        return start, _phrase_end(data, at - len(name), end) if is_phrase else end
     return None
+
+
+def _phrase_end(data: bytes, name_at: int, end: int) -> int:
+    """On a line of its own, `PASSWORD=two words` is one value, unless a command follows it."""
+    lead = data[max(0, name_at - _REACH_BYTES) : name_at].rpartition(b"\n")[2]
+    more = _MORE_WORDS.match(data, end, end + _REACH_BYTES)
+    if not more or not re.fullmatch(rf"{LINE_PREFIX}(?:\S+:)?(?: *- )?".encode(), lead):
+        return end
+    return end if more[0].split()[0].decode() in _PROGRAMS else more.end()
 
 
 def _is_config_line(data: bytes, name: str, match: re.Match[bytes]) -> bool:
@@ -100,7 +112,7 @@ def _is_config_line(data: bytes, name: str, match: re.Match[bytes]) -> bool:
     if name.isupper() and re.fullmatch(r"""\\?["']: ?""", sign):  # An environment, as JSON.
         return not is_bare and " " not in text
     is_constant = level != "password" and text.isidentifier() and not text.islower()
-    if is_bare and (is_constant or text.lower() in _TYPES or re.search(_SYNTAX, text)):
+    if is_bare and (is_constant or text.lower() in TYPES or re.search(_SYNTAX, text)):
         return False
     name_at = match.start() - len(name)
     above, _, lead = data[max(0, name_at - _REACH_BYTES) : name_at].rpartition(b"\n")

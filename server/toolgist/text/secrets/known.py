@@ -1,27 +1,46 @@
 """Values that are secret for where they come from, and so are masked wherever they turn up."""
 
+import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from toolgist.text.secrets.masker import AFTER, scan
+from toolgist.text.secrets.config_files import config_values, is_config_file
+from toolgist.text.secrets.masker import AFTER, Masker, scan
 from toolgist.text.secrets.names import is_secret_setting, secrecy
 from toolgist.text.secrets.private_keys import key_lines
-from toolgist.text.secrets.rule import is_path, is_placeholder, is_random, word_set
+from toolgist.text.secrets.rule import Span, is_path, is_placeholder, is_random, word_set
 
-__all__ = ["edge_secrets", "environment_secrets", "file_secrets", "is_secrets_file"]
+__all__ = [
+    "NEEDS_ITS_FILE",
+    "broken_secrets",
+    "environment_secrets",
+    "file_secrets",
+    "is_secrets_file",
+    "is_settings_file",
+]
 
-_MIN_ENVIRONMENT_CHARS = 8
+NEEDS_ITS_FILE = (
+    r"[A-Za-z0-9+/=]{20}(?:[A-Za-z0-9+/=]{20}|(?:\W|\\[rn])*$)"
+    r"""|[Vv]alue"?:|password[: \t]|^\d+[:-]\s*["'`][^\s"'`]{6,}["'`]\W*$"""
+)
+"""For RE2: a numbered line that the lines round it may show to be secret, in a file of any kind."""
+
+_MIN_ENVIRONMENT_CHARS = 6
 _MIN_FILE_CHARS = 4
 """A shorter value would be found all over ordinary text."""
 _MAX_FILE_SECRETS = 1000
-_EDGE_CHARS = 400
+_MAX_SCANNED_CHARS = 3 << 20
+_LINE_BYTES = 400
+_LEAD_CHARS = 40
 
 _WORTH_A_LOOK = word_set("PASS PWD SECRET TOKEN KEY CREDENTIAL AUTH SALT _PAT COOKIE")
 _CREDENTIAL_FILES = word_set(
     ".envrc .flaskenv .dev.vars .npmrc .pypirc .s3cfg .my.cnf .netrc _netrc .pgpass credentials"
 )
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
+_SCRIPTS = (".sh", ".bash", ".zsh", ".bashrc", ".zshrc", ".zshenv", "profile")
 _PLAIN = r"[A-Za-z][a-z]{,15}|[A-Z]{,16}|[\d.]{,11}"
+_PUBLIC = r"(?i)(?:id|sha|hash|commit|version|image|host|name|bucket|address|tag|digest)$"
 _SETTING = (
     r"(?m)^[ \t#]*+(?:export )?(?:/[^\s=]*:)?(([\w.-]++)[ \t]*+[=:][ \t]*+)"
     r"""(?:"((?:[^"\\]|\\.){,8192}+)"|'([^']{,8192}+)'|(.*))"""
@@ -39,26 +58,37 @@ def environment_secrets(environ: Mapping[str, str]) -> list[str]:
 
 
 def file_secrets(path: str, text: str) -> list[str]:
-    """For a tool that shows only a part of a file, or shows it in another form."""
+    """What is masked in the whole file, for a tool that shows a part of it or another form."""
     found = key_lines(text)
     if is_secrets_file(path):
         pairs = _credentials(_file_name(path), text)
         found += [_known(lead, value) for lead, value in pairs if len(value) >= _MIN_FILE_CHARS]
+    if len(text) <= _MAX_SCANNED_CHARS:
+        data, whole = text.encode(errors="replace"), "\n".join(found)
+        spans: Iterable[Span] = itertools.islice(scan(data), _MAX_FILE_SECRETS)
+        if is_config_file(path):
+            spans = itertools.chain(config_values(path.lower(), data), spans)
+        elif not is_settings_file(path):  # In code, a value is not secret in its other uses.
+            spans = (span for span in spans if not _is_evident(data, span))
+        more = (_known_at(data, span) for span in itertools.islice(spans, _MAX_FILE_SECRETS))
+        found += [value for value in more if value.rpartition(AFTER)[2] not in whole]
     return list(dict.fromkeys(found))[:_MAX_FILE_SECRETS]
 
 
-def edge_secrets(text: str, start: int) -> list[str]:
-    """For a page from `start`: those in its first line that only the lines round it give away."""
-    above = text[max(0, start - _EDGE_CHARS) : start]
-    line, end, below = text[start : start + _EDGE_CHARS].partition("\n")
-    alone, lead = line.encode(errors="replace"), above.encode(errors="replace")
-    data = lead + alone + (end + below.partition("\n")[0]).encode(errors="replace")
-    found = {(a - len(lead), b - len(lead)) for a, b in scan(data)}
-    return [
-        _known(alone[:a].decode(errors="ignore").lstrip(), alone[a:b].decode(errors="ignore"))
-        for a, b in sorted(found and found - set(scan(alone)))
-        if 0 <= a < len(alone) and b - a >= _MIN_FILE_CHARS
-    ]
+def broken_secrets(rows: Sequence[str], masker: Masker) -> list[str]:
+    """The pieces of the secrets in one line that a terminal has wrapped into `rows`."""
+    encoded = [row.encode(errors="replace") for row in rows]
+    spans, pieces, offset = list(masker.spans(b"".join(encoded))), [], 0
+    for row in encoded:
+        within = ((max(0, start - offset), min(len(row), end - offset)) for start, end in spans)
+        pieces += [_known_at(row, (start, end)) for start, end in within if start < end]
+        offset += len(row)
+    return pieces
+
+
+def is_settings_file(path: str) -> bool:
+    """Whether its secrets are masked wherever they turn up, and not only where they stand."""
+    return is_secrets_file(path) or is_config_file(path) or _file_name(path).endswith(_SCRIPTS)
 
 
 def is_secrets_file(path: str) -> bool:
@@ -77,6 +107,23 @@ def _known(lead: str, value: str) -> str:
     return f"{lead}{AFTER}{value}" if re.fullmatch(_PLAIN, value) else value
 
 
+def _known_at(data: bytes, span: Span) -> str:
+    start, end = span
+    line = data[max(0, start - _LEAD_CHARS) : start].rpartition(b"\n")[2].decode(errors="ignore")
+    # A tool may show the line with less of its indentation, or only the value's own key.
+    lead = re.split(r"[{,] *(?=.*\w)", line)[-1].lstrip() or line or "\n"
+    value = data[start:end].decode(errors="ignore").rstrip()
+    return f"{lead}{AFTER}{value}" if len(value) < _MIN_ENVIRONMENT_CHARS else _known(lead, value)
+
+
+def _is_evident(data: bytes, span: Span) -> bool:
+    """Whether a secret's own line gives it away."""
+    start, end = span
+    before = data[max(0, start - _LINE_BYTES) : start].rpartition(b"\n")[2]
+    after = data[end : end + _LINE_BYTES].partition(b"\n")[0]
+    return (len(before), len(before) + end - start) in scan(before + data[start:end] + after)
+
+
 def _credentials(name: str, text: str) -> Iterator[tuple[str, str]]:
     """Each with the text that stands before it."""
     if name in (".netrc", "_netrc"):
@@ -93,5 +140,5 @@ def _credentials(name: str, text: str) -> Iterator[tuple[str, str]]:
 def _is_credential(name: str, value: str) -> bool:
     if secrecy(name):
         return is_secret_setting(name, value)
-    is_public = re.search(r"(?i)(?:id|sha|hash|commit|version|image|host|name|bucket)$", name)
+    is_public = re.search(_PUBLIC, name)
     return is_random(value) and not (is_public or is_path(value) or is_placeholder(value))

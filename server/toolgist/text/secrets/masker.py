@@ -17,7 +17,10 @@ __all__ = ["AFTER", "Masker", "scan"]
 
 _RULES = (*SHAPES, ASSIGNMENTS, PRIVATE_KEYS)
 AFTER = "\0"
-"""In a known value, it ends the text that must stand before the secret for it to be masked."""
+"""In a known value, it ends the text that must stand before the secret for it to be masked.
+
+Such a secret must also end a word. A newline as that text stands for the start of any line.
+"""
 _MASK = MASK.encode()
 _MIN_LINE_CHARS = 8
 """Of a value with several lines, shorter ones are punctuation."""
@@ -55,10 +58,16 @@ class Masker:
         """Where the secrets are: in no order, and perhaps overlapping."""
         yield from scan(data)
         for lead, _, value in self._encoded:
-            whole, end = lead + value, 0
+            whole, end = lead.lstrip(b"\n") + value, 0
             while value and (start := data.find(whole, end)) >= 0:
                 end = start + len(whole)
-                yield start + len(lead), end
+                is_placed = lead != b"\n" or not start or data[start - 1] == ord("\n")
+                if not lead or (is_placed and not data[end : end + 1].isalnum()):
+                    yield end - len(value), end
+
+    def occurs_in(self, text: str) -> bool:
+        """Whether the text holds any of the known values, wherever it stands."""
+        return any(value.rpartition(AFTER)[2] in text for value in self._values)
 
 
 def scan(data: bytes) -> Iterator[Span]:

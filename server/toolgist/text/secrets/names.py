@@ -7,10 +7,16 @@ from typing import Literal
 
 from toolgist.text.secrets.rule import is_path, is_placeholder, is_random, word_set
 
-__all__ = ["NAME_PATTERN", "Secrecy", "is_secret_setting", "secrecy"]
+__all__ = ["NAME_PATTERN", "TYPES", "Secrecy", "is_secret_setting", "secrecy", "words_of"]
 
 Secrecy = Literal["password", "secret", "maybe"]
 """A password may be short and chosen by a person. `maybe` is secret only if it looks random."""
+
+TYPES = word_set(
+    "any anystr bool boolean buffer bytes classvar final float int number object secret secretbytes"
+    " secretstr str string symbol text unknown"
+)
+"""What follows a secret's name where it is only declared."""
 
 _PASSWORDS = ("password", "passwd", "passphrase", "sshpass", "requirepass")
 _SECRETS = ("secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "credential")
@@ -43,10 +49,14 @@ NAME_PATTERN = (
 """For RE2: the names that are worth asking `secrecy` about."""
 
 
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+
+
 @functools.lru_cache(maxsize=1024)
 def secrecy(name: str) -> Secrecy | None:
     """The last word says what the value is: `ACCESS_TOKEN_TTL` is no token."""
-    words = [word.lower() for word in re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+    words = words_of(name)
     while words and words[-1] in _QUALIFIERS:
         words.pop()
     if not words or (last := words[-1]) in _PUBLIC_PARTS:

@@ -165,7 +165,7 @@ SHAPES = (
     # An environment as Kubernetes and ECS list it.
     Rule(
         r'[Nn]ame"?: *"?[A-Z0-9_]*(?:PASS|PWD|SECRET|TOKEN|KEY)[A-Z0-9_]*"?,?'
-        rf"""(?:{_GAP})?"?[Vv]alue"?: *(?:"[^"\n]*|'[^'\n]*|\S+)""",
+        rf"""(?:{_GAP})?"?[Vv]alue"?: *(?:"[^"\n]*|'[^'\n]*|\S+(?: [^\s#]\S*)*)""",
         _named_values,
     ),
     Rule(

@@ -25,7 +25,7 @@ from toolgist.files.splices import cr_as_lf
 from toolgist.text.decode import SNIFF_BYTES, FileText, is_binary_file, read_text
 from toolgist.text.lines import count_of, line_count
 from toolgist.text.notices import call_text, notice
-from toolgist.text.secrets import edge_secrets, file_secrets
+from toolgist.text.secrets import file_secrets
 from toolgist.tools.arguments import argument
 from toolgist.tools.borrowed import END_LINE, LINE_RANGE
 from toolgist.tools.encodings import codec_of, encoding_argument
@@ -220,7 +220,7 @@ def _read(
     secrets = file_secrets(name, page.nearby if whole is None else whole)
     if not is_ranged:
         return Outcome(facts=name, secrets=secrets)
-    secrets += edge_secrets(page.nearby, page.start)
+    secrets += file_secrets(name, page.nearby)  # A very large file is not searched whole.
 
     same = {"pages": arguments.pages, "line_numbers": arguments.line_numbers or None}
     call = functools.partial(call_text, "file_read", path=name)

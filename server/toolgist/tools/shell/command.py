@@ -104,7 +104,7 @@ class Command(Job):
 
     def _ended(self, code: int, stages: Sequence[int], *, had_input: bool = False) -> Outcome:
         tail = self._tail.decode(errors="replace")
-        return ended(self._text, code, stages, tail, self._context.settings, had_input=had_input)
+        return ended(self._text, code, stages, tail, self._context, had_input=had_input)
 
     def _take(self, data: bytes) -> None:
         self._context.output.write(data)

@@ -1,13 +1,15 @@
 """A command's outcome, with notes on what its exit code alone would hide."""
 
+import os
 import re
 import signal
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from attrs import evolve
 
 from toolgist.core.outcome import Outcome, exited
-from toolgist.settings import Settings
+from toolgist.core.tool import Context
 from toolgist.text.shell import parse
 
 __all__ = ["ended"]
@@ -24,8 +26,13 @@ _WANTED_INPUT = (
     r"|not (?:from|to|connected to) a terminal|(?:tty|terminal) is required|/dev/tty: No such dev"
     r"|(?:\((?:gdb|lldb|Pdb)\) |>>> |\[[\w,/?]*y[\w,/?]*\][?:]? ?|\(y/n\)[?:]? ?)(?:quit)?\s*\Z"
 )
+_CAUSE = "the sandbox is the likely cause:"
 _WRITE_REFUSED = r"(?i)read-only file system|\bEROFS\b|readonly database"
 _MAYBE_REFUSED = r"(?i)permission denied|\bEACCES\b"
+_NOT_MADE = r"(?i)(?=.*(?:\bENOENT\b|no such file)).*(?:mkdir|creat)"
+"""A program that makes folders one by one may report only that the last one's parent is missing."""
+_IN_RUN = r"(?<![\w./])(?:/var)?/run/\w"
+_PATH = r"""(?<![\w./])/[^\s'"`:,;()‘’]+"""
 _NETWORK_REFUSED = (
     r"(?i)network is unreachable|connection refused|(?:resolve|to connect to) \w|name resolution"
     r"|name or service not known|\bE(?:NETUNREACH|CONNREFUSED|NOTFOUND|AI_AGAIN)\b"
@@ -37,7 +44,7 @@ def ended(
     code: int,
     stages: Sequence[int],
     tail: str,
-    settings: Settings,
+    context: Context,
     *,
     had_input: bool,
 ) -> Outcome:
@@ -45,7 +52,7 @@ def ended(
     number = code - _SIGNAL_BASE
     if 0 < number < signal.NSIG and (signal.strsignal(number) or "\0").partition(":")[0] in tail:
         code = -number  # The shell has said that a signal ended its child.
-    notes = [*_stage_notes(command, code, stages, tail), *_sandbox_notes(code, tail, settings)]
+    notes = [*_stage_notes(command, code, stages, tail), *_sandbox_notes(code, tail, context)]
     is_bare_interpreter = not tail and re.fullmatch(_INTERPRETERS, command.strip())
     if not had_input and (is_bare_interpreter or re.search(_WANTED_INPUT, tail[-400:])):
         notes.append("it seems to have wanted input, and had none: run it with terminal=true")
@@ -71,12 +78,43 @@ def _stage_notes(command: str, code: int, stages: Sequence[int], tail: str) -> I
         yield f"nothing matched: that is what {last[-1].program}'s exit code 1 means"
 
 
-def _sandbox_notes(code: int, tail: str, settings: Settings) -> Iterator[str]:
+def _sandbox_notes(code: int, tail: str, context: Context) -> Iterator[str]:
     """A refusal is noted after exit code 0 too, as a later step may have hidden the failure."""
+    settings = context.settings
     if settings.sandbox == "off":
         return
-    if re.search(_WRITE_REFUSED, tail) or (code and re.search(_MAYBE_REFUSED, tail)):
-        where = "the workspace and $TMPDIR" if settings.sandbox == "workspace" else "$TMPDIR"
-        yield f"the sandbox is the likely cause: it lets commands write only to {where}"
+    lines = tail.split("\n")
+    refused = [
+        line
+        for line in lines
+        if re.search(_WRITE_REFUSED, line) or (code and re.search(_MAYBE_REFUSED, line))
+    ]
+    not_made = [line for line in lines if code and re.match(_NOT_MADE, line)]
+    named = [line for line in lines if refused and " path /" in line]  # As Node reports one.
+    paths = [
+        Path(os.path.normpath(path))
+        for line in (*refused, *not_made, *named)
+        for path in re.findall(_PATH, line)
+    ]
+    outside = [
+        path for path in paths if not context.roots.contains(path) and not os.path.isfile(path)
+    ]
+    if refused or outside:
+        yield f"{_CAUSE} it lets commands write only to {_cure(outside, context)}"
+    elif code and re.search(_IN_RUN, tail):
+        yield f"{_CAUSE} it hides /run, but for folders in PATH or extraRoots"
     if code and not settings.sandbox_network and re.search(_NETWORK_REFUSED, tail):
-        yield "the sandbox is the likely cause: it has no network, as sandboxNetwork is false"
+        yield f"{_CAUSE} it has no network, as sandboxNetwork is false"
+
+
+def _cure(refused: Sequence[Path], context: Context) -> str:
+    if context.settings.sandbox != "workspace":
+        return '$TMPDIR; the user can set sandbox to "workspace"'
+    folder = "a folder"
+    if refused:
+        # A commit also writes objects and branches, which a linked worktree shares with the rest.
+        repositories = (path for path in refused[0].parents if path.name.endswith(".git"))
+        folder = str(next(repositories, refused[0]))
+        if not os.path.isdir(folder):
+            folder = f"a folder that exists and holds {folder}"
+    return f"the workspace and $TMPDIR; the user can add {folder} to the setting extraRoots"

@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from toolgist.core.errors import ToolError
+from toolgist.core.secrets import Secrets
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch, Sandbox
 from toolgist.system.members import Member
 from toolgist.system.processes import ProcessGroup, open_named_pipe, readable
+from toolgist.text.secrets import environment_secrets
 from toolgist.tools.shell.launcher import TERM_SECONDS, Launcher, end_groups
 from toolgist.tools.shell.process import Process, is_bash, the_shell, with_stage_report
 
@@ -248,6 +250,7 @@ class SessionCall(Process):
         self._has_survived, session = True, self._session
         if os.path.isabs(report.get("PWD", "")):
             session.folder = Path(report["PWD"])
+        self._context.shared.get(Secrets).remember(environment_secrets(report), loaded=True)
         # In a sandbox, the shell is not the first process.
         members = [
             one for one in self.group.members() if one.pid not in (self.group.id, int(report["$"]))

@@ -3,19 +3,23 @@
 import re
 import threading
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from toolgist.core.errors import ToolError
 from toolgist.core.outcome import STILL_RUNNING, Outcome, Screen
+from toolgist.core.secrets import Secrets
 from toolgist.core.tool import Context
-from toolgist.system.launch import COLUMNS, ROWS
+from toolgist.system.launch import COLUMNS
+from toolgist.system.processes import MAX_LINE_BYTES
+from toolgist.text.lines import count_of
+from toolgist.text.secrets import broken_secrets
 from toolgist.text.terminal import strip_escapes
 from toolgist.tools.shell.command import Command
 from toolgist.tools.shell.launcher import Launcher
 from toolgist.tools.shell.process import OwnShell
+from toolgist.tools.shell.screen import Canvas
 from toolgist.tools.shell.waiting import Wait
 
 __all__ = ["Terminal"]
@@ -25,12 +29,11 @@ _PROMPT_SECONDS = 0.2
 _SILENT_SECONDS = 2
 """How long a program is quiet before it counts as waiting: at a prompt, and anywhere else."""
 _UNREAD_BYTES = 4 << 20
-_DRAWN_BYTES = 1 << 17
-"""pyte is slow, and a program has drawn its whole screen anew well within so much output."""
-_MAX_LINE_BYTES = 4095
-"""The system drops the rest of a longer line, unless the program reads key by key."""
-_SWITCHES_SCREEN = re.compile(rb"\x1b\[\?(?:1049|1047|47)([hl])")
-_PLACES_CURSOR = re.compile(rb"\x1b\[(?:\d+;\d+)?H")
+_ENDS_LINE = re.compile(rb"[\r\x03\x04\x15\x1a\x1c]")
+"""Enter, and the keys that send or drop the line so far."""
+_ROW_END = re.compile(r"\r*\n| ?\r")
+_KEPT_KEYS = 200
+_SEARCHED_BYTES = 1 << 20
 
 
 class Terminal(Command):
@@ -48,8 +51,10 @@ class Terminal(Command):
         self._dropped = 0
         self._active_at = time.monotonic()
         self._typing_wait: Wait | None = None
-        self._is_full_screen = False
-        self._stream: Any = None
+        self._canvas = Canvas()
+        self._line = b""
+        """What has been typed since the last Enter."""
+        self._last_command, self._folder = text, shell.cwd
         self._outcome: Outcome | None = None
 
     def wait(self) -> Outcome:
@@ -59,6 +64,9 @@ class Terminal(Command):
             self._outcome = Outcome(status="failed", error="the program could not be followed")
             raise
         if outcome.status != "running":
+            with self._lock:
+                unread = bytes(self._unread)
+            self._find_secrets(unread, None)
             self._outcome = outcome
         return outcome
 
@@ -82,10 +90,11 @@ class Terminal(Command):
             if self._dropped:
                 notes.append(f"{self._dropped} earlier bytes are only in the program's own result")
             new = self._take_unread()
-            screen = self._screen(new) if outcome is STILL_RUNNING else None
+            screen = self._canvas.draw(new) if outcome is STILL_RUNNING else None
+            self._find_secrets(new, screen)
+            context.hide(self.secrets)
             context.output.write(new if screen is None else screen)
-            display = outcome.display if screen is None else Screen(text=screen)
-            return evolve(outcome, display=display, notes=notes, secrets=self.secrets)
+            return self._showing(evolve(outcome, notes=notes), screen)
         finally:
             self._typing_wait = None
             self._typist.release()
@@ -96,11 +105,22 @@ class Terminal(Command):
             if wait.is_over() and not wait.has_matched:
                 raise ToolError("the program is not reading, so only a part of `text` was typed")
 
-        longest = max(map(len, keys.split(b"\r")))
-        if longest > _MAX_LINE_BYTES and self._group.typing() != "keys":
+        typing, lines = self._group.typing(), _ENDS_LINE.split(self._line + keys)
+        lines = [_after_erasing(line) for line in lines]
+        if typing != "keys" and max(map(len, lines)) > MAX_LINE_BYTES:
+            so_far = f", and {len(self._line)} are typed so far" if self._line else ""
             raise ToolError(
-                f"not typed: this program takes lines of {_MAX_LINE_BYTES} bytes at most"
+                f"not typed: this program takes lines of {MAX_LINE_BYTES} bytes at most{so_far}"
             )
+        *entered, self._line = lines
+        if typing == "keys":  # The program has taken them, so they are kept only for their words.
+            self._line = self._line[-_KEPT_KEYS:]
+        if typing == "hidden lines":
+            wait.expect_no_echo()
+        if entered:
+            self._last_command = b"\n".join(entered).decode(errors="replace")
+            self._folder = self._group.folder() or self._folder
+            self._hide(context.shared.get(Secrets).for_command(self._last_command, self._folder))
         with self._lock:
             if not keys:  # Otherwise only the answer to them may end the wait.
                 wait.feed(bytes(self._unread))
@@ -137,27 +157,59 @@ class Terminal(Command):
         return quiet > _SILENT_SECONDS or bool(last_line.strip()) or self._group.typing() == "keys"
 
     def _running(self, wait: Wait) -> Outcome:
-        outcome, screen = super()._running(wait), self._screen(self._take_unread())
-        outcome = evolve(outcome, notes=[*outcome.notes, "bash_input types into it, by that id"])
-        return outcome if screen is None else evolve(outcome, display=Screen(text=screen))
+        outcome, new = super()._running(wait), self._take_unread()
+        screen = self._canvas.draw(new)
+        self._find_secrets(new, screen)
+        notes = [*outcome.notes, "bash_input types into it, by that id"]
+        return self._showing(evolve(outcome, notes=notes), screen)
 
     def _ended(self, code: int, stages: Sequence[int], *, had_input: bool = True) -> Outcome:
         return super()._ended(code, stages, had_input=had_input)
 
-    def _screen(self, new: bytes) -> str | None:
-        """What a full-screen program shows now; `None` for one that prints lines."""
-        if switches := _SWITCHES_SCREEN.findall(new):
-            self._is_full_screen, self._stream = switches[-1] == b"h", None
-        is_redrawn = not switches and (_PLACES_CURSOR.search(new) or (self._stream and not new))
-        if not (self._is_full_screen or is_redrawn):
-            self._stream = None
-            return None
-        if self._stream is None:
-            import pyte  # It is slow to import, and few commands draw a screen.
+    def _showing(self, outcome: Outcome, screen: str | None) -> Outcome:
+        if screen is None:
+            return outcome
+        notes = list(outcome.notes)
+        if gone := self._canvas.lines_gone:
+            notes.append(
+                f"this is the screen, without {count_of(gone, 'line')} that scrolled or were"
+                " cleared away; read_output of the terminal's id has all"
+            )
+        return evolve(outcome, notes=notes, display=Screen(text=screen))
 
-            self._stream = pyte.ByteStream(pyte.Screen(COLUMNS, ROWS))
-        # pyte fails on the private sequences that ask for or set key modes, which draw nothing.
-        self._stream.feed(
-            re.sub(rb"\x1b\[[>?=][\d;]*[mnu]|\x1bP.*?\x1b\\", b"", new[-_DRAWN_BYTES:])
-        )
-        return "\n".join(row.rstrip() for row in self._stream.listener.display).rstrip() + "\n"
+    def _find_secrets(self, new: bytes, screen: str | None) -> None:
+        """Finds those that the output quotes from files, and those that wrap at the edge."""
+        known = self._context.shared.get(Secrets)
+        printed = strip_escapes(new[-_SEARCHED_BYTES:].decode(errors="replace"))
+        rows = _ROW_END.split(printed)
+        found = known.in_output(self._last_command, lambda: "\n".join(rows), self._folder)
+        masker = known.masker([*self.secrets, *found])
+        for line in (*_wrapped(rows), *_wrapped((screen or "").split("\n"))):
+            found += broken_secrets(line, masker)
+        self._hide(found)
+
+    def _hide(self, secrets: Sequence[str]) -> None:
+        if new := [secret for secret in dict.fromkeys(secrets) if secret not in self.secrets]:
+            self.secrets = [*self.secrets, *new]
+            self._context.hide(new)  # The program's own result has all of its output.
+
+
+def _after_erasing(line: bytes) -> bytes:
+    kept = bytearray()
+    for index, part in enumerate(line.split(b"\x7f")):
+        if index:
+            del kept[-1:]
+        kept += part
+    return bytes(kept)
+
+
+def _wrapped(rows: Sequence[str]) -> Iterator[list[str]]:
+    """The runs of rows that may be one line. A row that is one short may have lost a space."""
+    run: list[str] = []
+    for row in (*rows, ""):
+        is_full = len(row) in (COLUMNS, COLUMNS - 1)
+        run.append(row.ljust(COLUMNS) if is_full else row)
+        if not is_full:
+            if len(run) > 1:
+                yield run
+            run = []

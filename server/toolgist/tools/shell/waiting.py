@@ -13,6 +13,7 @@ from toolgist.text.terminal import clean
 __all__ = ["WAIT_SECONDS", "Wait"]
 
 WAIT_SECONDS = 30
+_ECHO_SECONDS = 1
 _LINE_BYTES = 1 << 16
 """Of a longer line that has not ended, only the end is searched again."""
 
@@ -38,6 +39,11 @@ class Wait:
         self._deadline = min(self._started + seconds, context.reply_by)
         self._echoes = [line for line in echoes if line.strip()]
         self._unfinished = b""
+        self._matches_at = math.inf
+
+    def expect_no_echo(self) -> None:
+        """The terminal hides what is typed, as for a password."""
+        self._echoes = []
 
     def feed(self, data: bytes) -> None:
         if self.pattern is None or self.has_matched:
@@ -50,8 +56,12 @@ class Wait:
             del self._echoes[0]
         text = "\n".join(lines if self._echoes else [*lines, last])
         self.has_matched = bool(text and self.pattern.search(text.encode()))
+        # The last line may be the start of an echo. If no more comes, the program makes none.
+        is_prompt = self._echoes and last and self.pattern.search(last.encode())
+        self._matches_at = time.monotonic() + _ECHO_SECONDS if is_prompt else math.inf
 
     def is_over(self) -> bool:
+        self.has_matched |= time.monotonic() > self._matches_at
         return self.has_matched or time.monotonic() > self._deadline
 
     def notes(self, *, has_ended: bool) -> list[str]:

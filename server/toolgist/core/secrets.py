@@ -1,0 +1,188 @@
+"""The secrets that a daemon has come across. What one call hides, every later call hides."""
+
+import contextlib
+import fnmatch
+import functools
+import os
+import re
+import stat
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from toolgist.text.decode import WESTERN, byte_order_mark, decode, is_binary_file
+from toolgist.text.secrets import (
+    AFTER,
+    CONFIG_SUFFIXES,
+    Masker,
+    environment_secrets,
+    file_secrets,
+    is_secrets_file,
+    is_settings_file,
+)
+from toolgist.text.shell import commands_of
+
+__all__ = ["Secrets"]
+
+_REMEMBERED = 200
+"""Each costs a pass over every text that is masked."""
+_MAX_COMMAND_CHARS = 1 << 16
+_MAX_WORDS, _MAX_FOLDERS, _MAX_FILES = 200, 8, 200
+_MAX_FILE_BYTES = 1 << 18
+
+_WORDS = re.compile(r"[A-Za-z_.-]{,15}|.{,5}")
+"""A value like `my-shop` may be the project's name too."""
+_EXPANDED = re.compile(r"""(?:\$\{?|\bprintenv +|\b(?i:env|environ|getenv)\W{1,3})(\w+)""")
+_SOURCES = re.compile(r"(?:^|[;&|\n(]|then )\s*(?:\.|source|export|eval) ")
+_SHOWS_FILE = re.compile(r"""\b(?:cat|show) +["']?(?:\S*:)?([\w./~-]+)""")
+_QUOTES_FILES = re.compile(r"\b(?:[efz]?grep|rg|ag|ack|diff|show|log|head|tail)\b")
+_FILE = (
+    rf"[^\s:]{{,200}}?(?:\.(?:{'|'.join(CONFIG_SUFFIXES)}|env(?:[._-][a-z.]+)?|pem|key|pgpass)"
+    r"|rc|credentials|id_[a-z]+(?:25519)?)"
+)
+_LABEL = re.compile(
+    rf"(?m)^(?:({_FILE})(?::(?:\d+:)?|-\d+-|-(?= )|(?=\n\d+[:-]))(.*)"
+    r"|(?:diff --git a/\S+ b/|==> )(\S+).*)"
+)
+"""A line as grep names its file, or the heading that a diff or `head` gives to a file."""
+
+
+class Secrets:
+    """It is one of a daemon's `Shared` instances."""
+
+    def __init__(self) -> None:
+        self._environment = environment_secrets(os.environ)
+        self._loaded: dict[str, None] = {}
+        self._seen: dict[str, None] = {}
+        self._lock = threading.Lock()
+
+    def known(self) -> list[str]:
+        """All but the daemon's own variables, which no stored result needs to hold."""
+        with self._lock:
+            return [*self._loaded, *self._seen]
+
+    def masker(self, more: Iterable[str] = ()) -> Masker:
+        return Masker([*self._environment, *self.known(), *more])
+
+    def remember(self, values: Iterable[str], *, loaded: bool = False) -> None:
+        """What a shell has `loaded` is kept apart, so that no search can crowd it out."""
+        with self._lock:
+            pool = self._loaded if loaded else self._seen
+            for value in values:
+                lead, after, _ = value.rpartition(AFTER)
+                if re.search(r"\w", lead) if after else loaded or not _WORDS.fullmatch(value):
+                    pool.pop(value, None)
+                    pool[value] = None
+            for oldest in list(pool)[:-_REMEMBERED]:
+                del pool[oldest]
+
+    def look_in(self, folder: Path) -> None:
+        """Programs load a folder's `.env` by themselves, with no command that names it."""
+        with contextlib.suppress(OSError, ValueError):
+            for name in _credential_files(folder, folder.stat().st_mtime_ns):
+                self.remember(_secrets_of(folder / name))
+
+    def for_command(self, command: str, cwd: Path) -> list[str]:
+        """Gives those that a command may print, by the files and the variables that it names."""
+        command = command[:_MAX_COMMAND_CHARS].replace("\0", " ")
+        folders = _folders(command, cwd)
+        for folder in folders:
+            self.look_in(folder)
+        found = [secret for path in _named(command, folders) for secret in _secrets_of(path)]
+        self.remember(found, loaded=bool(_SOURCES.search(command)))
+        # A plain word is otherwise masked only beside its name, which `cut` or `echo` leaves out.
+        alone = [f"\n{AFTER}{one.rpartition(AFTER)[2]}" for one in found if AFTER in one]
+        names, expanded = set(_EXPANDED.findall(command)), []
+        for known in (*self._environment, *self.known()) if names else ():
+            lead, _, value = known.rpartition(AFTER)
+            if names.intersection(re.findall(r"\w+", lead)[-1:]):
+                expanded.append(value)
+        return [*found, *alone, *expanded]
+
+    def in_output(self, command: str, output: Callable[[], str], cwd: Path) -> list[str]:
+        """Gives those of the files that the output quotes, as a search or a diff does."""
+        found: list[str] = []
+        folders = _folders(command[:_MAX_COMMAND_CHARS].replace("\0", " "), cwd)
+        for name in _SHOWS_FILE.findall(command)[:_MAX_FOLDERS]:
+            # It may be another revision's or another machine's.
+            is_here = any(os.path.isfile(folder / name) for folder in folders)
+            if is_settings_file(name) and (not is_here or f":{name}" in command):
+                found += file_secrets(name, output()[:_MAX_FILE_BYTES])
+        if _QUOTES_FILES.search(command):
+            for name, text in _quoted(output()).items():
+                found += file_secrets(name, text)
+                found += [secret for folder in folders for secret in _secrets_of(folder / name)]
+        self.remember(found)
+        return found
+
+
+def _folders(command: str, cwd: Path) -> list[Path]:
+    commands = commands_of(command) if re.search(r"\b(?:cd|pushd)\b", command) else []
+    folders = [cwd]
+    for one in [one for one in commands if one.program in ("cd", "pushd")][:_MAX_FOLDERS]:
+        entered = os.path.expanduser(one.words[-1])
+        folders += [cwd / entered, folders[-1] / entered]
+    return list(dict.fromkeys(folders))
+
+
+def _named(command: str, folders: list[Path]) -> Iterator[Path]:
+    given = (
+        word for one in commands_of(command) for word in (*one.words, *one.inputs, one.stdout or "")
+    )
+    # A name may stand within a word, as in `--env-file=.env` or a script for another language.
+    parts = (part for word in given for part in (word, *re.findall(r"[\w./~*-]+", word)))
+    words = sorted(dict.fromkeys(parts), key=lambda word: not is_settings_file(word))
+    left = _MAX_FILES
+    for word in words[:_MAX_WORDS]:
+        word = os.path.expanduser(re.sub(r"^\$\{?HOME\}?/", "~/", word))
+        for path in (folder / word for folder in folders):
+            if "*" not in path.name:
+                yield path
+                continue
+            with contextlib.suppress(OSError, ValueError):
+                names = fnmatch.filter(os.listdir(path.parent), path.name)
+                names = list(filter(is_settings_file, names))[:left]
+                left -= len(names)
+                yield from (path.with_name(name) for name in names)
+
+
+def _quoted(output: str) -> dict[str, str]:
+    """The text that the output gives of each file that it names."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    heading, start = "", 0
+    for label in _LABEL.finditer(output + "\n==> end"):
+        if label[1]:
+            texts[label[1]].append(label[2])
+        else:
+            if is_settings_file(heading):
+                texts[heading].append(re.sub(r"(?m)^[-+](?!-)", " ", output[start : label.start()]))
+            heading, start = label[3], label.end()
+        if len(texts) >= _MAX_FILES:
+            break
+    return {name: "\n".join(lines) for name, lines in texts.items()}
+
+
+@functools.lru_cache(maxsize=32)
+def _credential_files(folder: Path, changed: int) -> list[str]:
+    return sorted(filter(is_secrets_file, os.listdir(folder)))[:_MAX_FOLDERS]
+
+
+def _secrets_of(path: Path) -> list[str]:
+    with contextlib.suppress(OSError, ValueError):
+        status = path.stat()
+        # Reading a pipe, or a file of /proc, could block or take what the command is owed.
+        if stat.S_ISREG(status.st_mode) and status.st_size:
+            return _read_secrets(path, status.st_mtime_ns, status.st_size)
+    return []
+
+
+@functools.lru_cache(maxsize=512)
+def _read_secrets(path: Path, changed: int, size: int) -> list[str]:
+    with path.open("rb") as file:
+        data = file.read(_MAX_FILE_BYTES)
+    if is_binary_file(data):
+        return []
+    mark, codec = byte_order_mark(data)
+    text = data[len(mark) :].decode(codec, "replace") if codec else decode(data, WESTERN)
+    return file_secrets(path.as_posix(), text)
