@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.agent_results import agent_result, build_log
 from tests.support import format_output
 from toolgist.panel.problems import Problems
 
@@ -125,3 +126,29 @@ def test_the_first_run_may_be_the_narrower_one(left_after, first, later, left):
 def test_a_silent_success_clears_the_files_that_it_checked(left_after, first, later, left):
     errors = "".join(f"{name}(1,1): error TS2304: No name.\n" for name in ("a.ts", "lib/b.ts"))
     assert left_after((first, errors, 2), (later, "", 0)) == left
+
+
+def go_output(*lines):
+    return "\n".join([*lines, "FAIL", "FAIL\tshop\t0.01s", ""])
+
+
+def test_a_test_that_is_named_as_passed_is_cleared_in_any_runner(left_after, root):
+    (root / "a_test.go").write_text("code\ncode\n")
+    one, two = (
+        (f"--- FAIL: Test{name} (0.00s)", f"    a_test.go:{line}: wrong")
+        for line, name in enumerate(("One", "Two"), 1)
+    )
+    first = ("go test", go_output(*one, *two), 1)
+    assert left_after(first, ("go test -failfast", go_output(*two), 1)) == ["TestOne", "TestTwo"]
+    later = go_output("=== RUN   TestOne", "--- PASS: TestOne (0.00s)", *two)
+    assert left_after(first, ("go test -v -failfast", later, 1)) == ["TestTwo"]
+
+
+def test_another_mcp_servers_result_makes_no_problems(engine, root):
+    (root / "app.c").write_text("code\n" * 3)
+    problems = Problems(engine)
+    for tool, command, count in (("mcp__ci__job_log", None, 0), ("bash", "make", 1)):
+        result = agent_result(engine, command, build_log(500, 9), tool=tool, code=1)
+        assert result.metadata.findings
+        problems.take(engine.results.record(result.id))
+        assert len(problems.changes()) == count

@@ -16,6 +16,7 @@ from toolgist.core.secrets import Secrets
 from toolgist.engine.presenting import present_run
 from toolgist.engine.workspace import Workspace
 from toolgist.present.inline import call_line
+from toolgist.present.places import anchors_of
 from toolgist.present.result import Origin
 from toolgist.present.uris import result_uri
 from toolgist.present.views import Presented
@@ -218,6 +219,7 @@ class Recording:
 
     def _conclude(self, presented: Presented) -> None:
         result, details = presented.result, evolve(self.record.details, unseen=presented.unseen)
+        details = evolve(details, anchors=anchors_of(result.metadata.findings))
         status = self.status_if_running if result.status == "running" else result.status
         result_json = dump(to_wire(result))
         self.record = evolve(self.record, status=status, details=details, result_json=result_json)

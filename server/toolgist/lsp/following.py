@@ -13,7 +13,7 @@ from toolgist.lsp.positions import Positions
 from toolgist.lsp.server import Server
 from toolgist.panel.document import Selection, selection_uri
 from toolgist.panel.problems import Placed, Problem, Problems
-from toolgist_protocol import ClearProblemsResult, Json, ResultChanged, to_wire
+from toolgist_protocol import ClearProblemsResult, Finding, Json, ResultChanged, to_wire
 from toolgist_protocol.methods import CLEAR_PROBLEMS, RESULT_CHANGED
 
 __all__ = ["Following"]
@@ -89,14 +89,21 @@ def _diagnostics(source: Path, problems: Sequence[Placed], positions: Positions)
             "range": positions.code_span(row, text, column),
             "severity": _SEVERITIES[problem.finding.severity].value,
             "source": "toolgist",
-            "message": ": ".join(filter(None, (problem.finding.name, problem.finding.message))),
+            "message": _message(problem.finding, is_earlier=is_earlier),
             "relatedInformation": [
                 {"location": _in_panel(problem, positions), "message": problem.entry.title}
             ],
         }
-        for problem, row, column, text in problems
+        for problem, row, column, text, is_earlier in problems
     ]
     return {"uri": positions.source_uri(source), "diagnostics": diagnostics}
+
+
+def _message(finding: Finding, *, is_earlier: bool) -> str:
+    """The remark comes before the message, whose end an editor may cut off."""
+    remark = "(from an earlier run)" if is_earlier else None
+    label = " ".join(filter(None, (finding.name, remark)))
+    return ": ".join(filter(None, (label, finding.message)))
 
 
 def _in_panel(problem: Problem, positions: Positions) -> Json:

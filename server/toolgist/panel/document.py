@@ -3,6 +3,7 @@
 A gap's link opens a range that is laid out the same way, so every byte is a few clicks away.
 """
 
+import bisect
 import itertools
 import math
 import re
@@ -98,6 +99,12 @@ class Document:
 
     def row_of(self, line: int) -> int | None:
         return next((rows.start for rows in self.rows_of(line, line)), None)
+
+    def line_of(self, row: int) -> int:
+        """The output's line that a row shows. For a gap, it is a line near it."""
+        count = bisect.bisect_right(self.stretches, row, key=lambda stretch: stretch.row)
+        stretch = self.stretches[max(count - 1, 0)]
+        return stretch.lines.start + row - stretch.row
 
     def rows_of(self, first: int, last: int) -> Iterator[range]:
         """The rows that show the lines from `first` to `last`: one range between any two gaps."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from toolgist.present.places import folder_option
 from toolgist.text.shell import Pipeline, parse
 
 __all__ = ["Invocation", "Scope", "invocations_in"]
@@ -31,6 +32,7 @@ _NAMES_TESTS = re.compile(r"-[ktgR]|-run|-Dtest|--(?:grep|filter|tests|test-?[nN
 _LEAVES_OUT = re.compile(r"-m|--?(?:ignore|deselect|exclude|select|skip|shard|package)[\w-]*")
 _HAS_SETTING = re.compile(
     r"-[cfjnoCIW]|--(?:tb|colou?r|cov|cov-report|dist|reporter|pretty|(?:\w+-)?format|rootdir)"
+    r"|--(?:directory|prefix|cwd|dir)"
 )
 _SETTING = re.compile(r"[\d.]*\d|\w+:\w+|.*=.*|.*\.(?:json|toml|ini|cfg|ya?ml|xml)")
 _PASSES_ALL_ON = ("cat", "head", "tail", "tee")
@@ -60,6 +62,9 @@ class Invocation:
     prints_to_output: bool = True
     """It is neither redirected nor filtered."""
 
+    def includes(self, scope: Scope) -> bool:
+        return any(target.includes(scope) for target in self.targets)
+
 
 def invocations_in(line: str, folder: Path) -> list[Invocation]:
     """`folder` is where they run. Those that check nothing, such as `cd`, are left out."""
@@ -86,6 +91,7 @@ def _invocation(words: Sequence[str], folder: Path) -> Invocation | None:
     flags = [word.partition("=")[0] for word in arguments if word.startswith("-")]
     if _PLUMBING.fullmatch(tool) or any(map(_CHECKS_NOTHING.fullmatch, flags)):
         return None
+    folder = folder_option(words, folder) or folder
     targets: set[Scope] = set()
     filters: set[str] = set()
     for flag, word in _operands(arguments):

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -54,7 +54,10 @@ class Mention(NamedTuple):
 
 
 def links_in(
-    rows: Sequence[str], sources: Sources, favoured: Container[int] = ()
+    rows: Sequence[str],
+    sources: Sources,
+    favoured: Container[int] = (),
+    line_of: Callable[[int], int] = lambda row: row + 1,
 ) -> Iterator[tuple[int, Link]]:
     """Each link with its row. Of very many rows, only the ends and the `favoured` are read."""
     candidates = [row for row, text in enumerate(rows) if "." in text or ":" in text]
@@ -64,19 +67,21 @@ def links_in(
             continue
         if numbered := _NUMBERED.match(rows[row]):
             title, searched_to = _title(rows, range(searched_to, row), title), row
-            if link := _below(title, numbered, sources):
+            if link := _below(title, numbered, sources, line_of(row)):
                 yield row, link
                 continue
-        yield from ((row, link) for link in _named(rows[row][:_ROW_CHARS], sources))
+        yield from ((row, link) for link in _named(rows[row][:_ROW_CHARS], sources, line_of(row)))
 
 
-def link_at(rows: Sequence[str], row: int, column: int, sources: Sources) -> Link | None:
+def link_at(
+    rows: Sequence[str], row: int, column: int, sources: Sources, line: int = 0
+) -> Link | None:
     """The link under the cursor, else the first with a line number: a row mostly has one place."""
     numbered = _NUMBERED.match(rows[row])
-    if numbered and (link := _below(_title(rows, range(row), ""), numbered, sources)):
+    if numbered and (link := _below(_title(rows, range(row), ""), numbered, sources, line)):
         return link
     start = max(0, column - _ROW_CHARS // 2)
-    links = list(_named(rows[row][start : start + _ROW_CHARS], sources))
+    links = list(_named(rows[row][start : start + _ROW_CHARS], sources, line))
     under = (link for link in links if link.start <= column - start <= link.end)
     return next(itertools.chain(under, (link for link in links if link.line)), None)
 
@@ -87,21 +92,21 @@ def _title(rows: Sequence[str], above: range, otherwise: str) -> str:
     return next((text for text in upwards if not _ITEM.match(text)), otherwise)
 
 
-def _below(title: str, numbered: re.Match[str], sources: Sources) -> Link | None:
-    source = sources.exact(title) if len(title) < _ROW_CHARS else None
+def _below(title: str, numbered: re.Match[str], sources: Sources, line: int) -> Link | None:
+    source = sources.exact(title, line) if len(title) < _ROW_CHARS else None
     column = int(numbered[3]) if numbered[3] else None
     return Link(*numbered.span(1), source, int(numbered[2]), column) if source else None
 
 
-def _named(text: str, sources: Sources) -> Iterator[Link]:
-    return filter(None, (_link(mention, sources) for mention in _mentions(text)))
+def _named(text: str, sources: Sources, line: int) -> Iterator[Link]:
+    return filter(None, (_link(mention, sources, line) for mention in _mentions(text)))
 
 
-def _link(mention: Mention, sources: Sources) -> Link | None:
+def _link(mention: Mention, sources: Sources, line: int) -> Link | None:
     # A bare word such as `index.js` is too little to search the tree for.
     for look_up in (sources.exact, sources.find) if mention.line else (sources.exact,):
         for start, path in mention.spellings:
-            if source := look_up(path):
+            if source := look_up(path, line):
                 return Link(start, mention.end, source, mention.line, mention.column)
     return None
 

@@ -1,16 +1,16 @@
 """A stored result as a person reads it: its text, folds, links and sections."""
 
+import functools
 import itertools
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import frozen
 
 from toolgist.engine import Engine
 from toolgist.panel.document import Document, Selection, lay_out
 from toolgist.panel.links import Link, link_at, links_in
-from toolgist.present.places import Sources, source_folders
+from toolgist.present.places import Sources
 from toolgist.store.record import Record
 from toolgist_protocol import Finding
 from toolgist_protocol.converter import from_wire
@@ -43,8 +43,7 @@ class Page:
     """The output's bytes, when the document was made."""
     total_lines: int
     document: Document
-    folders: Sequence[Path]
-    """Where the paths in the output may start."""
+    make_sources: Callable[[], Sources]
     findings: Sequence[Finding]
     evidence: Sequence[tuple[int, int]]
     """Ranges of the lines that the model got, then of the findings."""
@@ -62,11 +61,15 @@ class Page:
 
     def links(self) -> list[tuple[int, Link]]:
         """Each link with its row, in order."""
-        rows, sources = self.document.rows(), Sources(self.folders)
+        rows, sources = self.document.rows(), self.make_sources()
         shown = (found for lines in self.evidence for found in self.document.rows_of(*lines))
-        links = list(links_in(rows, sources, set(itertools.chain.from_iterable(shown))))
+        favoured, reported = set(itertools.chain.from_iterable(shown)), self._reported(sources)
+        links = [
+            (row, _with_column(link, reported.get(row)))
+            for row, link in links_in(rows, sources, favoured, self.document.line_of)
+        ]
         linked_rows = {row for row, _ in links}
-        for row, link in self._reported(sources).items():
+        for row, link in reported.items():
             if row not in linked_rows:
                 indent = len(rows[row]) - len(rows[row].lstrip())
                 links.append((row, link._replace(start=indent, end=len(rows[row]))))
@@ -74,11 +77,11 @@ class Page:
 
     def link_at(self, row: int, column: int) -> Link | None:
         """The place at the cursor, else the row's first, else that of the failure on the row."""
-        sources = Sources(self.folders)
-        link = link_at(self.document.rows(), row, column, sources)
-        if link and link.line:
-            return link
+        sources = self.make_sources()
+        link = link_at(self.document.rows(), row, column, sources, self.document.line_of(row))
         reported = self._reported(sources).get(row)
+        if link and link.line:
+            return _with_column(link, reported)
         return reported if reported and (link is None or link.source == reported.source) else link
 
     def _reported(self, sources: Sources) -> dict[int, Link]:
@@ -86,7 +89,7 @@ class Page:
         links: dict[int, Link] = {}
         for finding in self.findings:
             row = self.document.row_of(finding.output_line or 0)
-            source = sources.find(finding.path) if finding.path else None
+            source = sources.find(finding.path, finding.output_line or 0) if finding.path else None
             if row is not None and source:
                 links.setdefault(row, Link(0, 0, source, finding.line, finding.column))
         return links
@@ -104,10 +107,17 @@ def load_page(engine: Engine, result_id: str, selection: Selection | None = None
         size=reader.output.size,
         total_lines=reader.output.total_lines,
         document=lay_out(reader, selection, evidence),
-        folders=source_folders(record, engine.folders),
+        make_sources=functools.partial(Sources.of, record, engine.folders, reader.output),
         findings=findings,
         evidence=evidence,
     )
+
+
+def _with_column(link: Link, reported: Link | None) -> Link:
+    """A finding's column is in code points, which the one in a compiler's text may not be."""
+    if reported and link.column and (link.source, link.line) == (reported.source, reported.line):
+        return link._replace(column=reported.column)
+    return link
 
 
 def _evidence(record: Record, findings: Sequence[Finding], total: int) -> Iterator[tuple[int, int]]:

@@ -1,20 +1,22 @@
 """The problems that commands have reported and that still stand, at their present lines."""
 
 import difflib
+import itertools
 import os
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from urllib.request import url2pathname
 
 from attrs import frozen
 
 from toolgist.catalog import CATALOG
 from toolgist.engine import Engine
 from toolgist.files.align import Difference, differences
+from toolgist.files.anchors import MAX_SOURCE_BYTES, Anchor, checksums, locate
 from toolgist.panel.document import WHOLE_BYTES
 from toolgist.panel.runs import Run
+from toolgist.present.places import path_of
 from toolgist.store.record import Record
 from toolgist.text.decode import decode_file
 from toolgist_protocol import Finding, ResultEntry
@@ -26,7 +28,6 @@ _MAX_PROBLEMS = 1000
 _CHECK_SECONDS = 0.4
 _CHECKED_FILES_PER_SECOND = 100
 """Many files are checked for edits less often, so that an idle daemon stays idle."""
-_MAX_SOURCE_BYTES = 4 << 20
 _MAX_CANDIDATE_ROWS = 100
 _COMPARED_CHARS = 200
 _MIN_LIKENESS = 0.5
@@ -41,6 +42,7 @@ class Problem:
     has_large_output: bool
     finding: Finding
     source: Path
+    anchor: Anchor | None
 
 
 class Placed(NamedTuple):
@@ -49,6 +51,15 @@ class Placed(NamedTuple):
     column: int | None
     text: str | None
     """The row's text, if the file has such a row."""
+    is_earlier: bool
+    """Its tool has run there since, without showing whether it still stands."""
+
+
+class _Origin(NamedTuple):
+    """A problem's file as it was first seen here, and its line in that text."""
+
+    text: str
+    line: int | None
 
 
 class _File(NamedTuple):
@@ -64,14 +75,14 @@ class Problems:
         self._engine = engine
         self._problems: list[Problem] = []
         """The newest first."""
-        self._originals: dict[Problem, str] = {}
-        """The text of its file when it was reported."""
+        self._origins: dict[Problem, _Origin] = {}
+        self._earlier: set[Problem] = set()
         self._files: dict[Path, _File] = {}
         self._is_changed = False
         self._next_check = 0.0
 
     def restore(self, records: Sequence[Record]) -> None:
-        """Starts over from earlier results, less the problems in files that have changed since."""
+        """Starts over from earlier results, less the problems that cannot be found again."""
         self._keep([])
         for record in records:
             self.take(record)
@@ -80,9 +91,11 @@ class Problems:
     def take(self, record: Record) -> None:
         if record.tool in CATALOG and CATALOG[record.tool].kind != "command":
             return  # An error in a log that was read is not a report on today's source.
+        if record.details.agent_chars is not None and not record.command:
+            return  # Nor is one in what another MCP server gave an agent, such as a web page.
         if not (result := record.result) or not (self._problems or result["metadata"]["findings"]):
             return
-        run = Run(record, result, self._engine.folders)
+        run = Run(self._engine, record, result)
         entry = self._engine.results.entry(record)
         new = [
             Problem(
@@ -91,12 +104,16 @@ class Problems:
                 ended_at=record.ended_at,
                 has_large_output=result["metadata"]["bytes"] > WHOLE_BYTES,
                 finding=finding,
-                source=_path(finding.uri),
+                source=path_of(finding.uri),
+                anchor=anchor,
             )
-            for finding in run.findings
+            for finding, anchor in itertools.zip_longest(run.findings, record.details.anchors)
             if finding.uri
         ]
         left = [old for old in self._problems if not run.covers(old.run, old.finding, old.source)]
+        earlier = {old for old in left if run.supersedes(old.run, old.finding, old.source)}
+        self._is_changed |= not earlier <= self._earlier
+        self._earlier |= earlier
         self._keep([*new, *left][:_MAX_PROBLEMS])
 
     def clear(self) -> int:
@@ -129,8 +146,9 @@ class Problems:
     def _keep(self, problems: list[Problem]) -> None:
         if problems != self._problems:
             self._problems, self._is_changed = problems, True
-            for gone in self._originals.keys() - problems:
-                del self._originals[gone]
+            self._earlier.intersection_update(problems)
+            for gone in self._origins.keys() - problems:
+                del self._origins[gone]
 
     def _drop_cleared(self) -> None:
         cleared = {
@@ -152,42 +170,59 @@ class Problems:
             return known
         saved = read_source(path, self._engine.settings.fallback_encoding)
         text = saved if typed is None else typed
-        by_original: dict[str, list[Problem]] = {}
-        for problem in problems:  # The command saw the file as it is on disk.
-            by_original.setdefault(self._originals.setdefault(problem, saved), []).append(problem)
+        self._find_origins(path, problems, saved)
+        found = [one for one in problems if one in self._origins and version is not None]
+        rows = _rows(text)
+        texts = {self._origins[problem].text for problem in found}
+        edits = {original: _Edits(_rows(original), rows) for original in texts}
         # `pytest` and `pytest -x` report the same failure; the newest mention is kept.
         firsts: dict[object, Placed] = {}
-        for original, group in by_original.items() if version is not None else ():
-            for one in _placed(group, original, text):
-                finding = one.problem.finding
-                firsts.setdefault((one.row, finding.column, finding.name, finding.message), one)
+        for problem in found:
+            origin, finding = self._origins[problem], problem.finding
+            if place := edits[origin.text].place(origin.line, finding.column):
+                key = (place[0], finding.column, problem.run.identity(finding), finding.message)
+                firsts.setdefault(key, Placed(problem, *place, problem in self._earlier))
         return _File(version, tuple(firsts.values()))
+
+    def _find_origins(self, path: Path, problems: Sequence[Problem], saved: str) -> None:
+        """The file may have changed since the command saw it, whether or not a daemon ran."""
+        new = [problem for problem in problems if problem not in self._origins]
+        sums = checksums(path) if new else []
+        for problem in new:
+            if problem.anchor is None:
+                self._origins[problem] = _Origin(saved, problem.finding.line)
+            elif (row := locate(problem.anchor, sums)) is not None:
+                self._origins[problem] = _Origin(saved, row + 1)
+
+
+class _Edits:
+    """Always from the first text, so that undoing a deletion brings a problem back."""
+
+    def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
+        self._old, self._new = old, new
+        self._edits = differences(old, new) if old != new else []
+
+    def place(
+        self, line: int | None, column: int | None
+    ) -> tuple[int, int | None, str | None] | None:
+        """The row, the column and the text that a place has now, if it is still there."""
+        old, new = self._old, self._new
+        if not line or line > len(old):
+            row = max(0, (line or 1) - 1)
+            return row, column, new[row] if row < len(new) else None
+        if (moved := _moved(line - 1, old, new, self._edits)) is None:
+            return None
+        return moved, column if new[moved] == old[line - 1] else None, new[moved]
 
 
 def read_source(path: Path, fallback_encoding: str) -> str:
     """Empty for a file that is gone or very large."""
     try:
-        if os.path.getsize(path) > _MAX_SOURCE_BYTES:
+        if os.path.getsize(path) > MAX_SOURCE_BYTES:
             return ""
         return decode_file(path.read_bytes(), fallback_encoding) or ""
     except OSError:
         return ""
-
-
-def _placed(problems: Sequence[Problem], original: str, text: str) -> list[Placed]:
-    """Always from the original text, so that undoing a deletion brings a problem back."""
-    old, new = _rows(original), _rows(text)
-    edits = differences(old, new) if old != new else []
-    placed = []
-    for problem in problems:
-        line, column = problem.finding.line, problem.finding.column
-        if not line or line > len(old):
-            row = max(0, (line or 1) - 1)
-            placed.append(Placed(problem, row, column, new[row] if row < len(new) else None))
-        elif (moved := _moved(line - 1, old, new, edits)) is not None:
-            is_same = new[moved] == old[line - 1]
-            placed.append(Placed(problem, moved, column if is_same else None, new[moved]))
-    return placed
 
 
 def _moved(
@@ -217,9 +252,8 @@ def _stamp(path: Path) -> tuple[float, int] | None:
 
 
 def _is_outdated(problem: Problem) -> bool:
+    """A line that has no anchor can be trusted only in a file that is as it was."""
+    if problem.anchor or not problem.finding.line:
+        return False
     stamp = _stamp(problem.source)
     return stamp is None or stamp[0] > problem.ended_at + _CLOCK_SLACK_SECONDS
-
-
-def _path(uri: str) -> Path:
-    return Path(url2pathname(uri.removeprefix("file://")))

@@ -1,16 +1,20 @@
 """Whether a command's run checked again what an earlier run reported."""
 
+import contextlib
 import functools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable
 from pathlib import Path
 
 from attrs import evolve
 
+from toolgist.engine import Engine
 from toolgist.panel.invocations import Invocation, Scope, invocations_in
-from toolgist.present.places import source_folders
+from toolgist.panel.progress import Progress, read_progress
+from toolgist.present.places import entered_folders, source_folders
 from toolgist.present.result import MAX_FINDINGS
+from toolgist.store.errors import StoreError
 from toolgist.store.record import Record
 from toolgist_protocol import Finding, Json
 from toolgist_protocol.converter import from_wire
@@ -19,16 +23,17 @@ __all__ = ["Run"]
 
 _SHARED_FORMATS = ("cc", "make", "general", "log", "json", "plain", "none")
 """Summarizers that read the output of many tools, and so do not say which one ran."""
+_MAKE = re.compile(r"g?make\b")
 
 
 class Run:
     """A command that has ended. Where its reach is in doubt, it covers nothing."""
 
-    def __init__(self, record: Record, result: Json, workspace: Sequence[Path]) -> None:
+    def __init__(self, engine: Engine, record: Record, result: Json) -> None:
         metadata, data = result["metadata"], result["metadata"]["data"]
         self.findings = [from_wire(finding, Finding) for finding in metadata["findings"]]
+        self._engine = engine
         self._record = evolve(record, result_json=None)
-        self._workspace = workspace
         self._status = result["status"]
         self._family = metadata["summarizer"].replace("-", " ")  # As `go test` is typed.
         counts = {name: count for name, count in data.items() if isinstance(count, int)}
@@ -37,25 +42,32 @@ class Run:
         self._reports_all = failures <= len(self.findings) < MAX_FINDINGS and (
             self._status == "ok" or (self._status == "failed" and bool(self.findings))
         )
-        self._names = {finding.name for finding in self.findings}
+
+    def identity(self, finding: Finding) -> Hashable:
+        """It is the same for one test or rule, whichever folder the tool was run in."""
+        return self._test_scope(finding.name) or finding.name
 
     def covers(self, earlier: "Run", finding: Finding, source: Path) -> bool:
         """`finding` is one of `earlier`'s, and is in the file `source`."""
         is_test = earlier._is_test(finding)
+        if is_test and self._fails_again(earlier, finding):
+            return True
         if self._key == earlier._key and self._status in ("ok", "failed"):
-            return True
-        if is_test and finding.name in self._names and self._folder == earlier._folder:
-            return True
-        if not (self._reports_all and self._finished):
-            return False
-        subject = earlier._test_target(finding) or Scope(source)
+            return not (is_test and self._stopped_short_of(earlier, finding))
         test = (finding.name or "") if is_test else ""
-        return any(
-            self._is_same_tool(mine, earlier, theirs)
-            and self._reaches(mine, earlier, theirs, subject, test)
-            for theirs in earlier._behind(finding)
-            for mine in self._finished
-        )
+        for mine, theirs in self._overlaps(earlier, finding, source):
+            is_whole = self._reports_all and mine in self._finished
+            if is_whole and self._reaches(mine, earlier, theirs, test):
+                return True
+            if finding.name and earlier.identity(finding) in self._passed:
+                return True
+            if is_test and mine.filters <= theirs.filters and self._went_past(earlier, finding):
+                return True
+        return False
+
+    def supersedes(self, earlier: "Run", finding: Finding, source: Path) -> bool:
+        """It ran the same tool on the same place, so what it leaves standing may be out of date."""
+        return self._status in ("ok", "failed") and bool(self._overlaps(earlier, finding, source))
 
     @functools.cached_property
     def _key(self) -> str:
@@ -63,7 +75,7 @@ class Run:
 
     @functools.cached_property
     def _folder(self) -> Path:
-        return source_folders(self._record, self._workspace)[0]
+        return source_folders(self._record, self._engine.folders)[0]
 
     @functools.cached_property
     def _invocations(self) -> list[Invocation]:
@@ -87,8 +99,33 @@ class Run:
             one
             for one in ran
             if (self._shows_output(one) or self._has_passed(one))
-            and not (one.stops_early and self.findings)
+            and not (self.findings and (one.stops_early or self._progress.has_stopped))
         ]
+
+    @functools.cached_property
+    def _failures(self) -> dict[Hashable, list[Finding]]:
+        failures: dict[Hashable, list[Finding]] = {}
+        for finding in self.findings:
+            failures.setdefault(self.identity(finding), []).append(finding)
+        return failures
+
+    @functools.cached_property
+    def _progress(self) -> Progress:
+        with contextlib.suppress(StoreError):
+            if self._family not in _SHARED_FORMATS:
+                return read_progress(self._engine.results.reader(self._record))
+        return Progress()
+
+    @functools.cached_property
+    def _passed(self) -> set[Hashable]:
+        return {self._test_scope(name) or name for name in self._progress.passed}
+
+    @functools.cached_property
+    def _entered(self) -> set[Path]:
+        with contextlib.suppress(StoreError):
+            output = self._engine.results.reader(self._record).output
+            return {one for _, inside in entered_folders(output, self._folder) for one in inside}
+        return set()
 
     def _shows_output(self, invocation: Invocation) -> bool:
         """Its totals count however they got into the output, as by `grep` or from a log."""
@@ -102,19 +139,78 @@ class Run:
     def _is_test(self, finding: Finding) -> bool:
         return bool(finding.name) and self._tests is not None
 
-    def _test_target(self, finding: Finding) -> Scope | None:
+    def _test_scope(self, name: str | None) -> Scope | None:
         """A test fails in any file that it calls, but belongs to the one in its name."""
-        path, separator, test = (finding.name or "").partition("::")
+        path, separator, test = (name or "").partition("::")
         for folder in (self._folder, *self._folder.parents) if separator else ():
             if os.path.isfile(folder / path):
                 return Scope(Path(os.path.normpath(folder / path)), test)
         return None
 
-    def _behind(self, finding: Finding) -> list[Invocation]:
+    def _fails_again(self, earlier: "Run", finding: Finding) -> bool:
+        """A bare name, such as Go's `TestParse`, may be another package's."""
+        identity = earlier.identity(finding)
+        is_sure = isinstance(identity, Scope) or self._folder == earlier._folder
+        return any(
+            is_sure or again.uri == finding.uri for again in self._failures.get(identity, ())
+        )
+
+    def _position(self, finding: Finding) -> int | None:
+        """How many tests ran before one that failed, if the marks of progress show it."""
+        positions = [index for index, mark in enumerate(self._progress.marks) if mark == "F"]
+        failures = sorted(self.findings, key=lambda failure: failure.output_line or 0)
+        is_known = len(positions) == len(failures) and "E" not in self._progress.marks
+        return positions[failures.index(finding)] if is_known else None
+
+    def _stopped_short_of(self, earlier: "Run", finding: Finding) -> bool:
+        """For a repeat of `earlier`'s very command, which is taken to run in the same order."""
+        if self._status == "ok":
+            return False
+        if not self._tests:
+            return True  # It failed to build, or to collect its tests.
+        position = earlier._position(finding) if self._progress.has_stopped else None
+        return position is not None and len(self._progress.marks) <= position
+
+    def _went_past(self, earlier: "Run", finding: Finding) -> bool:
+        """Its marks show a pass at that test's place, in an order that is shown to be the same.
+
+        A later test that fails at the same place in both runs shows that.
+        """
+        position = earlier._position(finding)
+        if position is None or self._progress.marks[position : position + 1] != ".":
+            return False
+        return any(
+            (self._position(mine) or 0) > position
+            and self._position(mine) == earlier._position(theirs)
+            for identity, (mine, *_) in self._failures.items()
+            for theirs in earlier._failures.get(identity, ())
+        )
+
+    def _overlaps(
+        self, earlier: "Run", finding: Finding, source: Path
+    ) -> list[tuple[Invocation, Invocation]]:
+        """Each of its invocations that took in the finding, with one that may have reported it."""
+        subject = earlier._test_scope(finding.name) or Scope(source)
+        return [
+            (mine, theirs)
+            for theirs in earlier._behind(finding, subject)
+            for mine in self._invocations
+            if self._is_same_tool(mine, earlier, theirs)
+            and (mine.includes(subject) or all(map(mine.includes, theirs.targets)))
+            and self._has_entered(mine, theirs)
+        ]
+
+    def _has_entered(self, mine: Invocation, theirs: Invocation) -> bool:
+        """A make builds a folder below its own only if it starts another there."""
+        below = {one.path for one in theirs.targets - mine.targets if mine.includes(one)}
+        return not (_MAKE.match(mine.tool) and below) or below <= self._entered
+
+    def _behind(self, finding: Finding, subject: Scope) -> list[Invocation]:
         """Those that may have reported it, as `ruff check; pytest` has two."""
         others = [one for one in self._invocations if one not in self._recognised]
         is_familys = bool(finding.name) == (self._tests is not None)
-        return (self._recognised if is_familys else others) or self._invocations
+        likely = (self._recognised if is_familys else others) or self._invocations
+        return [one for one in likely if one.includes(subject)] or likely
 
     def _is_same_tool(self, mine: Invocation, earlier: "Run", theirs: Invocation) -> bool:
         if mine.tool and mine.tool == theirs.tool:
@@ -125,14 +221,7 @@ class Run:
         is_its_output = mine in (self._recognised or self._invocations)
         return mine.tool == earlier._family or (is_same_output and is_its_output)
 
-    def _reaches(
-        self, mine: Invocation, earlier: "Run", theirs: Invocation, subject: Scope, test: str
-    ) -> bool:
-        def is_included(other: Scope) -> bool:
-            return any(target.includes(other) for target in mine.targets)
-
-        if not (is_included(subject) or all(map(is_included, theirs.targets))):
-            return False
+    def _reaches(self, mine: Invocation, earlier: "Run", theirs: Invocation, test: str) -> bool:
         if not test:
             return mine.filters <= theirs.filters
         if not (self._tests or (self._tests is None and self._has_passed(mine))):

@@ -10,7 +10,7 @@ from toolgist.core.outcome import Outcome, Recalled
 from toolgist.core.request import Request
 from toolgist.core.summary import Summary
 from toolgist.present.frame import Packed
-from toolgist.present.places import Sources, source_folders
+from toolgist.present.places import located
 from toolgist.present.uris import result_uri
 from toolgist.store.reader import Reader
 from toolgist.store.record import Record
@@ -58,7 +58,7 @@ def assemble(
     )
     is_small_text = output.size <= _UI_CONTENT_BYTES and not views.is_binary
     is_recall = isinstance(outcome.display, Recalled)
-    findings = _findings(summary.findings, origin, safe) if summary.findings else []
+    findings = _findings(summary.findings, origin, reader) if summary.findings else []
     message: Json = {
         "tool_call_id": request.tool_call_id,
         "name": request.called_as,
@@ -114,11 +114,9 @@ def _response(error: str | None, output: str | None, fields: Json) -> Json:
     return response | {name: value for name, value in fields.items() if name not in response}
 
 
-def _findings(
-    findings: Sequence[Finding], origin: Origin, safe: Callable[[str], str]
-) -> list[Finding]:
-    """Bounded, safe, and tied to real files."""
-    sources = Sources(source_folders(origin.record, origin.folders))
+def _findings(findings: Sequence[Finding], origin: Origin, reader: Reader) -> list[Finding]:
+    """Bounds them, masks them, and ties them to real files."""
+    safe = reader.renderer.safe
     errors_first = sorted(findings, key=lambda finding: finding.severity != "error")
     return [
         evolve(
@@ -126,11 +124,8 @@ def _findings(
             message=clip(safe(finding.message), _MESSAGE_CHARS),
             name=finding.name and safe(finding.name),
             path=finding.path and safe(finding.path),
-            uri=source.as_uri()
-            if finding.path and (source := sources.find(finding.path))
-            else None,
         )
-        for finding in errors_first[:MAX_FINDINGS]
+        for finding in located(errors_first[:MAX_FINDINGS], origin.record, origin.folders, reader)
     ]
 
 

@@ -61,6 +61,8 @@ class Details:
     """For a range of a file, the number there of the output's first line."""
     unseen: Sequence[Sequence[int]] = ()
     """Ranges of the lines of which the model got nothing."""
+    anchors: Sequence[Sequence[int] | None] = ()
+    """For each finding, the checksums by which its line is found again after edits."""
     duration_ms: int | None = None
     """For an interrupted run, which has no result to say so."""
     counts: Json | None = None

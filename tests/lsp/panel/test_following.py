@@ -47,6 +47,13 @@ def test_a_run_that_was_stopped_clears_nothing(client):
     assert messages(client, "three.c") == ["new", "old", "older"]
 
 
+def test_what_a_later_run_leaves_open_is_shown_as_from_an_earlier_one(client):
+    client.write_source("five.c")
+    client.result_of("five.c:1:1: error: old\n", "check five.c")
+    client.result_of("0\n", "check five.c | wc -l", exit_code=0)
+    assert messages(client, "five.c") == ["(from an earlier run): old"]
+
+
 def test_two_commands_with_one_finding_show_it_once(client):
     client.write_source("four.c")
     for command in ("build four", "lint four"):
@@ -190,8 +197,9 @@ def test_problems_come_back_after_a_restart_unless_changed_mended_or_cleared(sta
             client.result_of(f"{name}.c:1:1: error: no\n", f"cc {name}.c")
         client.result_of("", "cc -Wall mended.c", exit_code=0)
     client.write_source("changed.c", "other\n")
+    client.write_source("kept.c", "new\none\n")
     with start_client(root) as client, start_client(root) as second_window:
-        wait_until(lambda: rows(client, "kept.c") and rows(second_window, "kept.c"))
+        wait_until(lambda: rows(client, "kept.c") == [1] and rows(second_window, "kept.c"))
         assert (rows(client, "changed.c"), rows(client, "mended.c")) == (None, None)
         assert entries(client) == []
         assert client.request("clearProblems") == {"cleared": 1}
