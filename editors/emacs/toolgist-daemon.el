@@ -70,9 +70,27 @@ ended, the method is `exit'.")
   (concat (if (string-prefix-p "/" folder) "file://" "file:///")
           (url-hexify-string (directory-file-name folder) (cons ?/ url-unreserved-chars))))
 
+(defun toolgist-daemon--screen-row ()
+  "Return the row of the selected window that point is on, if it is in sight."
+  (when-let* ((position (posn-at-point (window-point) (selected-window))))
+    (cdr (posn-actual-col-row position))))
+
+(defun toolgist-daemon--steadily (function arguments)
+  "Call FUNCTION with ARGUMENTS, and keep the line being typed at its place.
+An overlay that comes or goes above that line would else move it."
+  (let* ((buffer (window-buffer))
+         (point (window-point))
+         (row (and (buffer-file-name buffer) (toolgist-daemon--screen-row))))
+    (apply function arguments)
+    (when (and row
+               (eq buffer (window-buffer))
+               (= point (window-point))
+               (not (eql row (toolgist-daemon--screen-row))))
+      (with-current-buffer buffer (recenter row)))))
+
 (defun toolgist-daemon--later (function &rest arguments)
   "Call FUNCTION with ARGUMENTS outside jsonrpc's filter, which is not reentrant."
-  (apply #'run-at-time 0 nil function arguments))
+  (run-at-time 0 nil #'toolgist-daemon--steadily function arguments))
 
 (defun toolgist-daemon--announce (root method params)
   "Pass on METHOD and PARAMS, from ROOT's daemon."

@@ -40,6 +40,7 @@ The project's daemon then starts when you visit one of its files."
 (defvar toolgist--outside nil "The entry of the other process's command that is on show.")
 (defvar toolgist--inline-owner nil "The id of the other process's command that has the overlay.")
 (defvar toolgist--last-execution nil "The arguments for `toolgist-rerun'.")
+(defvar toolgist--last-call nil "The call that `toolgist--last-execution' last made.")
 (defvar toolgist--saved-tokens nil)
 (defvar toolgist--history nil)
 
@@ -48,13 +49,14 @@ The project's daemon then starts when you visit one of its files."
   (equal (plist-get toolgist--outside :status) "running"))
 
 (defun toolgist-mode-line ()
-  "Return what is running, or else the tokens saved in the project."
+  "Return what is running, or else the tokens saved or lost in the project."
   (cond (toolgist--running
          (format " gist:running(%d) " (toolgist--call-lines (car toolgist--running))))
         ((toolgist--outside-running)
          (format " gist:running(%d) " (plist-get toolgist--outside :lines)))
-        ((and toolgist--saved-tokens (> toolgist--saved-tokens 0))
-         (format " gist:%s saved " (file-size-human-readable toolgist--saved-tokens 'si)))))
+        ((not (memq toolgist--saved-tokens '(nil 0)))
+         (format " gist:%s %s " (file-size-human-readable (abs toolgist--saved-tokens) 'si)
+                 (if (> toolgist--saved-tokens 0) "saved" "lost")))))
 
 (add-to-list 'mode-line-misc-info '(:eval (toolgist-mode-line)) t)
 
@@ -63,10 +65,8 @@ The project's daemon then starts when you visit one of its files."
   (toolgist-daemon-send
    root :getStats nil
    (lambda (stats)
-     (cl-destructuring-bind (&key uiTokens llmTokens recallTokens &allow-other-keys)
-         (plist-get stats :total)
-       (setq toolgist--saved-tokens (- uiTokens llmTokens recallTokens))
-       (force-mode-line-update t)))))
+     (setq toolgist--saved-tokens (plist-get (plist-get stats :total) :savedTokens))
+     (force-mode-line-update t))))
 
 (defun toolgist--identify (call message &optional stay)
   "Note CALL's id and address from MESSAGE.
@@ -134,7 +134,13 @@ The panel moves on to the latest call, unless it is to STAY."
   (pcase method
     ('toolProgress (toolgist--show-progress params))
     ('resultChanged (toolgist--show-outside (plist-get params :entry) default-directory))
-    ('exit (setq toolgist--outside nil))))
+    ('exit
+     ;; The next daemon shows the command again, if it is still running then.
+     (when (and toolgist--inline-owner (toolgist--outside-running))
+       (toolgist-inline-clear)
+       (setq toolgist--inline-owner nil))
+     (setq toolgist--outside nil)
+     (force-mode-line-update t))))
 
 (add-hook 'toolgist-daemon-message-functions #'toolgist--receive)
 
@@ -192,7 +198,8 @@ For TITLE and ON-RESULT, see `toolgist--start'."
     (save-some-buffers nil (lambda ()
                              (and buffer-file-name (file-in-directory-p buffer-file-name root)))))
   (setq toolgist--last-execution (list root title params))
-  (toolgist--start root title :executeTool params on-result))
+  (toolgist--start root title :executeTool params on-result)
+  (setq toolgist--last-call toolgist--latest))
 
 ;;;###autoload
 (defun toolgist-run (command)
@@ -204,20 +211,23 @@ For TITLE and ON-RESULT, see `toolgist--start'."
 
 ;;;###autoload
 (defun toolgist-grep (pattern)
-  "Search the project for PATTERN, in RE2's syntax or else as plain text."
+  "Search the project for PATTERN, in RE2's syntax or else as plain text.
+With `case-fold-search', a pattern without capitals matches either case."
   (interactive (let ((symbol (thing-at-point 'symbol t)))
                  (list (read-string (format-prompt "Search for" symbol) nil nil symbol))))
-  (let ((root (toolgist-daemon-root))
-        (title (concat "grep " pattern))
-        (buffer (current-buffer)))
+  (let* ((root (toolgist-daemon-root))
+         (title (concat "grep " pattern))
+         (buffer (current-buffer))
+         (folds (and case-fold-search (isearch-no-upper-case-p pattern t)))
+         (arguments `(:pattern ,pattern ,@(and folds '(:ignore_case t)))))
     (toolgist--execute
-     root title `(:tool "grep" :arguments (:pattern ,pattern))
+     root title `(:tool "grep" :arguments ,arguments)
      (lambda (result)
        (when (and (string-search "invalid pattern" (or (plist-get result :error) ""))
                   (buffer-live-p buffer))
          (with-current-buffer buffer
            (toolgist--execute
-            root title `(:tool "grep" :arguments (:pattern ,pattern :literal t)))))))))
+            root title `(:tool "grep" :arguments (:literal t ,@arguments)))))))))
 
 ;;;###autoload
 (defun toolgist-summarize-region (start end)
@@ -230,8 +240,15 @@ For TITLE and ON-RESULT, see `toolgist--start'."
                      `(:tool "bash" :output ,text))))
 
 (defun toolgist-rerun ()
-  "Repeat the last command or search."
+  "Repeat the last command or search, unless it is still running.
+In the panel, that must be the result that it shows."
   (interactive)
+  (when (memq toolgist--last-call toolgist--running)
+    (user-error "It is still running; `toolgist-cancel' stops it"))
+  (when (and toolgist--last-call
+             (derived-mode-p 'toolgist-panel-mode)
+             (not (equal (toolgist-panel-id) (toolgist--call-id toolgist--last-call))))
+    (user-error "Only the last command or search of this Emacs can be repeated"))
   (apply #'toolgist--execute (or toolgist--last-execution (user-error "Nothing has been run yet"))))
 
 (defun toolgist-cancel ()

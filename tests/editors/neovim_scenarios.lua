@@ -297,6 +297,58 @@ function scenarios.an_agents_run_is_listed_and_leaves_the_typing_alone()
   end)
 end
 
+function scenarios.a_failure_above_the_line_being_typed_waits_for_the_end_of_insert_mode()
+  local words = { vim.v.progpath, "--clean", "--embed", "--headless", "-n" }
+  vim.list_extend(words, { "--cmd", "set rtp^=" .. vim.fn.fnameescape(plugin), "notes.txt" })
+  local typist = vim.fn.jobstart(words, { rpc = true })
+  local function await(expression)
+    wait_for(function()
+      return vim.rpcrequest(typist, "nvim_eval", expression) == 1
+    end)
+  end
+  await("luaeval('#vim.lsp.get_clients({ bufnr = 0 })') == 1")
+  vim.rpcrequest(typist, "nvim_input", "GA12")
+  await("getline(2) == 'second12' && winline() == 2")
+  agent("echo 'notes.txt:1:1: error: above'; exit 1"):wait()
+  agent("until [ -e gate ]; do sleep .02; done")
+  await("v:lua.require'toolgist'.status() =~ 'running'") -- So the failure has come too.
+  await("execute('redraw') == '' && winline() == 2")
+  vim.rpcrequest(typist, "nvim_input", "<Esc>")
+  await("luaeval('#vim.diagnostic.get(0)') == 1 && execute('redraw') == '' && winline() > 2")
+  vim.fn.writefile({}, "gate")
+  vim.fn.jobstop(typist)
+end
+
+function scenarios.a_call_that_is_running_is_not_repeated()
+  vim.cmd("Toolgist run " .. GATED)
+  vim.cmd("Toolgist rerun")
+  same(messages, { "toolgist: it is still running; :Toolgist cancel stops it" })
+  see("toolgist: 1 running, 1 line")
+end
+
+function scenarios.an_agents_run_is_not_shown_as_running_once_the_daemon_is_gone()
+  vim.cmd.edit("notes.txt")
+  local daemon = execute("bash", { command = "echo $PPID" }).llmContent:match("%d+")
+  local running = agent(GATED)
+  see("│   one")
+  require("toolgist").setup({ cmd = { "false" } }) -- So that no other takes its place.
+  vim.uv.kill(tonumber(daemon), "sigkill")
+  wait_for(function()
+    return not screen():find("│   one") and not screen():find("running")
+  end)
+  running:kill("sigterm")
+end
+
+function scenarios.a_loss_shows_as_a_loss()
+  local stats = { total = { savedTokens = -1500 } }
+  require("toolgist.calls").count_savings({
+    request = function(_, _, _, on_reply)
+      on_reply(stats)
+    end,
+  })
+  same(require("toolgist").status(), "toolgist: 1.5k tokens lost")
+end
+
 function scenarios.output_is_only_ever_text()
   vim.o.modeline = true
   vim.fn.writefile({ "vim: set tabstop=3:", "%{execute('let g:ran=1')}" }, "odd.txt")
@@ -342,6 +394,10 @@ function scenarios.a_search_and_a_selection_have_results_too()
   see("│ ✓ grep len( — Found 1 match")
   vim.cmd("Toolgist grep zebra")
   see("│ ✓ grep zebra — Found 0 matches")
+  vim.cmd("set ignorecase smartcase | Toolgist grep Second")
+  see("│ ✓ grep Second — Found 0 matches")
+  vim.cmd("set nosmartcase | Toolgist grep Second")
+  see("│ ✓ grep Second — Found 1 match")
   vim.cmd("Toolgist grep def test_")
   see("│ ✓ grep def test_")
   vim.cmd("Toolgist quickfix")

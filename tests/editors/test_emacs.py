@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,18 @@ def test_emacs(emacs, name):
     output = emacs("-L", PACKAGE, "-l", SCENARIOS, f"--eval=(ert-run-tests-batch-and-exit '{name})")
     assert "1 results as expected" in output
     assert "Error running timer" not in output
+
+
+def test_a_failure_above_point_does_not_move_its_line(
+    require_program, run_editor, failing_project, monkeypatch
+):
+    monkeypatch.setenv("TERM", "vt100")
+    scenario = "(unwind-protect (rows-round-a-failure-above-point) (kill-emacs))"
+    words = [require_program("emacs"), "-Q", "-nw", "-L", PACKAGE, "-l", SCENARIOS]
+    in_a_terminal = "import pty, sys; pty.spawn(sys.argv[1:])"
+    run_editor(sys.executable, "-c", in_a_terminal, *words, f"--eval={scenario}")
+    before, after = (failing_project / "rows").read_text().split()
+    assert before == after and int(before) > 15
 
 
 def test_the_package_compiles_without_warnings(emacs, tmp_path):

@@ -12,6 +12,7 @@ import { followOutput } from "./panel/follow";
 import { largeOutputs } from "./panel/large";
 import { modelView } from "./panel/modelView";
 import { Panel } from "./panel/panel";
+import { UntitledMatches } from "./panel/untitled";
 import { Calls } from "./results/calls";
 import { Results } from "./results/results";
 import { resultsView } from "./results/view";
@@ -27,7 +28,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const calls = new Calls(daemon, results, context.workspaceState);
   const inline = new InlineSummary(results, calls);
   const panel = new Panel(daemon, results);
-  const services = { daemon, results, calls, inline, panel };
+  const untitled = new UntitledMatches();
+  const services = { daemon, results, calls, inline, panel, untitled };
   const { contributes } = context.extension.packageJSON as {
     contributes: { languageModelTools: Declaration[] };
   };
@@ -36,13 +38,14 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     results,
     inline,
+    untitled,
     failureNotes(inline),
     activityNote(results, inline),
     supervise(daemon, () => calls.isBusy),
     resultsView(results, calls),
     statusBar(daemon, results),
     modelView(daemon, results),
-    panelContent(daemon),
+    panelContent(daemon, untitled),
     largeOutputs(daemon, panel),
     panelColours(daemon, results),
     followOutput(),

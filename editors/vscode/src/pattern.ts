@@ -1,46 +1,55 @@
-/** Asks what to search for. As in VS Code's own searches, it is plain text unless you say so. */
+/** What a search is for, with the three switches of VS Code's own. */
 
-import * as vscode from "vscode";
-
-export interface Pattern {
-  text: string;
+export interface Switches {
+  matchCase: boolean;
+  wholeWord: boolean;
   isRegex: boolean;
 }
 
-let isRegex = false;
+/** The arguments of the daemon's `grep`. */
+export interface Query {
+  pattern: string;
+  literal?: true;
+  ignore_case?: true;
+}
 
-/** Offers the selected text. */
-export function askPattern(title: string, where: string): Promise<Pattern | undefined> {
-  const editor = vscode.window.activeTextEditor;
-  const selected = editor?.selection.isSingleLine ? editor.document.getText(editor.selection) : "";
-  const box = Object.assign(vscode.window.createInputBox(), {
-    title,
-    value: isRegex ? escaped(selected) : selected,
-    ignoreFocusOut: true,
-  });
+/** An escape or a class is matched first, so that what it holds is not taken for syntax. */
+const NEEDS_BACKTRACKING = /(\\[1-9k]|\(\?<?[=!])|\\.|\[(?:\\.|[^\]\\])*\]/g;
 
-  function describe(): void {
-    const tooltip = isRegex ? "Use Plain Text" : "Use Regular Expression";
-    box.prompt = `${isRegex ? "A regular expression" : "Text"} to find in ${where}`;
-    box.buttons = [{ iconPath: new vscode.ThemeIcon(isRegex ? "whole-word" : "regex"), tooltip }];
+export function queryOf(text: string, { matchCase, wholeWord, isRegex }: Switches): Query {
+  const ignore_case = matchCase ? undefined : true;
+  if (!wholeWord) {
+    return { pattern: text, literal: isRegex ? undefined : true, ignore_case };
   }
+  if (isRegex) {
+    return { pattern: `\\b(?:${text})\\b`, ignore_case };
+  }
+  const edge = (letter: RegExp) => (letter.test(text) ? "\\b" : "");
+  return { pattern: edge(/^\w/) + escaped(text) + edge(/\w$/), ignore_case };
+}
 
-  return new Promise((resolve) => {
-    box.onDidTriggerButton(() => {
-      isRegex = !isRegex;
-      describe();
-    });
-    box.onDidAccept(() => {
-      resolve(box.value ? { text: box.value, isRegex } : undefined);
-      box.hide();
-    });
-    box.onDidHide(() => {
-      resolve(undefined);
-      box.dispose();
-    });
-    describe();
-    box.show();
-  });
+/** As one regular expression, less `ignore_case`. */
+export function sourceOf({ pattern, literal }: Query): string {
+  return literal ? escaped(pattern) : pattern;
+}
+
+/** It throws for a pattern that is not valid. Only `\p{…}` needs the stricter Unicode syntax. */
+export function regExpOf(query: Query): RegExp {
+  const source = sourceOf(query);
+  const unicode = !query.literal && /\\p\{/i.test(source) ? "u" : "";
+  return new RegExp(source, unicode + (query.ignore_case ? "i" : ""));
+}
+
+/** Why a regular expression cannot be searched for, if it cannot. */
+export function flawIn(pattern: string): string | undefined {
+  try {
+    regExpOf({ pattern });
+  } catch (error) {
+    return (error as SyntaxError).message;
+  }
+  return [...pattern.matchAll(NEEDS_BACKTRACKING)].some(([, found]) => found)
+    ? "Look-ahead, look-behind and backreferences are not supported."
+    : undefined;
 }
 
 export function escaped(text: string): string {

@@ -1,6 +1,7 @@
 import type { Daemon } from "./daemon/daemon";
 import type { InlineSummary } from "./inline/summary";
 import type { Panel } from "./panel/panel";
+import type { UntitledMatches } from "./panel/untitled";
 import type { Calls } from "./results/calls";
 import type { Results } from "./results/results";
 
@@ -11,4 +12,5 @@ export interface Services {
   calls: Calls;
   inline: InlineSummary;
   panel: Panel;
+  untitled: UntitledMatches;
 }

@@ -49,9 +49,10 @@ export function statusBar(daemon: Daemon, results: Results): vscode.Disposable {
 function account(total: Savings): string {
   return [
     `Tool calls: ${total.calls}`,
-    `Full output: ${tokensLabel(total.uiTokens)}`,
+    `Without toolgist: ${tokensLabel(total.baselineTokens)}`,
     `For the model: ${tokensLabel(total.llmTokens)}`,
     `Read back later: ${tokensLabel(total.recallTokens)}`,
+    ...(total.unmeasuredCalls > 0 ? [`Calls not counted: ${total.unmeasuredCalls}`] : []),
     "Click to switch between summary, brief and plain.",
   ].join("\n");
 }

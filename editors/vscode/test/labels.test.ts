@@ -10,7 +10,8 @@ test("an outcome has its duration, and savings only where there are some", () =>
   ];
   for (const [status, durationMs, saved, label] of cases) {
     const tokens = { llm: 0, ui: 0, saved, savedPercent: 100, significant: true };
-    assert.equal(outcomeLabel({ status, durationMs, tokens }), label);
+    assert.equal(outcomeLabel({ status, durationMs, tokens, source: "editor" }), label);
+    assert.doesNotMatch(outcomeLabel({ status, durationMs, tokens, source: "claude" }), /saved/);
   }
 });
 
@@ -36,8 +37,8 @@ test("details leave out the headline, and end with the exit code", () => {
   }
 });
 
-test("savings are net of what was read back, and a loss is no saving", () => {
-  const total = { calls: 1, uiTokens: 1000, llmTokens: 100, savedPercent: 0 };
-  assert.equal(savingsLabel({ ...total, recallTokens: 300 }), "600 tokens saved");
-  assert.equal(savingsLabel({ ...total, recallTokens: 901 }), "No tokens saved");
+test("a loss is shown as a loss", () => {
+  assert.equal(savingsLabel({ savedTokens: 600 }), "600 tokens saved");
+  assert.equal(savingsLabel({ savedTokens: 0 }), "No tokens saved");
+  assert.equal(savingsLabel({ savedTokens: -1200 }), "1.2K tokens lost");
 });

@@ -19,7 +19,7 @@ local saved_tokens
 function M.count_savings(daemon)
   daemon:request("getStats", vim.empty_dict(), function(stats)
     if stats then
-      saved_tokens = stats.total.uiTokens - stats.total.llmTokens - stats.total.recallTokens
+      saved_tokens = stats.total.savedTokens
       vim.cmd("redrawstatus!")
     end
   end)
@@ -62,14 +62,13 @@ local function abandon(call_id, problem)
 end
 
 -- A background command has had its reply, so nothing else would end it.
-function daemons.on_exit(daemon)
-  M.outside = nil
+table.insert(daemons.on_exit, function(daemon)
   for call_id, call in pairs(running) do
     if call.daemon == daemon then
       abandon(call_id, "the daemon stopped")
     end
   end
-end
+end)
 
 daemons.handlers.toolProgress = function(_, progress)
   local call = running[progress.toolCallId]
@@ -101,7 +100,7 @@ function M.start(method, params, on_result, root)
   show(call, { status = "running" })
   running[call_id], M.current = call, call
   if method == "executeTool" then
-    last_execution = { params = params, root = daemon.root }
+    last_execution = { params = params, root = daemon.root, call_id = call_id }
   end
   params = vim.tbl_extend("force", params, { toolCallId = call_id })
   call.request = daemon:request(method, params, function(result, problem)
@@ -139,6 +138,9 @@ end
 function M.rerun()
   if not last_execution then
     return daemons.warn("nothing has been run yet")
+  end
+  if running[last_execution.call_id] then
+    return daemons.warn("it is still running; :Toolgist cancel stops it")
   end
   if last_execution.params.tool == "bash" then
     M.save_project(last_execution.root)
@@ -178,13 +180,14 @@ function M.status()
   end
   if count > 0 then
     return ("toolgist: %d running, %d line%s"):format(count, lines, lines == 1 and "" or "s")
-  elseif not saved_tokens or saved_tokens <= 0 then
+  elseif not saved_tokens or saved_tokens == 0 then
     return ""
   end
-  local figure = saved_tokens < 1e3 and tostring(saved_tokens)
-    or saved_tokens < 1e6 and ("%.1fk"):format(saved_tokens / 1e3)
-    or ("%.1fM"):format(saved_tokens / 1e6)
-  return ("toolgist: %s tokens saved"):format(figure)
+  local amount = math.abs(saved_tokens)
+  local figure = amount < 1e3 and tostring(amount)
+    or amount < 1e6 and ("%.1fk"):format(amount / 1e3)
+    or ("%.1fM"):format(amount / 1e6)
+  return ("toolgist: %s tokens %s"):format(figure, saved_tokens > 0 and "saved" or "lost")
 end
 
 return M

@@ -64,7 +64,9 @@ function commands.run(command)
 end
 
 local function grep(pattern, literal)
-  local arguments = { pattern = pattern, literal = literal }
+  local has_capital = pattern:gsub("\\.", ""):find("%u")
+  local ignore_case = vim.o.ignorecase and not (vim.o.smartcase and has_capital) or nil
+  local arguments = { pattern = pattern, literal = literal, ignore_case = ignore_case }
   calls.start("executeTool", { tool = "grep", arguments = arguments }, function(result)
     if not literal and result and (result.error or ""):find("invalid pattern", 1, true) then
       grep(pattern, true) -- Such as `shipping(`, which was meant as text.

@@ -1,6 +1,7 @@
 --- One daemon for each project: started with the editor or on first use, and again when it dies.
 local buffers = require("toolgist.buffers")
 local config = require("toolgist.config")
+local windows = require("toolgist.windows")
 
 local M = {}
 
@@ -9,7 +10,15 @@ local RESTART_WINDOW_SECONDS = 180
 
 --- What to do with each message that the daemon sends of its own accord.
 M.handlers = { ["workspace/applyEdit"] = buffers.apply_edit }
-M.on_exit = function(_) end
+M.handlers["textDocument/publishDiagnostics"] = function(problem, params, context)
+  windows.when_not_typing(vim.uri_to_bufnr(params.uri), params.uri, function()
+    if vim.lsp.get_client_by_id(context.client_id) then
+      vim.lsp.handlers[context.method](problem, params, context)
+    end
+  end)
+end
+--- Each is called with a daemon that has ended.
+M.on_exit = {}
 
 --- @class toolgist.Daemon
 --- @field root string
@@ -126,7 +135,9 @@ function Daemon:_exited()
   for request in pairs(self.pending) do
     self:_settle(request, nil, problem)
   end
-  M.on_exit(self)
+  for _, listener in ipairs(M.on_exit) do
+    listener(self)
+  end
   if self.stopped or not self.client then
     return
   end

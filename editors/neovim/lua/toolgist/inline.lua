@@ -63,7 +63,7 @@ local function goes_above(place, row)
 end
 
 --- Draws `lines` at a place, which keeps its mark as the text moves.
-local function draw(place, lines)
+local function draw_now(place, lines)
   if not vim.api.nvim_buf_is_loaded(place.buf) then
     return
   end
@@ -80,9 +80,20 @@ local function draw(place, lines)
   })
 end
 
+local function draw(place, lines)
+  place.is_drawn = true
+  windows.when_not_typing(place.buf, place, function()
+    draw_now(place, lines)
+  end)
+end
+
 local function erase(place)
-  if place and place.mark and vim.api.nvim_buf_is_valid(place.buf) then
-    vim.api.nvim_buf_del_extmark(place.buf, namespace, place.mark)
+  if place then
+    windows.when_not_typing(place.buf, place, function()
+      if place.mark and vim.api.nvim_buf_is_valid(place.buf) then
+        vim.api.nvim_buf_del_extmark(place.buf, namespace, place.mark)
+      end
+    end)
   end
 end
 
@@ -139,6 +150,12 @@ function View:show_findings(findings)
   self:_move_when_in_sight(lines)
 end
 
+--- For a call whose end will not be heard of.
+function View:remove()
+  self:abandon()
+  erase(self.origin)
+end
+
 --- Lets the next view take its place, though its call may go on.
 function View:abandon()
   self.has_ended = true
@@ -150,7 +167,7 @@ function View:_move_when_in_sight(lines)
     callback = vim.schedule_wrap(function()
       if
         views[self]
-        and not self.failure.mark
+        and not self.failure.is_drawn
         and is_on_screen(self.failure.buf, self.failure.row + 1)
       then
         erase(self.origin)

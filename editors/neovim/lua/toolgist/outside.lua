@@ -49,6 +49,15 @@ daemons.handlers.resultChanged = function(_, params, context)
   end
 end
 
+-- The next daemon shows the command again, if it is still running then.
+table.insert(daemons.on_exit, function()
+  if calls.outside and calls.outside.status == "running" then
+    view:remove()
+    vim.cmd("redrawstatus!")
+  end
+  calls.outside = nil
+end)
+
 --- Starts the project's daemon unasked, so it says nothing where toolgist is not installed.
 function M.watch()
   local root = daemons.current_root()

@@ -8,4 +8,35 @@ function M.source()
   end)
 end
 
+local waiting = {} -- By key, the last change that was asked for.
+
+local function is_typing()
+  local mode = vim.api.nvim_get_mode().mode
+  return mode:find("^[iR]") ~= nil or vim.startswith(mode, "ni")
+end
+
+local function catch_up()
+  if not is_typing() then
+    local changes = waiting
+    waiting = {}
+    for _, change in pairs(changes) do
+      change()
+    end
+    return true
+  end
+end
+
+--- Virtual lines move the text below them, so in Insert mode a `change` to the current buffer
+--- waits for its end. A later change with the same `key` takes its place.
+function M.when_not_typing(buf, key, change)
+  if not (is_typing() and buf == vim.api.nvim_get_current_buf()) then
+    waiting[key] = nil
+    return change()
+  end
+  if not next(waiting) then
+    vim.api.nvim_create_autocmd("ModeChanged", { group = "toolgist", callback = catch_up })
+  end
+  waiting[key] = change
+end
+
 return M

@@ -10,6 +10,9 @@ import { start } from "./start";
 /** What a button or a link passes: a row's id, a place, a document, or the inline summary. */
 export type Target = string | Place | vscode.Uri | vscode.CommentThread | undefined;
 
+const DOUBLE_CLICK_MS = 1000;
+let lastRerun: { call: string; at: number } | undefined;
+
 /** From the palette, the newest. */
 export async function openOutput(services: Services, target: Target): Promise<void> {
   const isPlace = typeof target === "object" && "id" in target && !("comments" in target);
@@ -23,6 +26,7 @@ export async function showModelView(services: Services, target: Target): Promise
 }
 
 export async function rerun(services: Services, target: Target): Promise<void> {
+  const clickedAt = Date.now();
   const { history } = services.calls;
   const id = idOf(services, target);
   const call = id
@@ -31,7 +35,16 @@ export async function rerun(services: Services, target: Target): Promise<void> {
   if (!call) {
     throw new Error("There is no command or search to re-run.");
   }
-  await start(services, call);
+  const spelled = JSON.stringify(call);
+  if (lastRerun?.call === spelled && clickedAt - lastRerun.at < DOUBLE_CLICK_MS) {
+    return;
+  }
+  lastRerun = { call: spelled, at: clickedAt };
+  if (services.calls.isRunning(call)) {
+    void vscode.window.showInformationMessage("It is still running.");
+  } else {
+    await start(services, call);
+  }
 }
 
 export async function cancel(services: Services, target: Target): Promise<void> {

@@ -3,10 +3,10 @@
 import * as vscode from "vscode";
 import { extensionSetting } from "../daemon/settings";
 import { sourceColumn, sourceEditor } from "../panel/columns";
-import { askPattern } from "../pattern";
 import type { ToolResult } from "../protocol";
 import type { Call } from "../results/calls";
 import { VIEW_ID } from "../results/view";
+import { askQuery } from "../searchBox";
 import type { Services } from "../services";
 import { inert } from "../text";
 
@@ -27,10 +27,9 @@ export async function run(services: Services): Promise<void> {
 }
 
 export async function search(services: Services): Promise<void> {
-  const wanted = await askPattern("Toolgist: Search", "the workspace");
-  if (wanted) {
-    const literal = wanted.isRegex ? undefined : true;
-    await start(services, { tool: "grep", arguments: { pattern: wanted.text, literal } });
+  const query = await askQuery("Toolgist: Search", "the workspace");
+  if (query) {
+    await start(services, { tool: "grep", arguments: query, query });
   }
 }
 
@@ -59,7 +58,7 @@ export async function start(services: Services, call: Call): Promise<void> {
   const isUntouched = untouchedSinceNow();
   const [result] = await Promise.all([services.calls.execute(call), showResults()]);
   if (call.tool !== "bash") {
-    await showMatches(services, result);
+    await showMatches(services, call, result);
   } else if (extensionSetting("inlineSummary")) {
     await showInline(services, result, isUntouched());
   }
@@ -92,11 +91,12 @@ async function saveBeforeRun(): Promise<void> {
   }
 }
 
-async function showMatches({ panel }: Services, result: ToolResult): Promise<void> {
+async function showMatches({ panel, untitled }: Services, call: Call, result: ToolResult) {
   if (result.error) {
-    throw new Error(result.error);
+    throw new Error(result.error.replace(/; literal=true.*/, "")); // That advice is for a model.
   }
-  if (result.metadata.bytes === 0) {
+  const unsaved = call.query ? untitled.search(result.id, call.query) : 0;
+  if (result.metadata.bytes === 0 && unsaved === 0) {
     void vscode.window.showInformationMessage("No matches in the workspace.");
   } else {
     await panel.open({ id: result.id });

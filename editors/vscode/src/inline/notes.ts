@@ -43,13 +43,13 @@ export function failureNotes(summary: InlineSummary): vscode.Disposable {
 /** At the cursor, for a while after each piece of news: a call's last line, then its outcome. */
 export function activityNote(results: Results, summary: InlineSummary): vscode.Disposable {
   const type = noteType("editorCodeLens.foreground");
-  let latest: ResultEntry | undefined;
+  let latestId: string | undefined;
   let expiry: NodeJS.Timeout | undefined;
 
   const redraw = coalesced(REDRAW_MS, () => {
     const wanted = extensionSetting("inlineSummary") ? sourceEditor() : undefined;
     for (const editor of vscode.window.visibleTextEditors) {
-      const entry = editor === wanted ? latest : undefined;
+      const entry = editor === wanted && latestId ? results.get(latestId) : undefined;
       const isShown = entry && !summary.isShowing(entry.id, editor.document.uri);
       const { line } = editor.selection.active;
       editor.setDecorations(type, isShown ? [note(editor, line, activity(entry))] : []);
@@ -57,7 +57,7 @@ export function activityNote(results: Results, summary: InlineSummary): vscode.D
   });
 
   function show(entry?: ResultEntry): void {
-    latest = entry;
+    latestId = entry?.id;
     clearTimeout(expiry);
     expiry = entry && setTimeout(() => show(), ACTIVITY_MS);
     redraw();
@@ -66,6 +66,7 @@ export function activityNote(results: Results, summary: InlineSummary): vscode.D
   return vscode.Disposable.from(
     type,
     results.onDidEnd(show),
+    results.onDidChange(redraw),
     // A server that keeps printing must not hide the calls that came after it.
     results.onDidAdvance((entry) => entry.id === results.entries[0]?.id && show(entry)),
     summary.onDidDraw(redraw),

@@ -5,9 +5,10 @@
 
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
+import type { UntitledMatches } from "./untitled";
 import { isPanel, PANEL_SCHEME } from "./uris";
 
-export function panelContent(daemon: Daemon): vscode.Disposable {
+export function panelContent(daemon: Daemon, untitled: UntitledMatches): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   const stale = new Set<string>();
   const updating = new Set<string>();
@@ -33,7 +34,8 @@ export function panelContent(daemon: Daemon): vscode.Disposable {
   async function provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
     try {
       const params = { uri: uri.toString() };
-      const { text } = await daemon.request("workspace/textDocumentContent", params);
+      const output = await daemon.request("workspace/textDocumentContent", params);
+      const text = output.text + untitled.rowsAfter(uri);
       if (text === opened(params.uri)?.getText()) {
         settle(uri); // No change will be reported.
       }

@@ -2,8 +2,9 @@
 
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
-import { askPattern, escaped } from "../pattern";
+import { sourceOf } from "../pattern";
 import type { OutputMatch } from "../protocol";
+import { askQuery } from "../searchBox";
 import { inert } from "../text";
 import type { Panel } from "./panel";
 
@@ -30,18 +31,18 @@ export class Navigation {
   }
 
   async find(id: string): Promise<void> {
-    const wanted = await askPattern("Toolgist: Find", "the whole output");
+    const wanted = await askQuery("Toolgist: Find", "the whole output");
     if (!wanted) {
       return;
     }
-    const pattern = `(?i)${wanted.isRegex ? wanted.text : escaped(wanted.text)}`;
+    const pattern = (wanted.ignore_case ? "(?i)" : "") + sourceOf(wanted);
     const { matches, total } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Searching the output" },
       () => this.daemon.request("searchOutput", { id, pattern, limit: MAX_MATCHES }),
     );
     this.pattern = pattern;
     if (total === 0) {
-      void vscode.window.showInformationMessage(inert(`No match for "${wanted.text}".`));
+      void vscode.window.showInformationMessage(inert(`No match for "${wanted.pattern}".`));
       return;
     }
     const items = matches.map((match) => {

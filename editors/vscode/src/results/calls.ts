@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Daemon } from "../daemon/daemon";
+import type { Query } from "../pattern";
 import type { ResultEntry, ToolResult } from "../protocol";
 import { sourceLabel } from "./labels";
 import { MAX_RESULTS, type Results } from "./results";
@@ -10,6 +11,8 @@ import { MAX_RESULTS, type Results } from "./results";
 export interface Call {
   tool: string;
   arguments: object;
+  /** For a search that the user typed, which covers Untitled tabs too. */
+  query?: Query;
 }
 
 /** A second write or HTTP request is not the harmless thing that "Re-run" suggests. */
@@ -44,13 +47,20 @@ export class Calls {
     this.unanswered.set(toolCallId, source);
     this.remember(toolCallId, call);
     try {
-      const params = { ...call, toolCallId };
+      const params = { tool: call.tool, arguments: call.arguments, toolCallId };
       return await this.daemon.request("executeTool", params, source.token);
     } finally {
       this.unanswered.delete(toolCallId);
       forwarding?.dispose();
       source.dispose();
     }
+  }
+
+  /** Whether this very call is waiting for its answer. */
+  isRunning(call: Call): boolean {
+    const { history } = this;
+    const spelled = JSON.stringify(call);
+    return [...this.unanswered.keys()].some((id) => JSON.stringify(history.get(id)) === spelled);
   }
 
   /** Chooses a result's buttons, through the menus in package.json. */

@@ -5,6 +5,8 @@ import { clipped } from "../text";
 
 const TITLE_LENGTH = 60;
 const HEADLINE_LENGTH = 80;
+const COMMANDS = ["run", "format", "mcp"];
+const EDITORS = ["editor", ""];
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 /** Such as `pytest -v — 2 failed, 198 passed`. A running call has no headline yet. */
@@ -24,15 +26,16 @@ export function details({ inline, headline }: Pick<ResultEntry, "inline" | "head
   return lines.filter((line) => line && line !== headline);
 }
 
-type Outcome = Pick<ResultEntry, "status" | "durationMs" | "tokens">;
+type Outcome = Pick<ResultEntry, "status" | "durationMs" | "tokens" | "source">;
 
 /** Such as `failed · 1.8 s · 12.3K tokens saved (98%)`. */
-export function outcomeLabel({ status, durationMs, tokens }: Outcome): string {
+export function outcomeLabel({ status, durationMs, tokens, source }: Outcome): string {
   const parts = [status.replaceAll("_", " ")];
   if (status !== "running" && durationMs) {
     parts.push(durationLabel(durationMs));
   }
-  if (tokens && tokens.saved > 0) {
+  // `saved` is counted against the whole output, of which an agent would have shown only a part.
+  if (tokens && tokens.saved > 0 && [...COMMANDS, ...EDITORS].includes(source)) {
     // The model always gets something, however the figure was rounded.
     const percent = Math.min(Math.floor(tokens.savedPercent), 99);
     parts.push(`${tokensLabel(tokens.saved)} saved (${percent}%)`);
@@ -42,16 +45,18 @@ export function outcomeLabel({ status, durationMs, tokens }: Outcome): string {
 
 /** Who made the call, unless an editor did or it is not known. */
 export function sourceLabel({ source }: Pick<ResultEntry, "source">): string | undefined {
-  if (["run", "format", "mcp"].includes(source)) {
+  if (COMMANDS.includes(source)) {
     return `toolgist ${source}`;
   }
-  return ["editor", ""].includes(source) ? undefined : source;
+  return EDITORS.includes(source) ? undefined : source;
 }
 
-/** Net of what the model read back. */
-export function savingsLabel({ uiTokens, llmTokens, recallTokens }: Savings): string {
-  const saved = uiTokens - llmTokens - recallTokens;
-  return saved > 0 ? `${tokensLabel(saved)} saved` : "No tokens saved";
+/** Net of what the model read back. A loss is shown as one. */
+export function savingsLabel({ savedTokens }: Pick<Savings, "savedTokens">): string {
+  if (savedTokens === 0) {
+    return "No tokens saved";
+  }
+  return `${tokensLabel(Math.abs(savedTokens))} ${savedTokens > 0 ? "saved" : "lost"}`;
 }
 
 export function tokensLabel(count: number): string {

@@ -26,7 +26,7 @@ export class Results implements vscode.Disposable {
       this.load().catch((error: unknown) => daemon.log.warn(`listResults: ${messageOf(error)}`));
     this.listeners = vscode.Disposable.from(
       daemon.onResultChanged((entry) => this.take(entry)),
-      daemon.onDidChangeState(load),
+      daemon.onDidChangeState(({ kind }) => (kind === "running" ? load() : this.loseTrack())),
       daemon.onDidChangeFolders(() => {
         this.byId.clear();
         return load();
@@ -65,6 +65,19 @@ export class Results implements vscode.Disposable {
       results.forEach((entry) => this.put(entry));
       this.changed.fire();
     }
+  }
+
+  /** A daemon's own calls end with it. The next one tells what became of other processes'. */
+  private loseTrack(): void {
+    for (const entry of this.running) {
+      if (entry.own) {
+        const headline = "the daemon stopped";
+        this.take({ ...entry, status: "interrupted", headline, inline: "", tail: "" });
+      } else {
+        this.byId.delete(entry.id);
+      }
+    }
+    this.changed.fire();
   }
 
   private take(entry: ResultEntry): void {

@@ -104,11 +104,40 @@ export const commandSteps: Steps = {
     await workbench.type("Toolgist: Search", "FREE_SHIPPING_\\w+ =");
     await workbench.editorWith(/shop\/cart\.py[^]*FREE_SHIPPING_FROM = 5000/);
     await workbench.answer("Toolgist: Search", "shipping(");
-    await workbench.notified(/pattern|regular expression/i);
-
-    await workbench.command("Toolgist: Search...");
+    await workbench.quickInput.getByText(/Unterminated group/).waitFor();
     await workbench.quickInput.getByRole("button", { name: "Use Plain Text" }).click();
     await workbench.page.keyboard.press("Escape");
+  },
+
+  async "a search ignores case until told, and covers Untitled tabs"(workbench) {
+    const { page, probe } = workbench;
+    await writeFile(path.join(workbench.root, "zoo.txt"), "Quokka\n");
+    await workbench.openFile("pytest.ini");
+    await probe.execute("workbench.action.files.newUntitledFile");
+    await workbench.editorWith(/^$/);
+    await workbench.press("Enter");
+    await page.keyboard.type("a quokka");
+    await workbench.editorWith(/a quokka/);
+    await workbench.answer("Toolgist: Search", "quokka");
+    await workbench.editorWith(/^zoo.txt:1:Quokka\nUntitled-1:2:a quokka\n$/);
+
+    await workbench.command("Toolgist: Search...");
+    await workbench.quickInput.getByRole("button", { name: "Match Case" }).click();
+    await workbench.type("Toolgist: Search", "quokka");
+    await workbench.editorWith(/^Untitled-1:2:a quokka\n$/);
+    await workbench.panel.locator(".detected-link").click({ modifiers: ["ControlOrMeta"] });
+    assert.equal((await workbench.editorWith(/^\na quokka$/)).line, 2);
+    await probe.execute("workbench.action.revertAndCloseActiveEditor");
+  },
+
+  async "a double click on Re-run makes one run"(workbench) {
+    await workbench.run("echo again >> runs.txt");
+    const row = workbench.results(/^echo again.*ok/);
+    await row.hover();
+    await row.getByRole("button", { name: "Re-run" }).dblclick();
+    await row.nth(1).waitFor();
+    await workbench.run("sleep 1; wc -l runs.txt");
+    await workbench.results(/^2 runs.txt$/).waitFor();
   },
 
   async "a selection is summarized"(workbench) {

@@ -5,6 +5,7 @@ import type { Steps } from "../support/workbench";
 
 export const daemonSteps: Steps = {
   async "a daemon that dies is restarted, and its call is marked"(workbench) {
+    await workbench.openFile("pytest.ini");
     // The shell's parent is the daemon of this test's own window.
     await workbench.run(
       "sleep 1; echo last words; until [ -e die ]; do sleep 0.1; done; kill -KILL $PPID",
@@ -13,6 +14,7 @@ export const daemonSteps: Steps = {
     await writeFile(path.join(workbench.root, "die"), "");
     await workbench.notified("ended before it answered");
     await workbench.results(/echo last words.*interrupted · [\d.]+ s/).waitFor();
+    await workbench.shows(/interrupted · sleep 1; echo last words/);
     assert.match(await workbench.probe.invoke("glob", { pattern: "*.ini" }), /pytest\.ini/);
   },
 

@@ -74,6 +74,22 @@ export const outsideSteps: Steps = {
     await workbench.inline.waitFor({ state: "detached" });
   },
 
+  async "a failure above the line being typed does not move it"(workbench) {
+    const { page, root } = workbench;
+    await writeFile(path.join(root, "long.c"), "int above;\n".repeat(9));
+    await workbench.openFile("long.c");
+    await workbench.press("ControlOrMeta+End");
+    await page.keyboard.type("4242");
+    const typed = page.locator(".view-line", { hasText: "4242" });
+    const before = await typed.boundingBox();
+    await workbench.outside.run("echo 'long.c:2:1: error: far above'; exit 1");
+    await workbench.shows(/^int above;\S*far above$/);
+    await workbench.shows(/^4242toolgist run · failed/);
+    assert.equal((await typed.boundingBox())?.y, before?.y);
+    assert.equal(await workbench.inline.filter({ visible: true }).count(), 0);
+    await workbench.save();
+  },
+
   async "an outside call's output is live, and Cancel says where to stop it"(workbench) {
     const ended = workbench.outside.run(
       "echo first; until [ -e over ]; do sleep 0.1; done; echo second",
