@@ -1,5 +1,10 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 TYPESCRIPT := protocol/typescript
 
 .PHONY: demo test test-agents test-model check schema bench soak fuzz
@@ -7,6 +12,7 @@ TYPESCRIPT := protocol/typescript
 demo: .venv/.demo  ## Run a failing test suite through the daemon
 	@$(BIN)/python examples/run_demo.py
 
+test: export PYTHONUTF8 = 1
 test: .venv/.dev  ## Run the tests; those that need an absent editor are skipped, and say so
 	$(BIN)/pytest -n 2 --dist loadfile
 
@@ -40,7 +46,7 @@ fuzz: .venv/.dev  ## Fuzz each parser for a minute, with atheris
 	$(BIN)/pip install --quiet -e '.[fuzz]'
 	$(BIN)/python -m tests.fuzz
 
-$(BIN)/python:
+.venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "toolgist needs Python 3.11 or later: set PYTHON=")'
 	$(PYTHON) -m venv .venv
 
@@ -48,10 +54,10 @@ $(TYPESCRIPT)/node_modules: $(TYPESCRIPT)/package.json
 	cd $(TYPESCRIPT) && npm install --no-audit --no-fund
 	@touch $@
 
-.venv/.demo: pyproject.toml | $(BIN)/python
+.venv/.demo: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --disable-pip-version-check -e . 'pytest>=9,<10'
 	@touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/python
+.venv/.dev: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[dev,mcp,tokens]'
 	@touch $@ .venv/.demo

@@ -1,3 +1,7 @@
+import os
+import signal
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,12 +17,47 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# What these test does not exist on Windows, or they drive it by POSIX's signals and terminals.
+POSIX_ONLY = [
+    "agents/*",
+    "editors/*",
+    "watch/*",
+    "cli/test_commands.py",
+    "cli/test_terminal.py",
+    "engine/test_secret_roads.py",
+    "lsp/test_lifetime.py",
+    "store/test_crashes.py",
+    "store/test_read_only.py",
+    "tools/test_sandbox.py",
+    "tools/test_sessions.py",
+    "tools/test_terminals.py",
+]
+collect_ignore_glob = POSIX_ONLY if sys.platform == "win32" else []
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """On Windows, skips a test that asks for a session, or itself calls what only POSIX has."""
+    if sys.platform != "win32":
+        return (yield)
+    given = getattr(pyfuncitem, "callspec", None)
+    if given and given.params.get("session"):
+        pytest.skip("Windows has no sessions")
+    try:
+        return (yield)
+    except AttributeError as error:
+        caller = pytest.ExceptionInfo.from_exception(error).traceback[-1]
+        if error.obj in (os, signal) and caller.path == pyfuncitem.path:
+            pytest.skip(f"Windows has no {error.name}")
+        raise
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _away_from_the_users_files(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "config"))
         patch.setenv("TOOLGIST_STATE_DIR", str(home / "state"))
         yield
 

@@ -44,7 +44,7 @@ _EXPRESSION = (
     r"|(?:0x[0-9A-Fa-f]+|\d+),$"  # A member of an enumeration.
     r"|(?:args|config|env|import|os|process|secrets|self|settings|this)\.[A-Za-z_.]+$"
 )
-_CODE = r"""^0x|[\[{<,"'`]|^[\w.*&!:>-]{3,}\(|^\(|(?i:pass(?:wd|word)\d$|int\d|array)"""
+_CODE = r"""^0x|\w::\w|[\[{<,"'`]|^[\w.*&!:>-]{3,}\(|^\(|(?i:pass(?:wd|word)\d$|int\d|array)"""
 _IDENTIFIER = r"[A-Za-z_.]*(?:\d{1,3}[A-Za-z_.]*)?"
 _OF_A_MESSAGE = word_set(
     "bad change confirm err error expired forgot invalid missing reset unexpected wrong"

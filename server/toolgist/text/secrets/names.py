@@ -28,8 +28,8 @@ _SECRET_KEYS = word_set(
 _QUALIFIERS = word_set("b base dev hex live local new old prod production staging test value")
 """Words that leave a name's meaning as it is. `b` and `base` are also those of `b64`, `base64`."""
 _PUBLIC_PARTS = word_set(
-    "address arn dir endpoint file fingerprint format hash host id ids name path pattern prefix re"
-    " regex sha uri url user username version"
+    "address algorithm arn dir endpoint file fingerprint format hash host id ids name path pattern"
+    " prefix re regex sha uri url user username version"
 )
 """What is said about a secret may look random too: `API_KEY_ID`."""
 _DOUBTFUL = word_set("auth authorization cookie credentials keys pass pat salt")
