@@ -5,14 +5,16 @@ import shlex
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from toolgist.tools.arguments import Borrowed, coerce
+from toolgist.tools.arguments import Borrowed, argument, coerce
 
 __all__ = [
     "END_LINE",
     "LINE_RANGE",
+    "ONE_SIDED_CONTEXT",
     "RESULT_IDS",
     "TIMEOUTS",
     "command_line",
+    "context_argument",
     "negation_of",
     "one_glob",
     "only",
@@ -58,6 +60,11 @@ def one_glob(value: Any) -> Any:
     return _joined(value, lambda globs: globs[0] if len(globs) == 1 else f"{{{','.join(globs)}}}")
 
 
+def context_argument() -> Any:
+    description = "Lines to show before and after each match"
+    return argument(description, default=0, aliases=["C", "context_lines"], minimum=0)
+
+
 def _joined(value: Any, join: Callable[[list[str]], str]) -> Any:
     is_words = isinstance(value, list) and value and all(isinstance(item, str) for item in value)
     return join(value) if is_words else value
@@ -97,6 +104,10 @@ def _line_range(value: Any, _: Values) -> Values:
     return {**start, **_end_line(value[1], start)}
 
 
+def _one_sided_context(value: Any, values: Values) -> Values:
+    return {"context": max(coerce(value, int), values.get("context", 0))}
+
+
 RESULT_IDS = ("result_id", "output_id", "shell_id", "bash_id", "task_id")
 TIMEOUTS = {
     "timeout": Borrowed(_timeout),
@@ -104,3 +115,6 @@ TIMEOUTS = {
 }
 END_LINE = Borrowed(_end_line)
 LINE_RANGE = Borrowed(_line_range)
+ONE_SIDED_CONTEXT = dict.fromkeys(
+    ("A", "B", "after_context", "before_context"), Borrowed(_one_sided_context, replaces=True)
+)

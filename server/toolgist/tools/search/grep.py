@@ -21,7 +21,7 @@ from toolgist.system.programs import find_program
 from toolgist.text.lines import first_of
 from toolgist.text.patterns import PatternError
 from toolgist.tools.arguments import Borrowed, argument, coerce
-from toolgist.tools.borrowed import negation_of, one_glob, only
+from toolgist.tools.borrowed import ONE_SIDED_CONTEXT, context_argument, negation_of, one_glob, only
 from toolgist.tools.encodings import codec_of, encoding_argument
 from toolgist.tools.names import Namer
 from toolgist.tools.scopes import PATH_ALIASES, UNREADABLE_NOTE, find_scopes
@@ -39,10 +39,6 @@ _WINDOW_NOTE = (
     f"lines over {MAX_LINE_CHARS} characters show as path:line:column: and the text round the"
     " first match; file_read gives the rest"
 )
-
-
-def _one_sided_context(value: Any, values: Mapping[str, Any]) -> dict[str, int]:
-    return {"context": max(coerce(value, int), values.get("context", 0))}
 
 
 def _exclusion(value: Any, values: Mapping[str, Any]) -> dict[str, str]:
@@ -81,12 +77,7 @@ class Arguments:
     literal: bool = argument(
         "The pattern is plain text", default=False, aliases=["fixed_strings", "fixed_string"]
     )
-    context: int = argument(
-        "Lines to show before and after each match",
-        default=0,
-        aliases=["C", "context_lines"],
-        minimum=0,
-    )
+    context: int = context_argument()
     multiline: bool = argument("Matches, and `.`, span lines", default=False)
     output_mode: str = argument(
         "content, files_with_matches or count", default="content", convert=_output_mode
@@ -96,10 +87,7 @@ class Arguments:
     )
     encoding: str = encoding_argument()
     BORROWED: ClassVar = {
-        **dict.fromkeys(
-            ("A", "B", "after_context", "before_context"),
-            Borrowed(_one_sided_context, replaces=True),
-        ),
+        **ONE_SIDED_CONTEXT,
         **dict.fromkeys(("exclude", "exclude_pattern"), Borrowed(_exclusion, replaces=True)),
         **dict.fromkeys(("is_regex", "is_regexp", "use_regex"), negation_of("literal")),
         **dict.fromkeys(("n", "line_numbers"), only(True, otherwise="matches are numbered")),
