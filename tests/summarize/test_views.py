@@ -63,6 +63,10 @@ def test_a_view_a_little_over_budget_loses_a_little(engine, lines):
     assert len(view(engine, lines, "cat a.py")) > 1900
 
 
+def test_one_long_line_fills_the_room(engine):
+    assert len(view(engine, ["var a = f(b);" * 9000], "cat a.js")) > 1900
+
+
 def test_a_long_comment_goes_before_any_code(engine):
     code = [f"    total += {n}" for n in range(60)]
     comment = ['    """Adds up.', *["    More about the way in which it adds up."] * 60, '    """']

@@ -94,7 +94,9 @@ class Layout:
             text, focus = self._prepared(row), row.focus
             whole = self._output.whole_line(number) or ""
             is_plain = not row.parent or text == self._output.line(number)
-            if number in self._output.shortened and is_plain and 0 < len(whole) <= 2 * width:
+            # Where no evidence was singled out, a long line is all that there is to read.
+            is_worth_it = len(whole) <= 2 * width or not self._added
+            if whole and number in self._output.shortened and is_plain and is_worth_it:
                 text, focus = whole, max(0, whole.find(text[focus:][:_MIN_ROW_CHARS]))
             self._extend(entry, shorten(text, width, focus))
 

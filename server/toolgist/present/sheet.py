@@ -115,6 +115,8 @@ class Sheet:
                 self.chars += self._heading_chars(counter) - before_count
 
     def _heading_chars(self, entry: Entry) -> int:
+        if entry is self.root:
+            return 0
         if entry.item_chars and isinstance(entry.row, Group):
             # An empty item stands in for them all, since joining them each time would be slow.
             items = entry.item_chars - len(entry.row.separator)

@@ -85,12 +85,12 @@ def test_a_diff_cut_short_or_followed_by_a_word_keeps_that_word(engine, git, roo
 
 @pytest.mark.parametrize("options", [(), ("--oneline", "--graph"), ("--stat",), ("-p",)])
 def test_a_log_keeps_the_newest_the_oldest_and_the_notable(summary, git, options):
-    for n in range(12):
+    for n in range(15):
         subject = 'Revert "Cache prices"' if n == 2 else f"Step {n} of a long and winding migration"
         git("commit", "--allow-empty", "-m", subject)
-    text = summary("log", *options, max_chars=560).llm_content
-    assert text.startswith("13 commits")
-    for fact in ("Step 11 ", 'Revert "Cache prices"', " Start", " commits]\n"):
+    text = summary("log", *options, max_chars=600).llm_content
+    assert text.startswith("16 commits")
+    for fact in ("Step 14 ", 'Revert "Cache prices"', " Start", " commits]\n"):
         assert fact in text
 
 
@@ -267,3 +267,15 @@ def test_a_small_group_of_a_status_comes_whole_in_any_language(
     lines += ["  (git add)", *(f"\t{both}   {name}" for name in MODULES[:5])]
     text = format_output(engine, "\n".join(lines), "git status").llm_content
     assert f"{both[:-1].strip()} (5): {', '.join(MODULES[:5])}\n" in text
+
+
+def test_a_diff_by_words_is_not_counted_by_lines(summary, root):
+    edit(root, MODULES, "warn", "warning")
+    assert "+0 -0" not in summary("diff", "--word-diff").llm_content
+
+
+def test_a_commit_whose_patch_had_no_room_is_marked(summary, git, root):
+    for n in range(40):
+        write(root, {MODULES[n]: f"value = {n}\n"})
+        git("commit", "-am", f"Step {n}")
+    assert " Step 20 […]\n" in summary("log", "-p").llm_content

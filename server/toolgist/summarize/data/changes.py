@@ -14,7 +14,7 @@ from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Evidence, Gap, Group, Room, Row
 from toolgist.summarize.data.patch import Edit, FilePatch
 from toolgist.summarize.lines.source import IMPORT_OR_COMMENT, SECONDARY_PATH
-from toolgist.summarize.renderings import quote, singly
+from toolgist.summarize.renderings import quote
 from toolgist.text.clip import clip
 from toolgist.text.patterns import matching_indexes
 from toolgist.text.prefix import shared_prefix
@@ -28,6 +28,8 @@ _GENERATED = re.compile(
 _LEFT_BEHIND = r"\+[+ ]?(?:<<<<<<< |>>>>>>> )|\bbreakpoint\(\)|\bdebugger;|\.only\("
 _TOKEN = re.compile(r"\w+|[ \t]+|[^\w \t]")
 _WORD_OR_STRING = re.compile(r"""(['"`])((?:\\.|(?!\1)[^\\])*+)\1|(\w+|[^\s,()])""")
+_LAYOUT = str.maketrans("", "", " \t\n,()'\"`")
+_THE_SAME = "the same as this"
 _MANY = 3
 _FIRST_LINES = 3
 """Of each side of a change, before any change gets more."""
@@ -137,13 +139,15 @@ class Changes:
         files = sorted(groups, key=lambda file: (file in self.generated, file.kind == "deleted"))
         if self._output.total_chars > _NEARLY_WHOLE * room.size:
             files = [file for file in files if file not in self.generated]
-        rest = (
-            quote(self._output, index, groups[file])
-            for file in files
-            if file.hunks
-            for index in range(file.hunks[0].header, file.end)
-        )
-        yield from room.within(1, singly(rest))
+        yield from room.within(1, (e for file in files for e in self._all_of(file, groups[file])))
+
+    def _all_of(self, file: FilePatch, group: Group) -> Iterator[Evidence]:
+        """Line by line, with each hunk's header beside its first."""
+        headers = {hunk.header for hunk in file.hunks}
+        for index in range(min(headers, default=file.end), file.end):
+            if index not in headers:
+                indexes = (index - 1, index) if index - 1 in headers else (index,)
+                yield Evidence([quote(self._output, each, group) for each in indexes])
 
     def _rows(self, change: _Change, index: int, groups: Mapping[FilePatch, Group]) -> list[Row]:
         """The line, below the header of its hunk if it is the first."""
@@ -219,12 +223,14 @@ def _counterpart(edit: Edit, index: int, lines: Sequence[str]) -> str:
 
 def _essence(old: str, new: str) -> tuple[object, str]:
     """What makes two changes the same, and a remark that is true of all that share it."""
+    if old.count("\n") != new.count("\n"):
+        return (old, new), _THE_SAME
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
     swaps = sorted({pair for pair in pairs if pair[0] != pair[1]})
     if 0 < len(swaps) <= _MAX_SWAPS and all(token.strip() for pair in swaps for token in pair):
         return frozenset(swaps), "only " + ", ".join(f"{a} → {b}" for a, b in swaps)
-    return (old, new), "the same as this"
+    return (old, new), _THE_SAME
 
 
 def _looks_like_layout(old: str, new: str) -> bool:
@@ -234,4 +240,5 @@ def _looks_like_layout(old: str, new: str) -> bool:
         margin = text[: len(text) - len(text.lstrip(" \t"))] if text.strip() else ""
         return margin, [found[1:] for found in _WORD_OR_STRING.findall(text)]
 
-    return meaning(old) == meaning(new)
+    is_alike = old.translate(_LAYOUT) == new.translate(_LAYOUT)  # Much the quicker test.
+    return is_alike and meaning(old) == meaning(new)

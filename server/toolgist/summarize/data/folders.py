@@ -15,15 +15,15 @@ from toolgist.text.lines import count_of
 
 __all__ = ["FILES", "FolderTree", "name_files", "shared_folder"]
 
-FILES, _OTHERS, _FOLDERS = "file{s}", "other file{s}", "folder{s}"
+FILES, _FOLDERS = "file{s}", "folder{s}"
 _DEPTH_COST = 0.5
 _FILE_COST = 1.0
-_ASIDE_COSTS = {
-    re.compile(r"(?i)(?:^|/)(?:_*tests?_*|specs?|e2e)/"): 1.5,
+_ASIDE_WORTH = {
+    re.compile(r"(?i)(?:^|/)(?:_*tests?_*|specs?|e2e)/"): 1 / 4,
     re.compile(
         r"(?i)(?:^|/)(?:docs?|documentation|examples?|samples?|demos?|_*fixtures_*|_*snapshots_*"
         r"|test_?data|bench(?:marks?|es)?|vendor|third.?party|node_modules|assets|locales?|\.\w+)/"
-    ): 4.0,
+    ): 1 / 64,
 }
 """A project's own source is named before its tests, and those before all that goes with them."""
 _FIRST_FILES = 4
@@ -44,6 +44,7 @@ class _Folder:
     """Its own files, with their weights."""
     files: int = 0
     weight: int = 0
+    worth: float = 0
     group: Group | None = None
 
 
@@ -59,14 +60,20 @@ class FolderTree:
             folder = self._folders.get(path[:cut]) or self._add(path[:cut])
             if cut < len(path):
                 folder.names[path[cut:]] = weight
+        self._top = _past_only_children(self._folders[""])
         for folder in reversed(self._folders.values()):
             folder.folders = [_past_only_children(inner) for inner in folder.folders]
             for inner in folder.folders:
                 inner.parent = folder
             folder.files = len(folder.names) + sum(inner.files for inner in folder.folders)
             folder.weight = sum(folder.names.values()) + sum(f.weight for f in folder.folders)
-        self._top = _past_only_children(self._folders[""])
+            inside = folder.path[len(self._top.path) :]
+            rate = min((w for aside, w in _ASIDE_WORTH.items() if aside.search(inside)), default=1)
+            own = sum(folder.names.values()) or (0 if folder.folders else 1)
+            folder.worth = own * rate + sum(inner.worth for inner in folder.folders)
         self._top.parent = None
+        # Bare names, as from `ls`, may be those of folders, and of any folder's.
+        self._is_bare = len(self._folders) == 1 and not parent.text
 
     def evidence(self, first: Iterable[str] = ()) -> Iterator[Evidence]:
         """The paths in `first` are named before any other."""
@@ -88,16 +95,13 @@ class FolderTree:
     def _by_priority(self) -> Iterator[tuple[_Folder, _Folder | str]]:
         # Folders are named before files, a large folder opens before a small one, and the 8th,
         # 16th, 32nd... entry of each waits ever longer.
-        # A cost of 1 weighs as much as halving a folder's size.
         queue: list[tuple[float, int, int, float, _Folder, Iterator[_Folder | str]]] = []
         tickets = itertools.count()
 
         def enter(folder: _Folder) -> None:
-            share = (folder.weight + 1) / (self._top.weight + 1)
+            share = folder.worth / self._top.worth
             cost = _DEPTH_COST * min(3, folder.path.count("/")) - math.log2(share)
-            inside = folder.path[len(self._top.path) :]
-            cost += max((c for aside, c in _ASIDE_COSTS.items() if aside.search(inside)), default=0)
-            inner = iter(sorted(folder.folders, key=lambda f: -f.weight))
+            inner = iter(sorted(folder.folders, key=lambda f: -f.worth))
             heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, inner))
             cost += _FILE_COST
             heapq.heappush(queue, (cost, next(tickets), 1, cost, folder, _varied_first(folder)))
@@ -132,6 +136,7 @@ class FolderTree:
         parent = (above and above.group) or self._parent
         for each in reversed(unopened):
             title = ("  " if self._parent.text else "") + (each.path or "./")
+            title = "" if self._is_bare else title
             if each.path and (self._shows_weights or each.files > _COUNTABLE_FILES):
                 title += f" ({self._total(each)})"
             has_spaces = any(" " in name for name in (*each.names, *(f.path for f in each.folders)))
@@ -140,7 +145,10 @@ class FolderTree:
                 parent=parent,
                 order=(1, each.path),
                 unit=_FOLDERS,
-                totals={**_kinds(each.names), _FOLDERS: len(each.folders)},
+                totals={
+                    **_kinds(each.names, "name{s}" if self._is_bare else FILES),
+                    _FOLDERS: len(each.folders),
+                },
                 separator=", " if has_spaces else " ",
             )
         return parent
@@ -195,7 +203,7 @@ def _varied_first(folder: _Folder) -> Iterator[str]:
     yield from sorted(folder.names, key=order)
 
 
-def _kinds(names: Iterable[str]) -> dict[str, int]:
+def _kinds(names: Iterable[str], noun: str) -> dict[str, int]:
     """The units in which a folder's files are counted: its two commonest kinds, and the rest."""
     kinds = Counter(map(_extension, names))
     common = {
@@ -203,11 +211,12 @@ def _kinds(names: Iterable[str]) -> dict[str, int]:
         for kind, count in kinds.most_common(2)
         if kind and count >= _MIN_FILES_OF_A_KIND
     }
-    return {**common, _OTHERS if common else FILES: kinds.total() - sum(common.values())}
+    return {**common, f"other {noun}" if common else noun: kinds.total() - sum(common.values())}
 
 
 def _unit(name: str, totals: Mapping[str, int]) -> str:
-    return next(unit for unit in (f".{_extension(name)}", FILES, _OTHERS) if unit in totals)
+    kind = f".{_extension(name)}"
+    return kind if kind in totals else next(unit for unit in totals if unit[0] != ".")
 
 
 def _extension(name: str) -> str:

@@ -22,6 +22,8 @@ __all__ = ["summarize"]
 _COMMIT = re.compile(r"(?:commit|From) ([0-9a-f]{7})[0-9a-f]{0,57}\b")
 _REDUNDANT = re.compile(r'\s*$|---$| \S.* \| +(?:\d+|Bin)| \d+ files? changed|\s+\(use "git ')
 _CONFLICT_MARK = re.compile(r"[+ ]?\+ ?<<<<<<< ")
+_BY_WORD = re.compile(r"--word-diff|--color-words")
+"""Such a diff has the headers of any other, but its lines have no signs to count."""
 _MAX_STRAYS = 10
 _MAX_NAMED_AT_ONCE = 1000
 _MAX_LINES_BEFORE = 300
@@ -35,7 +37,7 @@ def summarize(subject: Subject) -> Summary | None:
     if subject.failed and not (subject.exit_code == 1 and "diff" in subject.command):
         return None
     patch = read_patch(output.lines)
-    if not patch.files:
+    if not patch.files or _BY_WORD.search(subject.command):
         return None
     if not output.complete:  # Its last lines would come without the name of their file.
         headline = f"A diff of {count_of(output.total_lines, 'line')}, too long to count by file"

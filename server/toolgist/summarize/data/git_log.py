@@ -35,7 +35,7 @@ _NEWEST = 5
 _MAX_NOTABLE, _MAX_FORKS = 8, 12
 _SUBJECT_CHARS = 120
 _MAX_DETAILED = 30
-_TITLES_SHARE, _MIN_DETAIL_SHARE = 0.58, 0.15
+_TITLES_SHARE, _TITLES_CHARS, _MIN_DETAIL_SHARE = 0.4, 360, 0.15
 
 
 @define
@@ -137,7 +137,8 @@ class _History:
                     yield self._title(at, is_full or at in chosen)
 
         # Files that were asked for, as by `--stat`, are sure of a part of the room.
-        yield from room.within(_TITLES_SHARE if changed else 1, titles(is_full=False))
+        share = _TITLES_SHARE + _TITLES_CHARS / max(1, room.size) if changed else 1
+        yield from room.within(share, titles(is_full=False))
         yield Evidence([*items(Group("Most often changed", order=1), busiest)])
         shown = [at for at in order if any(room.shows(self._heading(at, f)) for f in (True, False))]
         if changed or len(shown) == len(commits):
@@ -201,9 +202,12 @@ class _History:
             text += f" ({told})" if (told := "; ".join(filter(None, about))) else ""
             warning = next(filter(_NOTABLE.search, commit.message[1:]), "")
             text += f": {clip(warning, _SUBJECT_CHARS)}" if warning else ""
-        body = [output.numbers[index] for index in commit.body]
+        own = range(self._starts[at], self._starts[at + 1])
+        hunks = (index for index in own if output.lines[index].lstrip(_GRAPH).startswith("@@ "))
+        body = sorted(output.numbers[index] for index in (*commit.body, *hunks))
 
         def describe(first: int, last: int) -> Gap | None:
+            """The title stands for the author, the date and the files."""
             return Gap() if bisect_left(body, first) < bisect_left(body, last + 1) else None
 
         lines = range(self._firsts[at], self._firsts[at + 1])

@@ -136,7 +136,9 @@ def _ranked(subject: Subject, status: _Status, others: list[int], room: Room) ->
         if len(paths) > _MAX_WHOLE or not (yield from room.within(share, [whole])):
             large.append((heading, [path.rpartition(" -> ")[2] for path in paths]))
     yield from singly(heading for heading, _ in large)
+    # The paths of a diff are what was asked for, while those of a status are mostly expected.
+    most = 1 if ordered[0][0] == "changed" else _LONG_GROUP_SHARE
     for done, (heading, paths) in enumerate(large):
         wanted = [paths[at] for at in interest(subject.intent, paths)][:_MAX_INTENDED]
         tree = FolderTree(dict.fromkeys(paths, 1), heading).evidence(wanted)
-        yield from room.within(min(_LONG_GROUP_SHARE, room.free / (len(large) - done)), tree)
+        yield from room.within(min(most, room.free / (len(large) - done)), tree)

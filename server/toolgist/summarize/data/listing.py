@@ -226,6 +226,7 @@ def _notable(listed: _Listed) -> Iterator[Evidence]:
     if odd := heapq.nlargest(_MAX_ODD, scored, key=lambda pair: pair[1]):
         [(usual, count)] = Counter(access.values()).most_common(1)
         group = Group(f"{count} files are {usual}, but not:", order=-0.7)
+        group = Group("", parent=group, totals={"": len(files) - count})
         yield Evidence(
             [Row(f"  {access[at]} {listed.names[at]}", parent=group) for at, _ in sorted(odd)]
         )

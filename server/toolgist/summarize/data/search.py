@@ -105,8 +105,7 @@ def _summarize_counts(subject: Subject) -> Summary | None:
         rows = (Row(output.lines[at], output.numbers[at], parent=top, unit=FILES) for at in odd)
         yield from room.within(1, singly(rows))
 
-    total, holding = sum(counts.values()), sum(count > 0 for count in counts.values())
-    headline = f"Counted {total} in {holding} of {count_of(len(counts), 'file')}"
+    headline = f"{count_of(len(counts), 'file')}, whose counts add up to {sum(counts.values())}"
     return Summary(headline, ranked=ranked, name="search")
 
 
