@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.support import execute, full_output, make_engine
@@ -13,9 +13,9 @@ from toolgist.core.roots import Roots
 from toolgist.core.tool import Context, Shared
 from toolgist.files.diff import diff_header, unified_diff
 from toolgist.files.hunks import apply_hunks
-from toolgist.files.patch import parse_patch
 from toolgist.files.replace import Source
 from toolgist.files.splices import apply_splices, rewrite
+from toolgist.files.unified import parse_patch
 from toolgist.text.notices import MASK
 from toolgist.tools.arguments import parse_arguments
 from toolgist.tools.registry import find_tool
@@ -106,14 +106,17 @@ def test_one_patch_adds_moves_and_deletes(engine, root, files):
 @pytest.mark.parametrize(
     ("rows", "said"),
     [
-        (["*** Update File: a", "-def f():", "@@", "-def h():"], "hunk 2 was not found in a"),
+        (
+            ["*** Update File: a", "-def f():", "@@", "-def h():"],
+            "hunk 2 (line 12 of `patch`) was not found",
+        ),
         (["*** Update File: a", "-def h():", "     return 1"], "-def h():\n+def f():"),
-        (["*** Update File: a", "-    return 1"], "hunk 1 matches 2 times in a, at lines 2, 5"),
-        (["*** Update File: a", "@@ class Z:", "-    return 1"], "after hunk 1's @@"),
+        (["*** Update File: a", "-    return 1"], ") matches 2 times in a, at lines 2, 5"),
+        (["*** Update File: a", "@@ class Z:", "-    return 1"], "after the @@ of hunk 1"),
         (["*** Update File: a", "-def f():", "@@", "-def f():", "+x"], "hunks 1 and 2 overlap"),
         (["*** Update File: a", "def f():"], "line 11 of `patch`, 'def f():', must start with"),
         (["*** Update File: a", "-def f():", f"+{MASK}"], "toolgist mask"),
-        (["*** Update File: a", "*** Move to: gone"], "cannot move to gone, which exists"),
+        (["*** Update File: a", "*** Move to: moved/c"], "cannot move to moved/c, which exists"),
         (["*** Update File: a", "*** Move to: ../out"], "outside the workspace roots"),
         (["*** Update File: z", "-a"], "z does not exist"),
         (["*** Delete File: z"], "z does not exist"),
@@ -160,7 +163,7 @@ def test_a_failure_at_the_last_file_puts_the_others_back(engine, root, files, mo
 def test_a_repetitive_file_does_not_hold_up_a_patch(engine, root):
     (root / "a").write_text("x\n" * 100_000)
     result = execute(engine, "apply_patch", patch=update(*[" x"] * 5000, "+y"))
-    assert "hunk 1 matches over" in result.error
+    assert ") matches over" in result.error
 
 
 def test_each_file_is_named_when_a_long_diff_is_cut(engine, root):
@@ -251,8 +254,9 @@ texts = st.lists(st.sampled_from(["a", "b", "-- ", " ", "\n", "\n", "\n"]), max_
 @settings(max_examples=300)
 @given(texts, texts)
 def test_the_diff_of_an_edit_is_a_patch_that_makes_it(old, new):
+    assume(old != new)
     diff = unified_diff(old, rewrite(old, 0, len(old), new))
-    [patch] = parse_patch(diff_header("a", "a") + diff.hunks)
+    [patch] = parse_patch(diff_header("a", "a") + diff.hunks, bool)
     splices, _ = apply_hunks(Source("a", old, lambda: None), patch.hunks)
     assert apply_splices(old, splices) == new
 

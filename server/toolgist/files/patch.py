@@ -1,7 +1,5 @@
-"""Reads a patch: a unified diff, git's included, or the `*** Begin Patch` form."""
+"""What a patch says, and the reader of its `*** Begin Patch` form."""
 
-import codecs
-import os
 import re
 
 from attrs import define, field
@@ -10,44 +8,88 @@ from toolgist.core.errors import ToolError
 from toolgist.files.splices import with_lf
 from toolgist.text.clip import clip
 
-__all__ = ["FilePatch", "Hunk", "parse_patch"]
+__all__ = ["RANGES", "SECTION", "FilePatch", "Hunk", "Rows", "read_envelope"]
 
-_SECTION = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): *(\S.*?)\s*")
-_RANGES = re.compile(r"@@+ -(\d{1,12})(?:,(\d{1,12}))? \+\d+(?:,(\d{1,12}))? @@")
-_GIT_NAMES = re.compile(r'diff --git ("?a/.*?|\S+) ("?b/.*|\S+)')
-_GIT_HEADER = re.compile(r"(rename from|rename to|new file mode|deleted file mode|new mode) (.+)")
-_UNSUPPORTED = re.compile(
-    r"GIT binary patch|Binary files .* differ|copy from |diff --cc |index .* 1[26]0000"
-)
-_NO_FILE = "/dev/null"
+SECTION = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): *(\S.*?)\s*")
+RANGES = re.compile(r"@@+ -(\d{1,12})(?:,(\d{1,12}))? \+\d+(?:,(\d{1,12}))?(?= |$)")
+_HEADING = re.compile(r"@@(?:@* [-+.…][^@]* @@+|@*)(.*?)(?:@@)?\s*")
+_NO_NEWLINE = "\\ No newline at end of file"
+_PART_OF_A_PATCH = re.compile(r"[-+]|\s*(?:@@|\*\*\*)|diff --git ")
+
+
+class Rows:
+    """A patch's lines, and how far they have been read."""
+
+    def __init__(self, patch: str) -> None:
+        if patch.count("\r\n") == patch.count("\n"):  # Its own lines end so, not just its files'.
+            patch = with_lf(patch).removesuffix("\r")
+        self.all = patch.removeprefix("\ufeff").removesuffix("\n").split("\n")
+        self.at = 0
+
+    def __bool__(self) -> bool:
+        return self.at < len(self.all)
+
+    def peek(self, ahead: int = 0) -> str:
+        """Past the end it is empty."""
+        return self.all[self.at + ahead] if self.at + ahead < len(self.all) else ""
+
+    def after_blanks(self) -> int:
+        """How far ahead the next line is that is not empty."""
+        ahead = 0
+        while self.at + ahead < len(self.all) and not self.peek(ahead):
+            ahead += 1
+        return ahead
+
+    def error(self, problem: str, at: int | None = None) -> ToolError:
+        at = min(self.at if at is None else at, len(self.all) - 1)
+        return ToolError(f"line {at + 1} of `patch`, {clip(self.all[at], 80)!r}, {problem}")
 
 
 @define
 class Hunk:
+    row: int
+    """Where it starts in the patch, from 0."""
     old: list[str] = field(factory=list)
     new: list[str] = field(factory=list)
     """Lines with their ends. Both sides have the context."""
     line: int | None = None
     """Where a unified diff says that `old` starts, from 0."""
     anchors: list[str] = field(factory=list)
-    """The lines, named after `@@`, that come before it."""
+    """The lines, named after `@@`, that it is under."""
     is_at_end: bool = False
-    signs: str = ""
+    is_generated: bool = False
+    """A program wrote it, so its line number and its line ends are meant as they stand."""
+    signs: list[str] = field(factory=list)
 
-    def add(self, row: str) -> None:
-        """An empty row is a context line whose space was trimmed."""
+    def read_header(self, row: str) -> None:
+        if ranges := RANGES.match(row):
+            # A hunk with no old lines names the line before it.
+            self.line = max(0, int(ranges[1]) - 1) if ranges[2] != "0" else int(ranges[1])
+        heading = _HEADING.fullmatch(row[:1000])
+        is_bare = ranges and "@@" not in row[ranges.end() :]
+        if heading and not is_bare and (anchor := heading[1].strip()).strip(".…"):
+            self.anchors.append(anchor)
+
+    def read_line(self, rows: Rows) -> None:
+        """Takes one line. An empty one is a context line whose space was trimmed."""
+        row = rows.peek()
         sign, line = (" ", f"{row}\n") if row in ("", "\r") else (row[0], f"{row[1:]}\n")
-        if sign == "\\":  # "\ No newline at end of file"
+        if sign == "\\" and row.rstrip() == _NO_NEWLINE and self.signs:
             self.is_at_end = True
-            for side in self._sides(self.signs[-1:]):
+            for side in self._sides(self.signs[-1]):
                 side[-1] = side[-1].removesuffix("\n")
-            return
-        self.signs += sign
-        for side in self._sides(sign):
-            side.append(line)
+        elif sign in " +-":
+            self.signs.append(sign)
+            for side in self._sides(sign):
+                if side and not side[-1].endswith("\n"):
+                    raise rows.error("comes after the line that was said to be the file's last")
+                side.append(line)
+        else:
+            raise rows.error("must start with a space, `+`, `-` or `@@`")
+        rows.at += 1
 
     def _sides(self, sign: str) -> list[list[str]]:
-        return {" ": [self.old, self.new], "-": [self.old], "+": [self.new]}.get(sign, [])
+        return {" ": [self.old, self.new], "-": [self.old], "+": [self.new]}[sign]
 
 
 @define
@@ -59,157 +101,68 @@ class FilePatch:
     hunks: list[Hunk] = field(factory=list)
     is_move: bool = False
     is_executable: bool | None = None
+    commit: int | None = None
+    """For a unified diff, how many commits of a series have begun before it."""
 
 
-def parse_patch(patch: str) -> list[FilePatch]:
-    if patch.count("\r\n") == patch.count("\n"):  # Its own lines end so, not just its files'.
-        patch = with_lf(patch).removesuffix("\r")
-    rows = patch.removeprefix("\ufeff").rstrip("\n").split("\n")
-    is_unified = not any(_SECTION.fullmatch(row) for row in rows)
-    files = _unified(rows) if is_unified else _enveloped(rows)
-    if not files:
-        raise ToolError(
-            "`patch` names no file. Send a unified diff (`--- a/PATH`, `+++ b/PATH`, `@@`) or"
-            " `*** Begin Patch`, `*** Update File: PATH`, `@@`, the lines, `*** End Patch`"
-        )
-    return files
-
-
-def _enveloped(rows: list[str]) -> list[FilePatch]:
+def read_envelope(rows: Rows) -> list[FilePatch]:
     files: list[FilePatch] = []
     is_open = False
-    for index, row in enumerate(rows):
-        if section := _SECTION.fullmatch(row):
-            kind, name = section.groups()
-            if kind != "Move to":
-                old, new = (None if kind.startswith(word) else name for word in ("Add", "Delete"))
-                files.append(FilePatch(old, new))
-                is_open = True
-            elif is_open and files[-1].old_name and files[-1].new_name:
-                files[-1].new_name, files[-1].is_move = name, True
-            else:
-                raise _bad_row(rows, index, "must follow `*** Update File:`")
-        elif row.rstrip() == "*** End Patch":
-            is_open = False
-        elif not is_open:
-            if row.startswith(("@@", "+", "-")):
-                raise _bad_row(rows, index, "belongs to no `*** Update File:`")
-        elif row.strip() or not _ends_section(rows, index):
-            _add_enveloped(files[-1], rows, index)
+    while rows:
+        row = rows.peek().rstrip()
+        if section := SECTION.fullmatch(row):
+            files.append(_read_section(rows, *section.groups()))
+            is_open = True
+            continue
+        if row == ("*** End Patch" if is_open else "*** Begin Patch"):
+            is_open = not is_open
+        elif row and (is_open or _PART_OF_A_PATCH.match(row)):
+            raise rows.error(
+                "is under no `*** Update File:`, `*** Add File:` or `*** Delete File:`"
+            )
+        rows.at += 1
     if is_open:
         raise ToolError("`patch` has no `*** End Patch`, so it may have been cut short")
     return files
 
 
-def _add_enveloped(file: FilePatch, rows: list[str], index: int) -> None:
-    row, hunks = rows[index], file.hunks
-    if not hunks or (row.startswith("@@") and hunks[-1].signs):
-        hunks.append(Hunk())
-    if file.old_name is None and row[:1] not in "+\\":
-        raise _bad_row(rows, index, "must start with `+`, as every line of a new file does")
-    if ranges := _RANGES.match(row):
-        hunks[-1].line = _first_line(ranges)
-    elif row.startswith("@@"):
-        hunks[-1].anchors += filter(None, [row.removeprefix("@@").removesuffix("@@").strip()])
-    elif row.rstrip() == "*** End of File":
-        hunks[-1].is_at_end = True
-    elif row[:1] in " +-\\\r":
-        hunks[-1].add(row)
-    else:
-        raise _bad_row(rows, index, "must start with a space, `+`, `-` or `@@`")
-
-
-def _ends_section(rows: list[str], index: int) -> bool:
-    """Whether this is an empty row that only sets the next hunk or file apart."""
-    following = next((rows[at] for at in range(index, len(rows)) if rows[at]), "@@")
-    return (not rows[index] and following[0] not in " +-\\") or _starts_file(rows, index + 1)
-
-
-def _unified(rows: list[str]) -> list[FilePatch]:
-    files: list[FilePatch] = []
-    is_in_git_header = is_counted = False
-    index = 0
-    while index < len(rows):
-        row = rows[index]
-        if _UNSUPPORTED.match(row):
-            raise _bad_row(rows, index, "is about a binary file, a link, a copy or a merge")
-        if names := _GIT_NAMES.fullmatch(row):
-            files.append(FilePatch(*_names(names[1], names[2])))
-            is_in_git_header = True
-        elif is_in_git_header and (header := _GIT_HEADER.fullmatch(row)):
-            _read_git_header(files[-1], header[1], header[2])
-        elif _starts_file(rows, index):
-            if not is_in_git_header:
-                files.append(FilePatch(None, None))
-            file, index, is_in_git_header = files[-1], index + 1, False
-            if not file.is_move:
-                file.old_name, file.new_name = _names(row[4:], rows[index][4:])
-        elif files and row.startswith("@@"):
-            is_in_git_header = False
-            index, is_counted = _read_hunk(files[-1], rows, index)
-        elif files and row.startswith(("+", "-")) and not (is_counted and row[:2] == "--"):
-            raise _bad_row(rows, index, "is in no hunk: a line above it lacks its space or `@@`")
-        index += 1
-    return files
-
-
-def _starts_file(rows: list[str], index: int) -> bool:
-    return [row[:4] for row in rows[index : index + 2]] == ["--- ", "+++ "]
-
-
-def _read_hunk(file: FilePatch, rows: list[str], index: int) -> tuple[int, bool]:
-    """Returns its last row, and whether its counts were right: models often miscount."""
-    ranges = _RANGES.match(rows[index])
-    hunk = Hunk(line=_first_line(ranges) if ranges else None)
-    file.hunks.append(hunk)
-    counts = ranges and (int(ranges[2] or 1), int(ranges[3] or 1))
-    for at in range(index + 1, len(rows) + 1):
-        is_counted = counts == (len(hunk.old), len(hunk.new))
-        row = rows[at] if at < len(rows) else "@@"
-        is_header = _starts_file(rows, at) and "".join(rows[at + 2 : at + 3]).startswith("@@")
-        is_signature = is_counted and row == "-- "  # As `git format-patch` writes it.
-        if row[:1] not in " +-\\\r" or is_header or is_signature:
+def _read_section(rows: Rows, kind: str, name: str) -> FilePatch:
+    start = rows.at
+    file = FilePatch(None if kind == "Add File" else name, None if kind == "Delete File" else name)
+    if kind == "Move to":
+        raise rows.error("must follow `*** Update File:`")
+    rows.at += 1
+    hunks, is_closed = file.hunks, False
+    while rows:
+        row, blanks = rows.peek(), rows.after_blanks()
+        section = SECTION.fullmatch(row)
+        if blanks and rows.peek(blanks)[:1] in "*@":  # They only set the next part apart.
+            rows.at += blanks
+        elif blanks and hunks and not is_closed:
+            for _ in range(blanks):
+                hunks[-1].read_line(rows)
+        elif section and section[1] == "Move to" and kind == "Update File" and not file.is_move:
+            file.new_name, file.is_move = section[2], True
+            rows.at += 1
+        elif section or row.rstrip() == "*** End Patch":
             break
-        if not row and _ends_section(rows, at):
-            break
-        hunk.add(row)
-    return at - 1, is_counted
-
-
-def _first_line(ranges: re.Match[str]) -> int:
-    """A hunk with no old lines names the line before it."""
-    return max(0, int(ranges[1]) - (ranges[2] != "0"))
-
-
-def _read_git_header(file: FilePatch, header: str, value: str) -> None:
-    if header.endswith("mode") and not value.startswith("100"):
-        raise ToolError(f"{file.new_name} is a link or a submodule; use git to change it")
-    if header == "rename from":
-        file.old_name, file.is_move = _unquoted(value), True
-    elif header == "rename to":
-        file.new_name = _unquoted(value)
-    elif header == "deleted file mode":
-        file.new_name = None
-    else:
-        file.is_executable = value.endswith("755")
-        file.old_name = None if header == "new file mode" else file.old_name
-
-
-def _names(*given: str) -> tuple[str | None, str | None]:
-    old, new = (_unquoted(name.partition("\t")[0].rstrip()) for name in given)
-    if old.startswith(("a/", _NO_FILE)) and new.startswith(("b/", _NO_FILE)):
-        old, new = old.removeprefix("a/"), new.removeprefix("b/")
-    if old == new == _NO_FILE:
-        raise ToolError(f"`patch` has {_NO_FILE} for both the old and the new name of a file")
-    return None if old == _NO_FILE else old, None if new == _NO_FILE else new
-
-
-def _unquoted(name: str) -> str:
-    """Git puts an unusual name in quotes, with its bytes as C escapes."""
-    if not re.fullmatch(r'"(?:[^\\]|\\[0-3][0-7]{2}|\\[abfnrtv"\\])+"', name):
-        return name
-    return os.fsdecode(codecs.decode(name[1:-1].encode(), "unicode_escape").encode("latin-1"))
-
-
-def _bad_row(rows: list[str], index: int, problem: str) -> ToolError:
-    return ToolError(f"line {index + 1} of `patch`, {clip(rows[index], 80)!r}, {problem}")
+        elif row.rstrip() == "*** End of File" and hunks:
+            hunks[-1].is_at_end = is_closed = True
+            rows.at += 1
+        elif kind == "Add File" and row[:1] not in "+" and row.rstrip() != _NO_NEWLINE:
+            raise rows.error("must start with `+`, as every line of a new file does")
+        elif row.startswith("@@"):
+            if not hunks or hunks[-1].signs:
+                hunks.append(Hunk(rows.at))
+            hunks[-1].read_header(row)
+            rows.at, is_closed = rows.at + 1, False
+        elif is_closed:
+            raise rows.error("comes after `*** End of File`")
+        else:
+            hunks += [] if hunks else [Hunk(rows.at)]
+            hunks[-1].read_line(rows)
+    if rows and hunks and not hunks[-1].signs:
+        raise rows.error("has no lines under it", hunks[-1].row)
+    if rows and kind == "Update File" and not (hunks or file.is_move):
+        raise rows.error("has no hunk under it", start)
+    return file

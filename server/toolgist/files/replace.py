@@ -70,8 +70,9 @@ class Source:
             return ToolError(problem if advice else f"{problem}; nothing in it comes close")
         first, last = near.first, near.last
         where = f"lines {first}-{last}" if last > first else f"line {first}"
+        asked = "old_string" if "old_string" in what else "the hunk"
         heading = (
-            f"Nearest, at {where} (- {'old_string' if '`' in what else 'the hunk'}, + the file);"
+            f"Nearest, at {where} (- {asked}, + the file);"
             f" they first differ at line {near.line}, column {near.column}:"
         )
         return ToolError(problem, "\n".join([heading, *near.comparison, ""]))

@@ -34,8 +34,8 @@ MAX_CHANGED_BYTES = 128 << 20
 class Target:
     path: Path
     name: str
-    disk: Snapshot | None
-    decoded: FileText | None
+    disk: Snapshot | None = None
+    decoded: FileText | None = None
     """`None` if the file is absent, binary or too large."""
     buffer: OpenFile | None
     encoding: str
