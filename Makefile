@@ -7,7 +7,7 @@ BIN := .venv/bin
 endif
 TYPESCRIPT := protocol/typescript
 
-.PHONY: demo test test-agents test-model check schema bench soak fuzz
+.PHONY: demo test test-agents test-windows test-model check schema bench soak fuzz
 
 demo: .venv/.demo  ## Run a failing test suite through the daemon
 	@$(BIN)/python examples/run_demo.py
@@ -19,6 +19,9 @@ test: .venv/.dev  ## Run the tests; those that need an absent editor are skipped
 test-agents: .venv/.dev  ## Run six real coding agents against a scripted model; Linux only
 	$(BIN)/python -m tests.agents.fetch
 	TOOLGIST_TEST_AGENTS=1 $(BIN)/pytest -n 2 tests/agents/test_real_agents.py
+
+test-windows:  ## Test the daemon and the file, search and code tools under Wine
+	.ci/test-windows
 
 test-model: .venv/.dev  ## Try the formats on a small real model; needs llama-server on PATH
 	$(BIN)/pip install --quiet -e '.[model]'

@@ -47,7 +47,7 @@ def test_a_new_file_has_the_usual_mode(path, root):
     assert (root / "b").stat().st_mode == path.stat().st_mode
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a file away")
 def test_the_owner_survives(path):
     os.chown(path, 1234, 5678)
     replace(path)

@@ -139,7 +139,7 @@ def test_a_fifo_is_passed_over(engine, root):
     )
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can read everything")
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="modes do not bind this user")
 def test_what_cannot_be_read_is_mentioned(engine, root):
     write(root, {"a": "x\n", "locked": "x\n"})
     (root / "locked").chmod(0)

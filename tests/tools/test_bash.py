@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import TOOLGIST, execute, is_running, wait_until
-from toolgist.core.roots import from_git_bash
 from toolgist.system import programs
+from toolgist.system.paths import from_git_bash
 from toolgist.tools.shell import process
 
 

@@ -2,14 +2,14 @@
 
 import os
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from toolgist.core.errors import ToolError
+from toolgist.system.paths import as_stored, from_uri_path, native
 
-__all__ = ["Roots", "from_git_bash"]
+__all__ = ["Roots"]
 
 
 class Roots(NamedTuple):
@@ -23,14 +23,21 @@ class Roots(NamedTuple):
 
     def locate(self, path: str) -> Path:
         """The real path that `path` names, inside the roots or not. It need not exist."""
-        named = _from_uri(path) if path.startswith("file:/") else os.path.expanduser(path)
-        if sys.platform == "win32":
-            named = from_git_bash(named)
+        named = _from_uri(path) if path.startswith("file:/") else os.path.expanduser(native(path))
         if "\0" in named:
             raise ToolError("a path cannot hold a NUL character")
         # Results name files relative to their own root, so such a name has to lead back there.
         candidates = [os.path.join(folder, named) for folder in self.folders]
-        return Path(os.path.realpath(next(filter(os.path.lexists, candidates), candidates[0])))
+        return self.real(next(filter(os.path.lexists, candidates), candidates[0]))
+
+    def real(self, path: str | Path) -> Path:
+        """The one path of a file: without symlinks, and in the case of its root and of the disk."""
+        real = Path(os.path.realpath(path))
+        for root in (*self.folders, *self.extra):
+            start = Path(*real.parts[: len(root.parts)])
+            if start == root or _is_same_folder(start, root):
+                return as_stored(root, real.relative_to(start))
+        return real
 
     def resolve(self, path: str) -> Path:
         """As `locate`, but refuses a path that leads outside the roots, by a symlink or not."""
@@ -53,18 +60,16 @@ class Roots(NamedTuple):
         return real.as_posix()
 
 
-def from_git_bash(path: str) -> str:
-    """Git's bash prints `C:/Users` as `/c/Users`, and models pass that on."""
-    return re.sub(
-        r"\A(?:/cygdrive)?/([A-Za-z])(?:/|\Z)", lambda drive: f"{drive[1].upper()}:/", path
-    )
+def _is_same_folder(one: Path, other: Path) -> bool:
+    if str(one).casefold() != str(other).casefold():
+        return False
+    stored = (as_stored(Path(path.anchor), path.relative_to(path.anchor)) for path in (one, other))
+    return len(set(stored)) == 1
 
 
 def _from_uri(uri: str) -> str:
     """Editors give models such names, and as a relative path one would make a folder `file:`."""
-    from urllib.request import url2pathname  # It takes 40 ms, and few paths need it.
-
     local = re.fullmatch(r"(?s)file:(?://(?:localhost)?)?+(/.*)", uri)
     if not local:
         raise ToolError(f"{uri} names no file on this computer; give its path")
-    return url2pathname(local[1])
+    return from_uri_path(local[1])

@@ -1,6 +1,5 @@
 """The files that the editor has open: their unsaved text, and edits to them."""
 
-import os
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -113,7 +112,7 @@ class Buffers(Editor):
                 known.version, known.has_bom, known.reported = version, has_bom, source
             else:
                 fallback = self._server.engine.settings.fallback_encoding
-                buffer = Buffer(Path(os.path.realpath(path)), text, fallback)
+                buffer = Buffer(self._server.engine.roots.real(path), text, fallback)
                 self._documents[uri] = _Document(uri, buffer, version, has_bom, source)
             self._changed.notify_all()
 

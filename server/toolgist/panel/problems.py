@@ -164,7 +164,7 @@ class Problems:
         self._keep([problem for problem in self._problems if not is_cleared(problem)])
 
     def _file(self, path: Path, problems: Sequence[Problem], unsaved: Mapping[Path, str]) -> _File:
-        typed = unsaved.get(Path(os.path.realpath(path))) if unsaved else None
+        typed = unsaved.get(self._engine.roots.real(path)) if unsaved else None
         version, known = _stamp(path) if typed is None else typed, self._files.get(path)
         if known and known.version == version and not self._is_changed:
             return known

@@ -10,6 +10,7 @@ from toolgist.search.globs import Glob, split_base
 from toolgist.search.ignores import Ignores
 from toolgist.search.scope import Scope
 from toolgist.search.walk import Entry, folder_prefix
+from toolgist.system.paths import with_slashes
 from toolgist.text.patterns import PatternError
 from toolgist.tools.names import resolve_name
 
@@ -45,7 +46,7 @@ def find_scopes(
         if not starts[0].is_dir():
             raise ToolError(f"{path} {_why_unusable(starts[0])}")
     try:
-        scopes = [_scope(roots, start, glob, include_ignored) for start in starts]
+        scopes = [_scope(roots, start, with_slashes(glob), include_ignored) for start in starts]
     except PatternError as error:
         raise ToolError(f"invalid glob `{glob[:200]}`: {error}") from None
     return list({scope.path: scope for scope in scopes if scope.path.is_dir()}.values())
