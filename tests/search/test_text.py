@@ -2,6 +2,7 @@
 
 import base64
 import random
+import unicodedata
 
 import pytest
 
@@ -66,11 +67,22 @@ def test_odd_names_each_take_one_line(engine, root):
     assert grep(engine, "x") == [f"{name}:1:x" for name in names]
 
 
-def test_binary_files_are_skipped_and_text_with_a_nul_is_searched_when_named(engine, root):
-    write(root, {"image": b"x\n" + bytes(range(32)) * 9, "log": "x\n" + "pad\n" * 40_000 + "\0\n"})
-    assert grep(engine, "^x") == []
-    assert grep(engine, "^x", path="log") == ["log:1:x"]
-    assert "binary" in execute(engine, "grep", pattern="x", path="image").llm_content
+def test_text_with_nuls_is_searched_and_a_binary_file_that_matches_is_named(engine, root):
+    files = {"early": "pad\0\nx\n", "late": "x\n" + "pad\n" * 40_000 + "\0\nx\n", "plain": "x\n"}
+    write(root, {**files, "rotated": "\0" * 9000 + "x\n", "other": bytes(range(32)) * 9})
+    *rows, note = execute(engine, "grep", pattern="x$").llm_content.split("\n")
+    assert rows == ["early:2:x", "late:1:x", "late:40003:x", "plain:1:x"]
+    assert "binary files that match" in note and "rotated" in note and "other" not in note
+    assert "binary" in execute(engine, "grep", pattern="x", path="other").llm_content
+
+
+@pytest.mark.parametrize("word", ["café", "한글", "Ångström", "が"])
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize("template", ["{}", r"(?i)\b{}\b", "^. {}$"])
+def test_an_accent_matches_whether_or_not_it_is_saved_apart(engine, root, word, form, template):
+    write(root, {name: unicodedata.normalize(name, f"a {word}\n") for name in ("NFC", "NFD")})
+    rows = grep(engine, template.format(unicodedata.normalize(form, word)))
+    assert [row[:3] for row in rows] == ["NFC", "NFD"]
 
 
 def test_a_long_line_gives_a_window_with_line_and_column(engine, root):

@@ -34,7 +34,7 @@ def why_missed(name: str, text: str, old: str, new: str) -> str | None:
     if len(new) > len(old) // 2 and len(done := exact_matches(text, new, overlapping=True)) == 1:
         return f"`new_string` is already at line {line_numbers(text, [done[0][0]])[0]}"
     if name.lower().endswith(".ipynb"):
-        return "a notebook is JSON, which file_read shows with `offset`"
+        return "a notebook is JSON, which file_read shows with `offset`; file_edit edits its cells"
     text = with_lf(text)
     if old.replace("\\n", "\n").replace("\\t", "\t").replace('\\"', '"') in text:
         return "it is escaped once too often: send the characters themselves"

@@ -23,9 +23,7 @@ __all__ = ["Finder"]
 
 logger = logging.getLogger(__name__)
 
-_NOT_A_LINE = (
-    r"\[Omitted long |: WARNING: stopped searching binary file|[\x01-\x06\x0e-\x1a\x1c-\x1f]"
-)
+_NOT_A_LINE = r"\[Omitted long |: binary file matches \(|[\x01-\x06\x0e-\x1a\x1c-\x1f]"
 """What ripgrep says in place of a line, and the bytes that may make a file binary."""
 _KEY_FILE_BYTES = 1 << 20
 
@@ -42,6 +40,7 @@ class Finder:
         self.missed_files = False
         """Some could not be read."""
         self.named_binary = False
+        self.binary_matches: list[str] = []
         self.assumed: set[str] = set()
         """The files that were read in the fallback encoding."""
         self._query = query
@@ -70,7 +69,7 @@ class Finder:
         is_found = path in self._extents and path not in self._unsaved
         if self._ripgrep and is_found and not self._query.multiline:
             read, extent = self._ripgrep.read, self._extents[path]
-            if all(self._is_plain(path, piece) for piece in read(extent)):
+            if extent[1] and all(self._is_plain(path, piece) for piece in read(extent)):
                 return (p.replace(b"\r\n", b"\n") if b"\r" in p else p for p in read(extent))
         return self._scan(path)
 
@@ -103,9 +102,13 @@ class Finder:
     def _scan(self, path: str) -> Iterator[bytes]:
         self._check()
         try:
-            yield from self.scanner.scan(path, self._chunks(path))
-        except BinaryFileError:
-            self.named_binary |= path in self._named
+            try:
+                yield from self.scanner.scan(path, self._chunks(path))
+            except BinaryFileError:
+                if path in self._named:
+                    self.named_binary = True
+                elif self.scanner.occurs_in_binary(path):
+                    self.binary_matches.append(path)
         except OSError:
             self.missed_files = True
 

@@ -7,6 +7,7 @@ that means the same on ASCII lines, and on other lines matches at least what RE2
 import contextlib
 import functools
 import re
+import unicodedata
 from typing import NamedTuple
 
 from toolgist.text.patterns import Pattern, PatternError, compile_pattern
@@ -114,6 +115,8 @@ class Query:
 
 
 def _spell(pattern: str, *, literal: bool, multiline: bool, codec: str) -> Dialects:
+    if unicodedata.normalize("NFD", pattern) == pattern:
+        pattern = unicodedata.normalize("NFC", pattern)  # Each letter then matches in both forms.
     pieces: list[_Piece] = []
     depth = 0
     for token in [] if literal else _TOKEN.findall(pattern):
@@ -167,12 +170,15 @@ def _literal(character: str, codec: str) -> _Piece:
     role, text = "w" if character.isalnum() or character == "_" else "o", _escaped(character)
     if character.isascii():
         return _Piece(role, text, text, text)
-    forms = [text]
+    # macOS and some editors save an accent apart from its letter.
+    apart = "".join(map(_escaped, unicodedata.normalize("NFD", character)))
+    either = text if apart == text else f"(?:{text}|{apart})"
+    forms = [either]
     for case in (character, character.lower(), character.upper()):
         with contextlib.suppress(UnicodeError):
             legacy = "(?-u:" + "".join(rf"\x{byte:02x}" for byte in case.encode(codec)) + ")"
             forms += [legacy] if not case.isascii() and legacy not in forms else []
-    return _Piece(role, text, text, f"(?:{'|'.join(forms)})", is_exact=len(forms) == 1)
+    return _Piece(role, text, either, f"(?:{'|'.join(forms)})", is_exact=len(forms) == 1)
 
 
 def _syntax(token: str, depth: int) -> _Piece:

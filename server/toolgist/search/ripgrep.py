@@ -23,15 +23,17 @@ __all__ = ["Extent", "Ripgrep", "RipgrepError"]
 
 _OUTPUT_FLAGS = ("--heading", "--null", "--with-filename", "--line-number", "--path-separator=/")
 _QUIET_FLAGS = ("--no-config", "--color=never", "--no-messages", f"--max-columns={MAX_LINE_CHARS}")
-_FLAGS = (*_OUTPUT_FLAGS, *_QUIET_FLAGS, "--no-mmap", "--hidden", "--no-ignore", "--glob=!.git")
+_FILE_FLAGS = ("--hidden", "--no-ignore", "--glob=!.git", "--binary")
+_FLAGS = (*_OUTPUT_FLAGS, *_QUIET_FLAGS, "--no-mmap", *_FILE_FLAGS)
 _MEMORY_BYTES = 24 << 20
 _PIECE_BYTES = 1 << 20
 _TICK_SECONDS = 0.05
 _EXIT_SECONDS = 5
 _SOME_ERROR = 2
+_BINARY_MATCH = re.compile(rb': binary file matches \(found "[^\n]*\)\n\n?')
 
 Extent = tuple[int, int]
-"""Where a file's numbered lines start and end in the output."""
+"""Where a file's numbered lines start and end in the output. A file with NULs may have none."""
 
 
 class RipgrepError(Exception):
@@ -124,16 +126,25 @@ class _Index:
                 self.extents[self._open[0]] = (self._open[1], self._offset + end + 1)
                 self._open, at = None, end + 2
             else:
-                self._open, at = (data[at:end], self._offset + end + 1), end + 1
+                self._open, at = (
+                    (self._after_binaries(data[at:end]), self._offset + end + 1),
+                    end + 1,
+                )
         at = max(at, len(data) - 1) if self._open else at
         self._unread, self._offset = data[at:], self._offset + at
 
     def finish(self) -> bytes:
         """Returns what was no result."""
         if not self._open:
-            return self._unread
+            return self._after_binaries(self._unread)
         self.extents[self._open[0]] = (self._open[1], self._offset + len(self._unread))
         return b""
+
+    def _after_binaries(self, text: bytes) -> bytes:
+        """A file with NULs gets a sentence in place of its path and lines."""
+        *paths, rest = _BINARY_MATCH.split(text)
+        self.extents |= dict.fromkeys(paths, (0, 0))
+        return rest
 
 
 def _is_among(path: str, others: Sequence[str]) -> bool:

@@ -66,6 +66,18 @@ class Scanner:
                     shown = number
                 yield self._noting(secrets, b"".join(rows))
 
+    def occurs_in_binary(self, path: str) -> bool:
+        """As in ripgrep, a NUL ends a line. Raises `OSError`."""
+        with open(os.open(path, _FLAGS), "rb") as file:
+            carried = b""
+            while block := file.read(_CHUNK_BYTES):
+                self._check()
+                block = carried + block.replace(b"\0", b"\n")
+                if self._query.pattern_for(block).search(block):
+                    return True
+                carried = block[block.rfind(b"\n") + 1 :][-MAX_LINE_CHARS:]
+        return False
+
     def _matched(self, chunk: bytes, lines_before: int) -> set[int]:
         numbers: set[int] = set()
         number, counted = lines_before + 1, 0
@@ -110,9 +122,8 @@ class BinaryFileError(Exception):
 def read_chunks(path: str, query: Query, assumed: set[str], *, is_named: bool) -> Iterator[bytes]:
     """The file as UTF-8, some whole lines at a time. Raises `OSError` or `BinaryFileError`.
 
-    `path` is added to `assumed` if the fallback encoding is needed. A file that was named is text
-    if `file_read` would show it. One that a walk came across must also be text to ripgrep, which
-    knows no UTF-32 and stops at a NUL.
+    `path` is added to `assumed` if the fallback encoding is needed. Ripgrep knows no UTF-32, so
+    for the engines to agree a walk takes that for binary.
     """
     descriptor = os.open(path, _FLAGS)
     try:
@@ -120,14 +131,12 @@ def read_chunks(path: str, query: Query, assumed: set[str], *, is_named: bool) -
         start = next(iter(blocks), b"")
         mark, codec = byte_order_mark(start, query.encoding)
         is_utf32 = len(mark) == len(codecs.BOM_UTF32)
-        if is_binary_file(start, query.encoding) or (is_utf32 and not is_named):
+        if is_binary_file(start, query.encoding) or (is_utf32 and not (is_named or query.encoding)):
             raise BinaryFileError
         blocks = itertools.chain([start[len(mark) :]], blocks)
         if codec:
             blocks = (text.encode() for text in codecs.iterdecode(blocks, codec, "replace"))
         for chunk in _whole_lines(blocks):
-            if 0 in chunk and not is_named:
-                raise BinaryFileError
             if not is_utf8(chunk):
                 assumed.add(path)
                 chunk = decode(chunk, query.fallback_encoding).encode()

@@ -12,6 +12,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Outcome
 from toolgist.core.tool import Context, Tool
 from toolgist.files.errors import FileError
+from toolgist.files.notebooks import is_notebook, replace_in_cells
 from toolgist.files.splices import apply_splices, compose
 from toolgist.tools.arguments import argument, parse_arguments
 from toolgist.tools.borrowed import only
@@ -89,7 +90,10 @@ def _planned(arguments: Arguments, context: Context) -> Iterator[Change]:
             if target.text != target.own_text:  # Its lines end in CR, and `source` has LF for it.
                 old, new = (s.replace("\r\n", "\n").replace("\r", "\n") for s in (old, new))
             everywhere = edit.replace_all or arguments.replace_all
-            step, step_notes = source.replace(old, new, what, everywhere=everywhere)
+            in_cells = is_notebook(target.name) and replace_in_cells(
+                source, old, new, what, everywhere=everywhere
+            )
+            step, step_notes = in_cells or source.replace(old, new, what, everywhere=everywhere)
             splices = compose(splices, step, source.text)
             source = evolve(source, text=apply_splices(source.text, step))
             notes += step_notes

@@ -15,12 +15,13 @@ from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Outcome, Paged
 from toolgist.core.tool import Context, HostOutput, Tool
 from toolgist.files.disk import open_regular, snapshot
-from toolgist.files.documents import notebook_text, pdf_pages
 from toolgist.files.encoding import encoding_note
 from toolgist.files.errors import FileError
 from toolgist.files.images import is_image, load_image
 from toolgist.files.ledger import WHOLE_BYTES, Ledger, fingerprint
+from toolgist.files.notebooks import is_notebook, notebook_text
 from toolgist.files.pages import Block, CopiedLines, blocks, copy_lines, numbered
+from toolgist.files.pdfs import pdf_pages
 from toolgist.files.splices import cr_as_lf
 from toolgist.text.decode import SNIFF_BYTES, FileText, is_binary_file, read_text
 from toolgist.text.lines import count_of, line_count
@@ -88,27 +89,34 @@ def _read_document(name: str, path: Path, arguments: Arguments, context: Context
         start = file.read(SNIFF_BYTES)
         file.seek(0)
         is_pdf = start.startswith(b"%PDF-")
-        if arguments.pages and not is_pdf:
+        if arguments.pages and not (is_pdf or is_image(start)):
             raise ToolError(f"{name} is not a PDF, so it has no `pages`; use `offset` and `limit`")
         try:
             if is_pdf:
                 return _read_pdf(name, file, arguments, context)
-            return _read_image(name, file, context) if is_image(start) else None
+            return _read_image(name, file, arguments, context) if is_image(start) else None
         except FileError:
             if arguments.pages or path.suffix.lower() in _DOCUMENT_SUFFIXES:
                 raise
             return None  # It only starts like one.
 
 
-def _read_image(name: str, file: BinaryIO, context: Context) -> Outcome:
+def _read_image(name: str, file: BinaryIO, arguments: Arguments, context: Context) -> Outcome:
     data = file.read(MAX_DOCUMENT_BYTES + 1)
     if len(data) > MAX_DOCUMENT_BYTES:
         raise FileError(f"is an image over the {MAX_DOCUMENT_BYTES >> 20} MiB that can be read")
-    image = load_image(data)
-    headline = f"{name}: {image.description}"
+    first, last = _page_range(arguments.pages or "1-")
+    picture = load_image(data, first, last)
+    headline, notes = f"{name}: {picture.description}", []
     context.output.write(headline)
-    attachment = Attachment(mime_type=image.mime_type, data=base64.b64encode(image.data).decode())
-    return Outcome(display=Paged(headline), attachments=[attachment])
+    if (rest := first + len(picture.parts)) <= min(picture.total_parts, last or rest):
+        following = call_text("file_read", path=name, pages=f"{rest}-{last or ''}")
+        notes.append(f"the next ones: {following}")
+    attachments = [
+        Attachment(mime_type=picture.mime_type, data=base64.b64encode(part).decode())
+        for part in picture.parts
+    ]
+    return Outcome(display=Paged(headline), attachments=attachments, notes=notes)
 
 
 def _read_pdf(name: str, file: BinaryIO, arguments: Arguments, context: Context) -> Outcome:
@@ -135,13 +143,13 @@ def _page_range(pages: str) -> tuple[int, int | None]:
 
 
 def _read_text(name: str, path: Path, arguments: Arguments, context: Context) -> Outcome:
-    # A range of a notebook is of its JSON, which is what grep searches and file_edit changes.
-    is_notebook = path.suffix.lower() == ".ipynb" and not arguments.is_ranged
-    most = MAX_DOCUMENT_BYTES if is_notebook else WHOLE_BYTES
+    # A range of a notebook is of its JSON, which is what grep searches.
+    as_cells = is_notebook(name) and not arguments.is_ranged
+    most = MAX_DOCUMENT_BYTES if as_cells else WHOLE_BYTES
     text, notes = _whole_text(name, path, arguments, most, context)
     if text is None:
         return _read_from_disk(name, path, arguments, context)
-    text = (is_notebook and notebook_text(text)) or cr_as_lf(text)
+    text = (as_cells and notebook_text(text)) or cr_as_lf(text)
     outcome = _read(name, [Block(1, text)], text, arguments, context)
     return evolve(outcome, notes=[*notes, *outcome.notes])
 

@@ -17,6 +17,7 @@ from toolgist.search.globs import expand_braces
 from toolgist.search.query import Query
 from toolgist.search.scope import Scope
 from toolgist.search.window import MAX_LINE_CHARS
+from toolgist.system.paths import with_slashes
 from toolgist.system.programs import find_program
 from toolgist.text.lines import first_of
 from toolgist.text.patterns import PatternError
@@ -44,7 +45,11 @@ _WINDOW_NOTE = (
 def _exclusion(value: Any, values: Mapping[str, Any]) -> dict[str, str]:
     def listed(globs: str) -> list[str]:
         try:
-            return [glob.strip() for glob in expand_braces(f"{{{globs},}}") if glob.strip()]
+            return [
+                glob.strip()
+                for glob in expand_braces(f"{{{with_slashes(globs)},}}")
+                if glob.strip()
+            ]
         except PatternError as error:
             raise ValueError(f"is not a glob, or `glob` is not: {error}") from None
 
@@ -134,6 +139,11 @@ def run(arguments: Arguments, context: Context) -> Outcome:
         )
     if finder.named_binary:
         notes.append(_BINARY_NOTE)
+    if finder.binary_matches:
+        listed = first_of([name(path) for path in finder.binary_matches], 5)
+        notes.append(
+            f"binary files that match, not shown or counted: {listed}; `grep -a` reads them"
+        )
     if finder.missed_files:
         notes.append(UNREADABLE_NOTE)
     if finder.scanner.windows.count and arguments.output_mode == "content":
