@@ -42,7 +42,7 @@ def codex(scratch, command, parent="codex"):
 
 
 def hook(scratch, name, event):
-    done = scratch.run("sh", "-c", load_agent(name).hook_line(), input=json.dumps(event))
+    done = scratch.run("sh", "-c", load_agent(name).hook_line(name), input=json.dumps(event))
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout) if done.stdout else None
 
@@ -65,19 +65,62 @@ def shell(request, scratch):
 def test_a_wrapped_command_keeps_its_exit_code_and_gets_no_descriptor_of_ours(shell):
     assert shell("printf 'a\\tb  \\033[1mé'; exit 7") == (7, "a\tb  \x1b[1mé")
     assert shell("ls /proc/self/fd; env | grep -i 'toolgist_\\|BASH_ENV'") == (1, "0\n1\n2\n3\n")
-    assert shell("kill -9 $$") == (137, "")
+    assert shell("exit 137") == (137, "")
     code, summary = shell("./noisy.sh 3")
     assert (code, CAUSE in summary, len(summary) < 2000) == (3, True, True)
+
+
+def test_a_signal_that_ends_claudes_shell_ends_the_prefix_too(scratch):
+    scratch.toolgist("install", "claude")
+    assert claude(scratch, "echo a; kill -9 $$") == (-9, "a\n")
+
+
+def test_claudes_command_runs_in_the_shell_that_it_chose(scratch):
+    scratch.toolgist("install", "claude")
+    shell = scratch.write("zsh5", "#!/bin/sh\necho chosen")
+    shell.chmod(0o755)
+    assert claude(scratch, "true", SHELL=shell) == (0, "chosen\n")
 
 
 def test_a_view_passes_unless_the_agent_would_cut_it(shell, scratch):
     assert shell("cd sub && cat ../source.py") == (0, SOURCE)
     scratch.write(scratch.workspace / "long.py", SOURCE * 5)
-    cut = shell("cat long.py")[1]
-    assert ("read_output(id=" in cut, len(cut) > 8000) == (True, True)  # A view has more room.
+    assert "read_output(id=" in shell("cat long.py")[1]
     scratch.toolgist("stats")
     whole = next(one for one in finished(scratch, 2) if "source.py" in one.command)
     assert whole.result["llmContent"] == SOURCE
+
+
+def test_while_paused_nothing_is_changed_or_stored(shell, scratch):
+    scratch.toolgist("pause")
+    assert (shell("echo short"), shell("./noisy.sh 3")) == ((0, "short\n"), (3, NOISE))
+    assert hook(scratch, "gemini", gemini_event(scratch)) is None
+    for subcommand in ("install", "doctor"):
+        assert "toolgist resume" in scratch.run(*TOOLGIST, subcommand).stdout
+    scratch.toolgist("resume")
+    assert len(shell("./noisy.sh 4")[1]) < 2000
+    scratch.toolgist("stats")
+    assert [record.command for record in scratch.records()] == ["./noisy.sh 4"]
+
+
+def test_after_uninstall_a_running_claude_keeps_its_commands_and_hooks(scratch):
+    scratch.toolgist("install", "claude")
+    assert "shell-prefix stays" in scratch.toolgist("uninstall", "claude")
+    assert claude(scratch, "./noisy.sh 3") == (3, NOISE)
+    assert scratch.run(scratch.home / PREFIX, "echo no >&2; exit 2").returncode == 2
+    assert "Not installed" in scratch.toolgist("uninstall", "claude")
+    scratch.toolgist("install", "claude")
+    assert len(claude(scratch, "./noisy.sh 3")[1]) < 2000
+
+
+@pytest.mark.parametrize("line", ["/usr/bin/env", "'/usr/bin/env' \"A=it's\" B=a\\ b 'C=$é;'"])
+def test_a_server_starts_through_claudes_prefix_with_all_its_variables(scratch, line):
+    scratch.toolgist("install", "claude")
+    given = {"PATH": "/absent", "x-api-key": "1", "spring.profile": "2"}
+    given["BASH_ENV"] = scratch.write("startup", "echo read >&2")
+    done = scratch.run(scratch.home / PREFIX, line, env=given)
+    assert {f"{name}={value}" for name, value in given.items()} <= {*done.stdout.splitlines()}
+    assert done.stderr == ""
 
 
 @pytest.mark.parametrize(
@@ -187,7 +230,9 @@ def test_the_outbox_leads_to_no_other_file(scratch):
     private = scratch.write("private", repr(header) + "\nprivate")
     good.with_name("0-soft.result").symlink_to(private)
     good.with_name("0-hard.result").hardlink_to(private)
-    good.with_name("0-path.result").write_text(repr({**header, "id": "../escape"}) + "\na")
+    good.with_name("0-path.result").write_text(
+        repr({**header, "summary": ("../escape", 900, False)}) + "\na"
+    )
     good.with_name("0-junk.result").write_text("[")
     good.with_name("0-folder.result").mkdir()
     os.mkfifo(good.with_name("0-pipe.result"))
@@ -197,7 +242,8 @@ def test_the_outbox_leads_to_no_other_file(scratch):
 
 def copilot_event(scratch, text):
     result = {"textResultForLlm": f"{text}\n<shellId: 1 completed with exit code 2>"}
-    return {"cwd": str(scratch.workspace), "toolArgs": {"command": "make"}, "toolResult": result}
+    call = {"toolName": "bash", "toolArgs": {"command": "make"}, "toolResult": result}
+    return {"cwd": str(scratch.workspace), "sessionId": "a", **call}
 
 
 @pytest.mark.parametrize("kind", ["copilot's", "elsewhere", "link", "other preview"])
@@ -232,6 +278,37 @@ def test_an_outputs_own_last_line_is_not_geminis_exit_code(scratch):
     assert finished(scratch)[0].status == "ok"
 
 
+def gemini_event(scratch):
+    text = f"Output: {NOISE}Process Group PGID: 5"
+    return {
+        "cwd": str(scratch.workspace),
+        "transcript_path": f"{scratch.temporary}/chats/a",
+        "tool_input": {"command": "a"},
+        "tool_response": {"llmContent": f"<untrusted_context>\n{text}\n</untrusted_context>"},
+    }
+
+
+def test_what_geminis_user_has_it_show_whole_passes(scratch):
+    scratch.write(".gemini/settings.json", {"tools": {"truncateToolOutputThreshold": 200_000}})
+    assert hook(scratch, "gemini", gemini_event(scratch)) is None
+    assert finished(scratch)[0].details.agent_chars >= len(NOISE) - 1
+
+
+@pytest.mark.parametrize("kind", ["claude's", "elsewhere", "link"])
+def test_a_path_in_a_servers_result_is_read_only_if_claude_saved_it(scratch, kind):
+    private, saved = (
+        scratch.write("private.txt", NOISE),
+        scratch.write("a/tool-results/b.txt", NOISE),
+    )
+    if kind == "link":
+        (saved := saved.with_name("c.txt")).symlink_to(private)
+    path = private if kind == "elsewhere" else saved
+    text = f"Error: result (9) exceeds maximum allowed tokens. Output has been saved to {path}.\n"
+    event = {"cwd": str(scratch.workspace), "transcript_path": f"{scratch.home}/a.jsonl"}
+    event |= {"session_id": "a", "tool_name": "mcp__a__b", "tool_input": {}, "tool_response": text}
+    assert (CAUSE in json.dumps(hook(scratch, "claude_hook", event))) == (kind == "claude's")
+
+
 RULE = '[[rule]]\ntoolName = {}\ndecision = "{}"\npriority = {}\n'
 
 
@@ -253,14 +330,7 @@ RULE = '[[rule]]\ntoolName = {}\ndecision = "{}"\npriority = {}\n'
 )
 def test_gemini_gets_a_summary_only_if_it_may_read_one(scratch, file, content, can_read):
     scratch.write(scratch.workspace / ".gemini" / file, content)
-    text = f"Output: {NOISE}Process Group PGID: 5"
-    event = {
-        "cwd": str(scratch.workspace),
-        "transcript_path": f"{scratch.temporary}/chats/a",
-        "tool_input": {"command": "a"},
-        "tool_response": {"llmContent": f"<untrusted_context>\n{text}\n</untrusted_context>"},
-    }
-    assert bool(hook(scratch, "gemini", event)) == can_read
+    assert bool(hook(scratch, "gemini", gemini_event(scratch))) == can_read
     assert CAUSE in finished(scratch)[0].result["llmContent"]
 
 
@@ -273,6 +343,6 @@ def test_a_file_that_opencode_left_unfinished_is_not_summarized(scratch):
     assert CAUSE in hook(scratch, "opencode", {**event, "metadata": metadata})
 
 
-@pytest.mark.parametrize("name", ["gemini", "copilot", "opencode", "pi"])
+@pytest.mark.parametrize("name", ["claude_hook", "gemini", "copilot", "opencode", "pi"])
 def test_an_event_of_an_unknown_shape_changes_nothing(scratch, name):
     assert hook(scratch, name, {"new": "shape"}) is None

@@ -24,6 +24,14 @@ MINE = {
 }
 
 
+def without_what_is_left(scratch, before):
+    """A script that a running agent needs stays, in its folders."""
+    files = scratch.files()
+    left = [file for file, data in files.items() if b"Left by `toolgist" in (data or b"")]
+    gone = {str(path) for file in left for path in (file, *Path(file).parents)} - before.keys()
+    return {file: data for file, data in files.items() if file not in gone}
+
+
 @pytest.mark.parametrize("is_new", [True, False], ids=["never started", "in use"])
 @pytest.mark.parametrize("name", NAMES)
 def test_a_second_install_changes_nothing_and_uninstall_restores(scratch, name, is_new):
@@ -36,7 +44,7 @@ def test_a_second_install_changes_nothing_and_uninstall_restores(scratch, name, 
     assert "Already installed" in scratch.toolgist("install", name)
     assert scratch.files() == installed
     scratch.toolgist("uninstall", name)
-    assert scratch.files() == before
+    assert without_what_is_left(scratch, before) == before
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -51,7 +59,7 @@ def test_settings_as_windows_saves_them_keep_their_mark_and_line_ends(scratch, n
         assert ("toolgist" in text, text[0]) == (True, "\ufeff")
         assert "\n" not in text.replace("\r\n", "")
     scratch.toolgist("uninstall", name)
-    assert scratch.files() == before
+    assert without_what_is_left(scratch, before) == before
 
 
 def test_the_manual_gives_each_tested_version():
@@ -112,7 +120,8 @@ def test_a_linked_file_in_a_chosen_folder_keeps_its_link_and_mode(scratch):
     target.chmod(0o640)
     (scratch.home / "work").mkdir()
     (link := scratch.home / "work/settings.json").symlink_to(target)
-    scratch.toolgist("install", "claude", env={"CLAUDE_CONFIG_DIR": str(link.parent)})
+    said = scratch.toolgist("install", "claude", env={"CLAUDE_CONFIG_DIR": str(link.parent)})
+    assert "In another home that shares it" in said
     assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o640)
     assert "work/toolgist/shell-prefix" in target.read_text()
     assert (link.parent / ".claude.json").exists()
@@ -127,6 +136,15 @@ def test_the_entries_of_a_toolgist_that_has_moved_are_replaced(scratch):
     assert "Run: toolgist install gemini" in scratch.toolgist("doctor", code=1)
     scratch.toolgist("install", "gemini")
     assert read_document(str(file)).data == current
+
+
+def test_an_install_that_lacks_the_hook_for_other_servers_is_due_again(scratch):
+    scratch.toolgist("install", "claude")
+    current = json.loads((scratch.home / CLAUDE).read_text())
+    scratch.write(CLAUDE, {key: value for key, value in current.items() if key != "hooks"})
+    assert "Run: toolgist install claude" in scratch.toolgist("doctor", code=1)
+    scratch.toolgist("install", "claude")
+    assert json.loads((scratch.home / CLAUDE).read_text()) == current
 
 
 def test_the_list_gives_each_agents_state(scratch):

@@ -45,8 +45,9 @@ def test_the_extension_has_the_daemons_version():
 
 def test_every_setting_is_offered_and_none_to_a_workspace():
     settings = MANIFEST["contributes"]["configuration"]["properties"]
+    # The agents' adapters alone use passCommands, and read it from the user's file.
     own = {"path", "inlineSummary", "runTimeoutSeconds"}
-    assert {name.split(".")[1] for name in settings} == {*READERS, *own}
+    assert {name.split(".")[1] for name in settings} == {*READERS, *own} - {"passCommands"}
     assert {setting["scope"] for setting in settings.values()} <= {"application", "machine"}
     assert MANIFEST["capabilities"]["untrustedWorkspaces"]["supported"] is False
 

@@ -5,16 +5,27 @@ from __future__ import annotations
 import os
 import sys
 
-from toolgist.agents.call import Cut, HostCall
+from toolgist.agents.call import SHELL, Cut, HostCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
-__all__ = ["START", "TIMEOUT_SECONDS", "Agent", "Setting", "home", "load_agent", "server_command"]
+__all__ = [
+    "MARK",
+    "START",
+    "TIMEOUT_SECONDS",
+    "Agent",
+    "Setting",
+    "home",
+    "load_agent",
+    "server_command",
+]
 
 START = os.path.join(os.path.dirname(__file__), "start.py")
+MARK = "toolgist/agents/start.py"
+"""Every file or hook that starts an adapter has this."""
 TIMEOUT_SECONDS = 20
 """How long an agent waits for its adapter before it goes on with the ordinary result."""
 _SERVER_WORDS = "-m toolgist mcp --tools read_output"
@@ -41,6 +52,8 @@ class Agent:
     shell_tool: str
     recall_tool: str
     """The name under which its model sees `read_output`."""
+    adapts_mcp = False
+    """Whether the results of other MCP servers reach the adapter."""
     internal_shape = ""
     """What the adapter relies on that the agent does not document."""
 
@@ -63,6 +76,10 @@ class Agent:
         """The text of each file that is wholly ours, by its path. `install` fills in `@NAMES@`."""
         return {}
 
+    def files_left(self) -> Mapping[str, str]:
+        """What some of those files become at `uninstall`, since a running agent needs them."""
+        return {}
+
     def settings(self) -> Sequence[Setting]:
         """The settings that start the adapter."""
         return ()
@@ -80,8 +97,11 @@ class Agent:
         raise NotImplementedError
 
     def can_show_summary(self, call: HostCall) -> bool:
-        """Whether the user's settings let any summary reach the model."""
-        return True
+        """Whether there is any way to put a summary in this result's place."""
+        return call.tool == SHELL or self.adapts_mcp
+
+    def is_short(self, call: HostCall, budget: int) -> bool:
+        return len(text := call.start(budget + 1)) <= budget and self.cut(call).spares(text)
 
     def delivers(self, call: HostCall, summary: str) -> bool:
         """Whether a summary would reach the model whole."""
@@ -94,6 +114,15 @@ class Agent:
     def adapter_command(self) -> list[str]:
         # -E and -P keep a workspace's modules out, and -S puts off the cost of `site`.
         return [sys.executable, "-EPS", START, self.name]
+
+    def hook_line(self, module: str = "") -> str:
+        """A shell line that cannot fail: agents take some exit codes as a refusal of the result.
+
+        At its timeout Gemini CLI stops only the shell, and then waits for the adapter's output.
+        """
+        words = [*self.adapter_command()[:-1], module or self.name]
+        adapter = " ".join("'" + word.replace("'", "'\\''") + "'" for word in words)
+        return f"exec 3<&0 2>/dev/null; trap 'kill -KILL $!' TERM; {adapter} <&3 3<&- & wait; true"
 
     def template(self, *names: str) -> str:
         """Joins files of `templates/`."""

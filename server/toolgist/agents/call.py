@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 __all__ = ["SHELL", "Cut", "HostCall"]
 
 SHELL = "bash"
-"""The tool of a command's call, whatever the agent names its shell tool."""
+"""The tool of a command's call, whatever the agent names it. Any other is an MCP server's."""
 _CHUNK_BYTES = 1 << 20
 _MAX_BYTES_PER_CHAR = 4
 
@@ -43,10 +43,14 @@ class HostCall:
         self.exit_code = exit_code
         """`None` for a command that has not ended, or was stopped."""
         self.is_stopped = False
+        self.is_error = False
+        """For an MCP tool, which has no exit code."""
         self.intent = intent
         """The description that the model gave with the call."""
         self.shown, self.is_cut = shown, is_cut
         """The text that the agent is about to give its model, if the adapter is told."""
+        self.is_fixed = False
+        """The agent has no way to put a summary in this result's place."""
         self.offset = 0
         """The model already has the bytes before this one."""
 
@@ -56,7 +60,7 @@ class HostCall:
 
     @property
     def failed(self) -> bool:
-        return bool(self.exit_code)
+        return bool(self.exit_code) or self.is_error
 
     @property
     def size(self) -> int:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 
 from toolgist.agents import gate, wrapper
-from toolgist.agents.agent import Agent, Setting, home
+from toolgist.agents.agent import MARK, TIMEOUT_SECONDS, Agent, Setting, home
 from toolgist.agents.call import SHELL, Cut, HostCall
 from toolgist.system.adapters import path_of, setsid
 
@@ -14,13 +15,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-__all__ = ["AGENT"]
+__all__ = ["AGENT", "Claude"]
 
 _VARIABLE = "CLAUDE_CODE_SHELL_PREFIX"
 _SCRIPT = "toolgist/shell-prefix"
 _QUOTE = "'\"'\"'"
 """A single quote within single quotes."""
-_SHOWN, _SHOWN_OF_FAILURE, _PREVIEW = 30_000, 10_000, 2000
+_SHOWN, _SHOWN_OF_FAILURE, _SHOWN_OF_MCP = 30_000, 10_000, 50_000
+_FAILURE_SLACK = 1010
+"""A failure that is over its limit by no more than this is not cut."""
+_PREVIEW, _PREVIEW_NOTICE = 2000, 240
 _LIVE_AFTER_SECONDS = 1.0
 
 
@@ -30,6 +34,7 @@ class Claude(Agent):
     tested_version = "2.1.358"
     shell_tool = "Bash"
     recall_tool = "mcp__toolgist__read_output"
+    adapts_mcp = True
     internal_shape = "the shell line that it builds around a command"
 
     @property
@@ -43,9 +48,18 @@ class Claude(Agent):
     def files(self) -> dict[str, str]:
         return {f"{self.folder}/{_SCRIPT}": self.template("watch.sh", "claude.sh")}
 
+    def files_left(self) -> dict[str, str]:
+        return {f"{self.folder}/{_SCRIPT}": self.template("left.sh", "claude.sh")}
+
     def settings(self) -> list[Setting]:
         file, script = f"{self.folder}/settings.json", f"{self.folder}/{_SCRIPT}"
-        return [Setting(file, ("env", _VARIABLE), script, mark=_SCRIPT)]
+        line = self.hook_line("claude_hook")
+        hooks = [{"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}]
+        entry = {"matcher": "^mcp__(?!toolgist__).*", "hooks": hooks}
+        return [
+            Setting(file, ("env", _VARIABLE), script, mark=_SCRIPT),
+            Setting(file, ("hooks", "PostToolUse"), entry, mark=MARK, is_item=True),
+        ]
 
     def recall_settings(self) -> list[Setting]:
         servers, rules = f"{home('CLAUDE_CONFIG_DIR', '')}/.claude.json", ("permissions", "allow")
@@ -61,20 +75,25 @@ class Claude(Agent):
         return None
 
     def cut(self, call: HostCall) -> Cut:
+        if call.tool != SHELL:
+            return Cut(_SHOWN_OF_MCP, head=_PREVIEW, in_chars=True, notice_chars=_PREVIEW_NOTICE)
         chosen = os.environ.get("BASH_MAX_OUTPUT_LENGTH", "")
         most = min(int(chosen), _SHOWN) if chosen.isdecimal() else _SHOWN
         if not call.failed:
-            return Cut(most, head=min(most, _PREVIEW), notice_chars=240)
-        size = min(most, _SHOWN_OF_FAILURE)
-        return Cut(size, head=size // 2, tail=size // 2, in_chars=True, reach=most, notice_chars=40)
+            return Cut(most, head=min(most, _PREVIEW), notice_chars=_PREVIEW_NOTICE)
+        size, half = (
+            min(most, _SHOWN_OF_FAILURE + _FAILURE_SLACK),
+            min(most, _SHOWN_OF_FAILURE) // 2,
+        )
+        return Cut(size, head=half, tail=half, in_chars=True, reach=most, notice_chars=40)
 
     def adapt(self, arguments: Sequence[str]) -> None:
         """The output goes to a file as it always does, and a summary then takes its place."""
         if not stat.S_ISREG(os.fstat(wrapper.AGENT_OUTPUT).st_mode):
             return
         setsid()
-        path = path_of(wrapper.AGENT_OUTPUT)
-        call = self.read(arguments[0], path)
+        path, started = path_of(wrapper.AGENT_OUTPUT), time.time()
+        call = _read(arguments[0], path)
         has_ended = wrapper.has_ended(call, None if self.is_sandboxed else _LIVE_AFTER_SECONDS)
         terms = gate.judge(self, call) if has_ended else None
         if has_ended and not terms:
@@ -85,19 +104,21 @@ class Claude(Agent):
         gate.load_site()
         from toolgist.agents import claude_session
 
-        session = claude_session.Session(self, call, path)
+        session = claude_session.Session(self, call, path, started)
         if summary := session.record(terms) if has_ended else session.follow():
-            self.reply(summary)
+            _reply(summary)
 
-    def read(self, line: str, output_path: str) -> HostCall:
-        output, cwd = os.open(output_path, os.O_RDONLY), os.getcwd()
-        arguments = {"command": _command_in(line)}
-        return HostCall(SHELL, arguments, output, workspace=_project(output_path, cwd), cwd=cwd)
 
-    def reply(self, text: str) -> None:
-        os.ftruncate(wrapper.AGENT_OUTPUT, 0)
-        os.lseek(wrapper.AGENT_OUTPUT, 0, os.SEEK_SET)
-        wrapper.write_all(text.encode() + b"\n")
+def _read(line: str, output_path: str) -> HostCall:
+    output, cwd = os.open(output_path, os.O_RDONLY), os.getcwd()
+    arguments = {"command": _command_in(line)}
+    return HostCall(SHELL, arguments, output, workspace=_project(output_path, cwd), cwd=cwd)
+
+
+def _reply(text: str) -> None:
+    os.ftruncate(wrapper.AGENT_OUTPUT, 0)
+    os.lseek(wrapper.AGENT_OUTPUT, 0, os.SEEK_SET)
+    wrapper.write_all(text.encode() + b"\n")
 
 
 def _command_in(line: str) -> str:

@@ -1,50 +1,108 @@
-"""Records a command of Claude Code's, with what the session's transcript says of the call.
+"""Records a command of Claude Code's, with what the session's transcripts say of the call.
 
-The shell prefix is told only the command.
+The shell prefix is told only the command: not its description, whether a subagent asked for it, or
+whether it runs in the background.
 """
 
 import contextlib
 import json
+import mmap
 import os
+import time
+from datetime import datetime
+from pathlib import Path
+from typing import Any
 
 from toolgist.agents import gate, recording, wrapper
 from toolgist.agents.agent import Agent
 from toolgist.agents.call import HostCall
+from toolgist.agents.pause import is_paused
 from toolgist.agents.promise import Terms
 
 __all__ = ["Session"]
 
-_TRANSCRIPT_BYTES = 1 << 18
-_POLL_SECONDS = 0.1
+_TAIL_BYTES = 1 << 20
+_MAX_SUBAGENTS = 32
+_WAIT_SECONDS = 2
+"""Claude Code writes a call to its transcript a moment after it has started the command."""
+_POLL_SECONDS = 0.05
 
 
 class Session:
-    def __init__(self, agent: Agent, call: HostCall, output_path: str) -> None:
-        self._agent, self._call = agent, call
-        *_, project, session, _, _ = f"////{output_path}".split("/")  # PROJECT/SESSION/tasks/FILE
-        call.conversation = session
-        call.intent = _description(f"{agent.folder}/projects/{project}/{session}.jsonl", call)
+    def __init__(self, agent: Agent, call: HostCall, output_path: str, started: float) -> None:
+        self._agent, self._call, self._started = agent, call, started
+        self._output_name = os.path.basename(output_path).encode()
+        session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+        self._transcript = next(Path(agent.folder).glob(f"projects/*/{session}.jsonl"), None)
+        self._input: dict[str, Any] = {}
+        if not self._transcript:
+            call.conversation = session
+        elif found := self._wait_for_call(self._transcript):
+            self._transcript, self._input = found
+            call.conversation, call.intent = found[0].stem, self._input.get("description")
 
     def record(self, terms: Terms | None) -> str | None:
-        return recording.record(self._agent, self._call, terms)
+        return recording.record(self._agent, self._call, self._unless_in_background(terms))
 
     def follow(self) -> str | None:
         """Stores a long command's output as it grows, for editors."""
+        if is_paused():
+            return None
         with recording.recorder_for(self._agent, self._call) as recorder:
             while not wrapper.has_ended(self._call, _POLL_SECONDS):
                 recorder.copy_output()
-            if not (terms := gate.judge(self._agent, self._call)):
+            if not (terms := self._unless_in_background(gate.judge(self._agent, self._call))):
                 wrapper.release_agent()
             result = recorder.finish(terms)
         return result.llm_content if result else None
 
+    def _unless_in_background(self, terms: Terms | None) -> Terms | None:
+        """Such a command's file belongs to the model, which reads and searches it as it likes."""
+        if not (terms and self._transcript):
+            return terms
+        # A command that is moved there later is known only by the reply that names its file.
+        with (
+            contextlib.suppress(OSError, ValueError),
+            self._transcript.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text,
+        ):
+            if text.rfind(self._output_name) >= 0:
+                terms = None
+        if self._input.get("run_in_background"):
+            terms = None
+        if not terms:
+            self._call.shown = ""
+        return terms
 
-def _description(transcript: str, call: HostCall) -> str | None:
-    with contextlib.suppress(OSError), open(transcript, "rb") as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - _TRANSCRIPT_BYTES))
-        for line in reversed(file.readlines()):
-            with contextlib.suppress(ValueError, LookupError, TypeError):
-                for block in json.loads(line)["message"]["content"]:
-                    if "input" in block and block["input"]["command"] == call.command:
-                        return str(block["input"]["description"])
-    return None
+    def _wait_for_call(self, main: Path) -> tuple[Path, dict[str, Any]] | None:
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            subagents = main.with_suffix("").glob("subagents/**/*.jsonl")
+            transcripts = [main, *sorted(subagents, key=os.path.getmtime)[-_MAX_SUBAGENTS:]]
+            found = [(file, given) for file in transcripts for given in self._open_calls(file)]
+            if found or time.monotonic() > deadline:
+                break
+            time.sleep(_POLL_SECONDS)
+        if len(found) > 1:  # Any of them may be this one.
+            self._input = {
+                "run_in_background": any(one.get("run_in_background") for _, one in found)
+            }
+        return found[0] if len(found) == 1 else None
+
+    def _open_calls(self, transcript: Path) -> list[dict[str, Any]]:
+        """The inputs of the calls of this command that had no result when it started."""
+        calls = {}
+        with contextlib.suppress(OSError), transcript.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            for line in file:
+                with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
+                    entry = json.loads(line)
+                    for block in entry["message"]["content"]:
+                        if block.get("input", {}).get("command") == self._call.command:
+                            calls[block["id"]] = block["input"]
+                        elif block.get("tool_use_id") in calls and self._is_earlier(entry):
+                            del calls[block["tool_use_id"]]
+        return list(calls.values())
+
+    def _is_earlier(self, entry: dict[str, Any]) -> bool:
+        return datetime.fromisoformat(entry["timestamp"]).timestamp() < self._started

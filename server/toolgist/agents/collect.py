@@ -4,6 +4,7 @@ import ast
 import contextlib
 import logging
 import os
+import re
 import time
 
 import cattrs
@@ -12,6 +13,7 @@ from attrs import field, frozen, validators
 from toolgist.agents import NAMES, outbox
 from toolgist.agents.agent import load_agent
 from toolgist.agents.call import SHELL, HostCall
+from toolgist.agents.promise import Terms
 from toolgist.agents.recording import record_collected
 from toolgist.system.adapters import open_own_file, open_private_folder, try_lock_folder
 
@@ -26,8 +28,7 @@ _MAX_HEADER_BYTES = 1 << 20
 @frozen
 class _Header:
     agent: str = field(validator=validators.in_(NAMES))
-    id: str | None = field(validator=validators.optional(validators.matches_re("[a-z0-9]{8,32}")))
-    budget: int = field(validator=validators.in_(range(_MAX_HEADER_BYTES)))
+    summary: tuple[str, int, bool] | None
     command: str
     conversation: str
     workspace: str
@@ -85,7 +86,12 @@ def _take(folder: int, name: str) -> bool:
                 intent=header.intent,
             )
             call.is_stopped, call.offset = header.is_stopped, file.tell()
-            return record_collected(load_agent(header.agent), call, header.id, header.budget)
+            result_id, terms = None, None
+            if header.summary:
+                result_id, terms = header.summary[0], Terms(*header.summary[1:])
+                if not re.fullmatch("[a-z0-9]{8,32}", result_id):
+                    raise ValueError("its id is malformed")
+            return record_collected(load_agent(header.agent), call, result_id, terms)
     except Exception as error:
         logger.warning("%s in an agent's outbox is not a result: %s", name, error)
         return True

@@ -8,7 +8,7 @@ import re
 
 from toolgist.agents.agent import TIMEOUT_SECONDS, Setting, home
 from toolgist.agents.call import SHELL, Cut, HostCall
-from toolgist.agents.hooks import HookAgent
+from toolgist.agents.hooks import HookAgent, mcp_call
 from toolgist.system.adapters import open_own_file
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ _COMPACTED = "Shell output was automatically compacted"
 _SAVED = (
     r".*? (?:Saved to:|Original at) (/.*)/((?:\d+-copilot-tool|original)-output-[\w-]+\.txt)[\n;]"
 )
+_ENDING = r"\n?<shellId: .* completed with exit code (\d+)>\Z"
 _CHECKED_BYTES = 200
 
 
@@ -38,7 +39,8 @@ class Copilot(HookAgent):
         return home("COPILOT_HOME", ".copilot")
 
     def files(self) -> dict[str, str]:
-        hook = {"type": "command", "matcher": self.shell_tool, "bash": self.hook_line()}
+        matcher = f"{self.shell_tool}|.+-.+"  # An MCP tool is named `SERVER-TOOL`.
+        hook = {"type": "command", "matcher": matcher, "bash": self.hook_line()}
         hooks = {"postToolUse": [{**hook, "timeoutSec": TIMEOUT_SECONDS}]}
         text = json.dumps({"version": 1, "hooks": hooks}, indent=2)
         return {f"{self.folder}/hooks/toolgist.json": text + "\n"}
@@ -51,27 +53,37 @@ class Copilot(HookAgent):
         return Cut(20_480, head=500, notice_chars=400)
 
     def read(self, event: Any) -> HostCall | None:
-        text, _, ending = event["toolResult"]["textResultForLlm"].rpartition("\n")
-        shell, _, code = ending.removesuffix(">").partition(" completed with exit code ")
-        if not (shell.startswith("<shellId: ") and code.isdecimal()):
+        tool, given, session = event["toolName"], event["toolArgs"], event["sessionId"]
+        text = event["toolResult"]["textResultForLlm"]
+        workspace = os.environ.get("COPILOT_PROJECT_DIR") or event["cwd"]
+        if tool.startswith("toolgist-"):
+            return None
+        if tool != self.shell_tool:
+            call = mcp_call(tool, given, text, session, workspace=workspace)
+        elif ending := re.search(_ENDING, text):
+            text = text[: ending.start()]
+            call = HostCall(
+                SHELL,
+                {"command": given["command"]},
+                text.encode(errors="replace"),
+                session,
+                workspace=workspace,
+                cwd=event["cwd"],
+                exit_code=int(ending[1]),
+                intent=given.get("description"),
+            )
+        else:  # It is still running.
             return None
         saved = _saved_output(text) if text.startswith((_TOO_LARGE, _COMPACTED)) else None
-        return HostCall(
-            SHELL,
-            {"command": event["toolArgs"]["command"]},
-            text.encode(errors="replace") if saved is None else saved,
-            event.get("sessionId", ""),
-            workspace=os.environ.get("COPILOT_PROJECT_DIR") or event["cwd"],
-            cwd=event["cwd"],
-            exit_code=int(code),
-            intent=event["toolArgs"].get("description"),
-            shown=text,
-            is_cut=saved is not None,
-        )
+        call.shown, call.is_cut = text, saved is not None
+        call.output = call.output if saved is None else saved
+        return call
 
     def reply(self, event: Any, text: str) -> object:
-        ending = event["toolResult"]["textResultForLlm"].rpartition("\n")[2]
-        return {"modifiedResult": {**event["toolResult"], "textResultForLlm": f"{text}\n{ending}"}}
+        result = event["toolResult"]
+        if event["toolName"] == self.shell_tool:
+            text += "\n" + result["textResultForLlm"].rpartition("\n")[2]
+        return {"modifiedResult": {**result, "textResultForLlm": text}}
 
 
 def _saved_output(text: str) -> int | None:
@@ -86,8 +98,13 @@ def _saved_output(text: str) -> int | None:
         return None
     start = os.read(file, _CHECKED_BYTES)
     os.lseek(file, max(0, os.fstat(file).st_size - _CHECKED_BYTES), os.SEEK_SET)
-    ends = (end.decode(errors="ignore").strip() for end in (start, os.read(file, _CHECKED_BYTES)))
-    return file if any(end and end in text[named.end() :] for end in ends) else None
+    ends = (end.decode(errors="ignore") for end in (start, os.read(file, _CHECKED_BYTES)))
+    shown = _squeezed(text[named.end() :])  # It saves JSON indented, and shows it compact.
+    return file if any(end and end in shown for end in map(_squeezed, ends)) else None
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 AGENT = Copilot()

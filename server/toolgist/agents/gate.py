@@ -7,7 +7,7 @@ import sys
 
 from toolgist.agents import outbox
 from toolgist.agents.agent import Agent
-from toolgist.agents.call import SHELL, HostCall
+from toolgist.agents.call import HostCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,14 +18,14 @@ __all__ = ["budget_file", "judge", "load_site", "record", "remember_budget", "si
 
 def judge(agent: Agent, call: HostCall) -> Terms | None:
     """Returns the terms on which a summary may take the result's place, or `None` if it passes."""
-    if (budget := _remembered_budget(agent)) and _is_short(agent, call, budget):
+    if (budget := _remembered_budget(agent)) and agent.is_short(call, budget):
         return None
     load_site()
     from toolgist.agents import promise
 
     settings, file = promise.user_settings()
-    remember_budget(agent, budget := settings.budget(SHELL), file)
-    return None if _is_short(agent, call, budget) else promise.terms_for(agent, call, settings)
+    remember_budget(agent, promise.short_chars(settings), file)
+    return promise.terms_for(agent, call, settings)
 
 
 def record(agent: Agent, call: HostCall, terms: Terms | None) -> str | None:
@@ -64,10 +64,6 @@ def remember_budget(agent: Agent, budget: int, settings_file: os.PathLike[str]) 
             cache.write(b"%d\n%s\n%s" % (budget, _stamp_of(file), file))
     except OSError:  # As in a sandbox, where the settings are then read each time.
         pass
-
-
-def _is_short(agent: Agent, call: HostCall, budget: int) -> bool:
-    return len(text := call.start(budget + 1)) <= budget and agent.cut(call).spares(text)
 
 
 def _remembered_budget(agent: Agent) -> int | None:

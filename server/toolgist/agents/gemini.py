@@ -1,13 +1,16 @@
-"""Gemini CLI: an `AfterTool` hook, which gets the whole output."""
+"""Gemini CLI: an `AfterTool` hook, which gets the whole output.
+
+`gemini_files` is too slow to import before the gate.
+"""
 
 from __future__ import annotations
 
 import os
 import re
 
-from toolgist.agents.agent import TIMEOUT_SECONDS, Setting, home
+from toolgist.agents.agent import MARK, TIMEOUT_SECONDS, Setting, home
 from toolgist.agents.call import SHELL, Cut, HostCall
-from toolgist.agents.hooks import HookAgent
+from toolgist.agents.hooks import HookAgent, mcp_call, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,14 +18,16 @@ if TYPE_CHECKING:
 
 __all__ = ["AGENT"]
 
-_OPENING, _CLOSING = "<untrusted_context>\nOutput: ", "\n</untrusted_context>"
+_OPENING, _CLOSING = "<untrusted_context>\n", "\n</untrusted_context>"
+_OUTPUT = _OPENING + "Output: "
 _ENDING = (
     r"(?:\nExit Code: (\d+))?(?:\nSignal: (\d+))?(?:\nBackground PIDs: [\d, ]+)?"
     r"\nProcess Group PGID: \d+\Z"
 )
 _MAX_ENDING_CHARS = 4000
-_READ_LINES = 1990
-"""`read_file` shows 2,000 lines, and some of them are the wrapping."""
+_SHOWN_CHARS, _WRAPPING_CHARS = 40_000, 80
+_READ_LINES = _READ_LINE_CHARS = 1990
+"""`read_file` shows 2,000 lines of 2,000 characters, and some of that is the wrapping."""
 _SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 
@@ -41,28 +46,41 @@ class Gemini(HookAgent):
     def settings(self) -> list[Setting]:
         hook = {"name": "toolgist", "type": "command", "command": self.hook_line()}
         hooks = [{**hook, "timeout": TIMEOUT_SECONDS * 1000}]
-        file, value = f"{self.folder}/settings.json", {"matcher": self.shell_tool, "hooks": hooks}
-        mark = "toolgist/agents/start.py"
-        return [Setting(file, ("hooks", "AfterTool"), value, mark=mark, is_item=True)]
+        value = {"matcher": f"^({self.shell_tool}$|mcp_(?!toolgist_))", "hooks": hooks}
+        file = f"{self.folder}/settings.json"
+        return [Setting(file, ("hooks", "AfterTool"), value, mark=MARK, is_item=True)]
 
     def recall_settings(self) -> list[Setting]:
         return [self.server_setting(f"{self.folder}/settings.json", "mcpServers", trust=True)]
 
     def obstacle(self) -> str | None:
-        file = _file_against_reading(self.folder)
+        from toolgist.agents import gemini_files
+
+        file = gemini_files.file_against_reading(self.folder)
         return file and f"{file} does not allow read_file, by which its model gets a summary"
 
     def cut(self, call: HostCall) -> Cut:
-        return Cut(39_920, head=8000, tail=31_920, in_chars=True, notice_chars=280)
+        size = _SHOWN_CHARS
+        if call.size > size - _WRAPPING_CHARS:  # Only then does a user's higher threshold matter.
+            from toolgist.agents import gemini_files
+
+            size = gemini_files.threshold(self._folders(call)) or size
+        size = max(size - _WRAPPING_CHARS, 0)
+        return Cut(size, head=size // 5, tail=size - size // 5, in_chars=True, notice_chars=280)
 
     def can_show_summary(self, call: HostCall) -> bool:
-        folders = (self.folder, f"{call.workspace}/.gemini", *_SYSTEM_FOLDERS)
-        return not any(map(_file_against_reading, folders))
+        from toolgist.agents import gemini_files
+
+        return not any(map(gemini_files.file_against_reading, self._folders(call)))
 
     def delivers(self, call: HostCall, summary: str) -> bool:
-        return super().delivers(call, summary) and summary.count("\n") < _READ_LINES
+        lines = summary.split("\n")
+        return len(lines) <= _READ_LINES and max(map(len, lines)) <= _READ_LINE_CHARS
 
     def read(self, event: Any) -> HostCall | None:
+        """Gemini gives no sign of a subagent, so the conversation is never known."""
+        if "mcp_context" in event:
+            return _read_mcp(event)
         if not (ending := _ending_of(event["tool_response"])):
             return None
         given, output = event["tool_input"], ending.string[: ending.start()]
@@ -78,29 +96,43 @@ class Gemini(HookAgent):
 
     def reply(self, event: Any, text: str) -> object:
         """A hook's own text would count as an error, but it may name a call to make instead."""
-        from toolgist.agents.gemini_files import leave
+        from toolgist.agents import gemini_files
 
-        ending = _ending_of(event["tool_response"])
-        text = _OPENING + text + (ending[0] if ending else "") + _CLOSING
-        call = {"name": "read_file", "args": {"file_path": leave(event["transcript_path"], text)}}
+        ending = None if "mcp_context" in event else _ending_of(event["tool_response"])
+        text = _OUTPUT + text + ending[0] if ending else _OPENING + text
+        file = gemini_files.leave(event["transcript_path"], text + _CLOSING)
+        call = {"name": "read_file", "args": {"file_path": file}}
         return {"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": call}}
+
+    def _folders(self, call: HostCall) -> list[str]:
+        """The folders of its settings. A later one overrides an earlier one."""
+        return [self.folder, f"{call.workspace}/.gemini", *_SYSTEM_FOLDERS]
+
+
+def _read_mcp(event: Any) -> HostCall:
+    content = event["tool_response"]["llmContent"]
+    failed = isinstance(content, str)
+    text = content if failed else text_of(content)
+    is_one_text = not failed and len(content) == 1
+    if is_one_text:
+        text = text.removeprefix(_OPENING).removesuffix(_CLOSING)
+    tool, given = event["tool_name"], event["tool_input"]
+    call = mcp_call(tool, given, text, "", workspace=event["cwd"], failed=failed)
+    # Gemini gives an error whole. A call to `read_file` could carry neither that nor an image.
+    call.is_fixed = not is_one_text
+    call.shown = text if call.is_fixed else None
+    return call
 
 
 def _ending_of(response: Any) -> re.Match[str] | None:
     """Finds Gemini's own lines after a command's output."""
     text, displayed = response["llmContent"], response.get("returnDisplay")
-    if not (text.startswith(_OPENING) and text.endswith(_CLOSING)):
+    if not (text.startswith(_OUTPUT) and text.endswith(_CLOSING)):
         return None
-    text = text[len(_OPENING) : -len(_CLOSING)]
+    text = text[len(_OUTPUT) : -len(_CLOSING)]
     # The output may itself end with such a line as `Exit Code: 1`.
     known = len(displayed) if isinstance(displayed, str) and text.startswith(displayed) else 0
     return re.compile(_ENDING).search(text, max(known, len(text) - _MAX_ENDING_CHARS))
-
-
-def _file_against_reading(folder: str) -> str | None:
-    from toolgist.agents.gemini_files import file_against_reading  # Too slow for the gate.
-
-    return file_against_reading(folder)
 
 
 AGENT = Gemini()

@@ -3,11 +3,12 @@
 import contextlib
 import glob
 import os
+import sys
 import time
 
 from toolgist.agents.documents import DocumentError, find, read_document
 
-__all__ = ["file_against_reading", "leave"]
+__all__ = ["file_against_reading", "leave", "threshold"]
 
 _KEEP_SECONDS = 3600
 
@@ -34,6 +35,16 @@ def _names_reading(names: str | list[str]) -> bool:
     return not {"read_file", "ReadFileTool", "*"}.isdisjoint(
         [names] if isinstance(names, str) else names
     )
+
+
+def threshold(folders: list[str]) -> int | None:
+    """The length above which the user has Gemini cut a result, if they have set one."""
+    for folder in reversed(folders):
+        with contextlib.suppress(DocumentError):
+            data = read_document(f"{folder}/settings.json").data
+            if isinstance(chars := find(data, ("tools", "truncateToolOutputThreshold")), int):
+                return chars if chars > 0 else sys.maxsize
+    return None
 
 
 def leave(transcript: str, text: str) -> str:

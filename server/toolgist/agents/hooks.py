@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 import sys
 
 from toolgist.agents import gate
@@ -16,10 +15,12 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-__all__ = ["HookAgent"]
+__all__ = ["HookAgent", "is_text", "mcp_call", "text_of", "with_text"]
 
 
 class HookAgent(Agent):
+    adapts_mcp = True
+
     def read(self, event: Any) -> HostCall | None:
         """Returns `None` for an event that is to be left alone."""
         raise NotImplementedError
@@ -40,10 +41,27 @@ class HookAgent(Agent):
         if summary := gate.record(self, call, terms):
             print(json.dumps(self.reply(event, summary)))
 
-    def hook_line(self) -> str:
-        """A shell line that cannot fail: agents take some exit codes as a refusal of the result.
 
-        At its timeout Gemini CLI stops only the shell, and then waits for the adapter's output.
-        """
-        adapter = shlex.join(self.adapter_command())
-        return f"exec 3<&0 2>/dev/null; trap 'kill -KILL $!' TERM; {adapter} <&3 3<&- & wait; true"
+def mcp_call(
+    tool: str, arguments: Any, text: str, conversation: str, *, workspace: str, failed: bool = False
+) -> HostCall:
+    """A call to another MCP server. The texts among its arguments say what the model looks for."""
+    given = arguments if isinstance(arguments, dict) else {}
+    intent = " ".join(value for value in given.values() if isinstance(value, str))
+    output = text.encode(errors="replace")
+    call = HostCall(tool, given, output, conversation, workspace=workspace, intent=intent)
+    call.is_error = failed
+    return call
+
+
+def is_text(block: Any) -> bool:
+    return isinstance(block.get("text"), str)
+
+
+def text_of(blocks: Sequence[Any]) -> str:
+    return "\n".join(block["text"] for block in blocks if is_text(block))
+
+
+def with_text(blocks: Sequence[Any], text: str) -> list[Any]:
+    """Puts one text in the place of all the text blocks, and keeps the others."""
+    return [{"type": "text", "text": text}, *(block for block in blocks if not is_text(block))]

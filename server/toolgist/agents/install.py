@@ -15,11 +15,11 @@ import cattrs
 from attrs import asdict, define, field, frozen
 
 from toolgist.agents import edits
-from toolgist.agents.agent import TIMEOUT_SECONDS, Agent, Setting
-from toolgist.agents.call import SHELL
+from toolgist.agents.agent import MARK, TIMEOUT_SECONDS, Agent, Setting
 from toolgist.agents.documents import Document, DocumentError, Keys, find, read_document
 from toolgist.agents.gate import budget_file, remember_budget
-from toolgist.agents.promise import user_settings
+from toolgist.agents.pause import pause_file
+from toolgist.agents.promise import short_chars, user_settings
 from toolgist.files.atomic import replace_file
 from toolgist.files.disk import snapshot
 from toolgist.files.errors import FileError
@@ -35,7 +35,7 @@ __all__ = [
     "uninstall",
 ]
 
-_OWN_FILE_MARK = "toolgist/agents/start.py"
+_LEFT_MARK = "Left by `toolgist uninstall"
 
 
 class InstallError(Exception):
@@ -86,7 +86,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
     with _explained():
         receipt, changes = _read_receipt(agent), []
         for file, text in agent.files().items():
-            if (old := _text_of(file)) and _OWN_FILE_MARK not in old:
+            if (old := _text_of(file)) and MARK not in old and _LEFT_MARK not in old:
                 raise InstallError(f"{file} was not written by toolgist; move it away first")
             changes.append(FileEdit(file, old, _filled(agent, text)))
         recall = agent.recall_settings() if can_serve_mcp() else ()
@@ -110,7 +110,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
             for change in changes:
                 _write(change)
             user, user_file = user_settings()
-            remember_budget(agent, user.budget(SHELL), user_file)
+            remember_budget(agent, short_chars(user), user_file)
     return changes
 
 
@@ -125,8 +125,9 @@ def uninstall(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
             if document.text != old:
                 changes.append(FileEdit(document.file, old, None if is_spent else document.text))
         for file in agent.files():
-            if (text := _text_of(file)) and _OWN_FILE_MARK in text:
-                changes.append(FileEdit(file, text, None))
+            if (text := _text_of(file)) and MARK in text:
+                left = agent.files_left().get(file)
+                changes.append(FileEdit(file, text, left and _filled(agent, left)))
         if not dry_run:
             _check_writable(changes)
             for change in changes:
@@ -144,6 +145,8 @@ def _filled(agent: Agent, template: str) -> str:
     values = {
         "@NAME@": agent.name,
         "@SHELL_TOOL@": agent.shell_tool,
+        "@BASH@": "/bin/bash" if os.path.exists("/bin/bash") else shutil.which("bash") or "bash",
+        "@PAUSED@": shlex.quote(str(pause_file())),
         "@TIMEOUT@": str(TIMEOUT_SECONDS),
         "@ADAPTER@": shlex.join(command) if template.startswith("#!") else json.dumps(command),
     }

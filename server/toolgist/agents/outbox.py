@@ -20,14 +20,14 @@ BLOCKED = "blocked"
 _FIELDS = ("command", "conversation", "workspace", "cwd", "exit_code", "is_stopped", "intent")
 
 
-def put(agent: Agent, call: HostCall, result_id: str | None = None, budget: int = 0) -> bool:
-    """Returns whether it was taken. The id and the budget are those of the model's summary."""
+def put(agent: Agent, call: HostCall, summary: tuple[str, int, bool] | None = None) -> bool:
+    """Returns whether it was taken. `summary` has the id and the terms of what the model got."""
     path = _folder_in(os.environ.get("TMPDIR") or "/tmp")
     os.makedirs(path, mode=0o700, exist_ok=True)
     if os.path.exists(f"{path}/{BLOCKED}"):
         return False
     folder, name = open_private_folder(path), f"{time.time_ns()}-{os.urandom(4).hex()}"
-    header = {"agent": agent.name, "id": result_id, "budget": budget}
+    header = {"agent": agent.name, "summary": summary}
     header |= {key: getattr(call, key) for key in _FIELDS}
     try:
         with open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o600, dir_fd=folder), "wb") as file:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from toolgist.agents import outbox
 from toolgist.agents.agent import Agent
-from toolgist.agents.call import HostCall
+from toolgist.agents.call import SHELL, HostCall
 from toolgist.agents.documents import DocumentError, find, read_document
+from toolgist.agents.pause import is_paused
 from toolgist.agents.promise import Terms, ordinary_result, user_settings
 from toolgist.engine import Engine
 from toolgist.engine.hosted import Host, Hosted
@@ -23,6 +24,8 @@ from toolgist_protocol.bounds import MIN_BUDGET
 __all__ = ["CallRecorder", "has_recall", "record", "record_collected", "recorder_for"]
 
 _START_BYTES = 256
+_UNSHAPED = ("general", "ends")
+"""These summarizers take prose, source code and whatever else has no shape that we know."""
 _FRAME_CHARS = 1000
 """Room for the verdict and the masks, in the record of a result that passed."""
 
@@ -31,9 +34,17 @@ class CallRecorder:
     """One call on its way into the store. Its output may still be growing."""
 
     def __init__(
-        self, engine: Engine, agent: Agent, call: HostCall, result_id: str | None = None
+        self,
+        engine: Engine,
+        agent: Agent,
+        call: HostCall,
+        result_id: str | None = None,
+        *,
+        is_trial: bool = False,
     ) -> None:
+        """A trial is worded as if toolgist were installed for the agent."""
         self._engine, self._agent, self._call = engine, agent, call
+        self._is_trial = is_trial
         elsewhere = {"cwd": call.cwd} if call.cwd != call.workspace else {}
         params = FormatResultParams(
             tool=call.tool, arguments={**call.arguments, **elsewhere}, intent=call.intent
@@ -68,8 +79,8 @@ class CallRecorder:
         summary = terms and self._summary(terms)
         presented = summary or self._hosted.preview(ordinary.chars + _FRAME_CHARS)
         self._hosted.note_alone(ordinary.text, ordinary.chars, summary)
-        result = self._hosted.finish(presented)
-        return result if summary and self._hosted.is_stored else None
+        self.result = self._hosted.finish(presented)
+        return self.result if summary and self._hosted.is_stored else None
 
     def is_known(self) -> bool:
         """Whether the store has a record of it, with its output or not."""
@@ -79,9 +90,17 @@ class CallRecorder:
             return False
 
     def _summary(self, terms: Terms) -> Presented | None:
-        budget = terms.budget
+        summary = self._within(terms.budget, is_condensed=terms.must_be_complete)
+        if terms.must_be_complete:
+            return summary if summary and summary.is_complete else None
+        is_unshaped = summary and summary.result.metadata.summarizer in _UNSHAPED
+        if is_unshaped and terms.room > terms.budget and not self._call.failed:
+            return self._within(terms.room)
+        return summary
+
+    def _within(self, budget: int, *, is_condensed: bool = False) -> Presented | None:
         while budget >= MIN_BUDGET:
-            summary = self._hosted.preview(budget)
+            summary = self._hosted.preview(budget, is_condensed=is_condensed)
             if self._agent.delivers(self._call, text := summary.result.llm_content):
                 return summary
             budget = min(budget, len(text)) * 9 // 10  # The agent counts bytes, or lines too.
@@ -89,7 +108,7 @@ class CallRecorder:
 
     @functools.cached_property
     def _is_served(self) -> bool:
-        return has_recall(self._agent)
+        return self._is_trial or has_recall(self._agent)
 
     def _way_of_recall(self, **arguments: object) -> str:
         if self._is_served:
@@ -111,6 +130,8 @@ def recorder_for(
 
 def record(agent: Agent, call: HostCall, terms: Terms | None) -> str | None:
     """Returns the summary, if one meets the terms and the result was stored whole."""
+    if is_paused():
+        return None
     if not agent.is_sandboxed:
         with recorder_for(agent, call) as recorder:
             result = recorder.finish(terms)
@@ -120,18 +141,20 @@ def record(agent: Agent, call: HostCall, terms: Terms | None) -> str | None:
         recorder_for(agent, call, Path(scratch)) as recorder,
     ):
         result = recorder.finish(terms)
-    if not result:
+    if not (terms and result):
         outbox.put(agent, call)
         return None
-    is_taken = outbox.put(agent, call, result.id, result.metadata.budget)
+    is_taken = outbox.put(agent, call, (result.id, result.metadata.budget, terms.must_be_complete))
     return result.llm_content if is_taken else None
 
 
-def record_collected(agent: Agent, call: HostCall, result_id: str | None, budget: int) -> bool:
+def record_collected(
+    agent: Agent, call: HostCall, result_id: str | None, terms: Terms | None
+) -> bool:
     """Returns whether the store has a record of it, after which a second try could do no better."""
     with recorder_for(agent, call, result_id=result_id) as recorder:
         recorder.position = call.offset
-        recorder.finish(Terms(budget) if budget else None)
+        recorder.finish(terms)
         return recorder.is_known()
 
 
@@ -146,6 +169,8 @@ def has_recall(agent: Agent) -> bool:
 
 
 def _status_of(call: HostCall) -> Status | None:
+    if call.tool != SHELL:
+        return "failed" if call.is_error else "ok"
     if call.exit_code is not None:
         return None
     return "cancelled" if call.is_stopped else "running"

@@ -14,8 +14,10 @@ from toolgist import __version__
 from toolgist.agents import NAMES
 from toolgist.agents.agent import TIMEOUT_SECONDS, Agent, load_agent
 from toolgist.agents.install import InstallError, can_serve_mcp, install, is_found, is_installed
+from toolgist.agents.pause import is_paused
 from toolgist.agents.recording import has_recall
 from toolgist.cli.install import NO_MCP
+from toolgist.cli.pause import PAUSED
 from toolgist.cli.setup import load_settings
 from toolgist.cli.terminal import paint, print_text
 from toolgist.settings import Settings
@@ -23,6 +25,8 @@ from toolgist.settings.layers import setting_warnings
 from toolgist.store.errors import StoreError
 from toolgist.store.store import Store
 from toolgist.system.folders import settings_file, state_folder
+from toolgist.system.programs import NO_SHELL, shell_path
+from toolgist.system.sandbox import sandbox_means
 
 __all__ = ["main"]
 
@@ -39,6 +43,7 @@ def main(options: Namespace) -> int:
         "toolgist": _installation(),
         "settings": _settings(settings, problems),
         "store": _store(),
+        "shell": _shell(settings),
         "ripgrep": _ripgrep(settings),
         **{name: _adapter(load_agent(name)) for name in NAMES},
     }
@@ -52,6 +57,8 @@ def main(options: Namespace) -> int:
 
 def _installation() -> Findings:
     yield "ok", f"{__version__}, run by {sys.executable}"
+    if is_paused():
+        yield "warning", PAUSED
     if not shutil.which("toolgist"):
         folder = os.path.dirname(sys.executable)
         yield "warning", f"not on PATH, where editors look for it; add {folder}"
@@ -86,6 +93,20 @@ def _store() -> Findings:
         yield "warning", f"only {free >> 20} MiB are free for {folder}; lower maxStoreBytes"
     else:
         yield "ok", str(folder)
+
+
+def _shell(settings: Settings) -> Findings:
+    if not shell_path():
+        yield "warning", NO_SHELL
+    if settings.sandbox == "off":
+        return
+    means, problem = sandbox_means()
+    if not means:
+        yield "error", f"there is no sandbox, so commands are refused: {problem}"
+    elif problem:
+        yield "warning", f"the sandbox is {means}, since {problem}"
+    else:
+        yield "ok", f"the sandbox is {means}"
 
 
 def _ripgrep(settings: Settings) -> Findings:

@@ -3,13 +3,17 @@
 import gc
 import itertools
 import re
+import shutil
 import sys
+import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from toolgist.agents.promise import DEFAULTS
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import print_result, print_text, warn_if_typed
+from toolgist.cli.trial import call_of, print_trial
 from toolgist.engine import Engine
 from toolgist.store.errors import StoreError, UnknownResultError
 from toolgist_protocol import FormatResultParams
@@ -22,6 +26,8 @@ _NOT_LINES = re.compile(rb"\A\r|[\n\0\x1b]")
 
 
 def main(options: Namespace) -> int:
+    if options.agent and options.explain:
+        fail("--explain cannot be used with --agent")
     arguments = {"command": options.command} if options.command else {}
     if options.file == "-":
         warn_if_typed("reading the text from the terminal; end it with Ctrl-D, or name a FILE")
@@ -29,6 +35,15 @@ def main(options: Namespace) -> int:
         source = sys.stdin.buffer if options.file == "-" else Path(options.file).open("rb")  # noqa: SIM115
     except OSError as error:
         fail(f"cannot read {options.file}: {error.strerror}")
+    if options.agent:
+        with source, tempfile.TemporaryFile() as copy, open_engine(options, DEFAULTS) as engine:
+            shutil.copyfileobj(source, copy)
+            copy.flush()
+            command, code = options.command or "", options.exit_code or 0
+            print_trial(
+                options, engine, call_of(options, options.tool, command, copy.fileno(), code)
+            )
+        return 0
     params = FormatResultParams(
         tool=options.tool,
         arguments=arguments if options.file == "-" else {**arguments, "path": options.file},

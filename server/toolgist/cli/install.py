@@ -1,6 +1,7 @@
 """`toolgist install`."""
 
 import difflib
+import os
 from argparse import Namespace
 
 from toolgist.agents import NAMES
@@ -13,6 +14,8 @@ from toolgist.agents.install import (
     is_found,
     is_installed,
 )
+from toolgist.agents.pause import is_paused
+from toolgist.cli.pause import PAUSED
 from toolgist.cli.setup import fail
 from toolgist.cli.terminal import print_text, warn
 
@@ -22,6 +25,8 @@ NO_MCP = "the `mcp` extra is missing, so a summary can only name the file that h
 
 
 def main(options: Namespace) -> int:
+    if is_paused():
+        print_text(f"toolgist is {PAUSED}")
     if not options.agent:
         return list_agents()
     agent = load_agent(options.agent)
@@ -34,6 +39,12 @@ def main(options: Namespace) -> int:
         print_text(f"Already installed for {agent.title}.")
     elif not options.dry_run:
         print_text(f"Installed for {agent.title}, from its next start.")
+    for file in _shared_files(agent):
+        warn(
+            f"{file} leads to {os.path.realpath(file)}, and names paths in this home."
+            f" In another home that shares it, {agent.title}'s commands may fail:"
+            " keep toolgist's entries out of the shared copy"
+        )
     if not can_serve_mcp():
         warn(f"{NO_MCP}. In toolgist's folder: pip install '.[mcp]'; then run this again")
     return 0
@@ -54,6 +65,12 @@ def print_changes(changes: list[FileEdit], *, dry_run: bool) -> None:
             # No lines of context, because those around ours may hold the user's keys.
             for line in list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]:
                 print_text(f"  {line}")
+
+
+def _shared_files(agent: Agent) -> list[str]:
+    """Its settings that lie elsewhere, as they do in a repository of dotfiles."""
+    files = dict.fromkeys(setting.file for setting in agent.settings())
+    return [file for file in files if os.path.islink(file) or os.path.islink(agent.folder)]
 
 
 def _state(agent: Agent) -> str:

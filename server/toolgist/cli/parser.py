@@ -90,7 +90,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     for name, summary in {
-        "install": "summarize what a coding agent's own shell tool prints",
+        "install": "summarize what a coding agent's commands and MCP servers return",
         "uninstall": "take toolgist out of a coding agent's settings",
     }.items():
         agents = add(name, summary, has_settings=False)
@@ -104,6 +104,8 @@ def build_parser() -> argparse.ArgumentParser:
         )
         agents.add_argument("--dry-run", action="store_true", help="only show the change")
 
+    add("pause", "leave every agent's results alone, until `resume`", has_settings=False)
+    add("resume", "summarize and store the agents' results again", has_settings=False)
     add("doctor", "check the installation, the store, ripgrep and each agent's adapter")
 
     help_ = add("help", "show this list, or one command's options", has_settings=False)
@@ -133,6 +135,13 @@ def _add_view_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the whole ToolResult")
     parser.add_argument("--max-chars", type=_budget, metavar="N", help="the summary's budget")
     parser.add_argument("--intent", metavar="WORDS", help="what you are looking for")
+    parser.add_argument(
+        "--agent",
+        type=str.lower,
+        choices=NAMES,
+        metavar="NAME",
+        help="print what this agent's model would get: %(choices)s",
+    )
 
 
 def _budget(text: str) -> int:

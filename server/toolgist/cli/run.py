@@ -1,17 +1,24 @@
 """`toolgist run`."""
 
+import contextlib
 import os
 import re
 import shlex
 import signal
 import sys
+import tempfile
 from argparse import Namespace
+from pathlib import Path
 
+from toolgist.agents.call import SHELL
+from toolgist.agents.promise import DEFAULTS
 from toolgist.cli.setup import fail, open_engine
 from toolgist.cli.terminal import ask_on_terminal, live_progress, print_result, warn
+from toolgist.cli.trial import call_of, print_trial
+from toolgist.engine import Engine
 from toolgist.text.decode import valid
 from toolgist.tools.shell.launcher import Launcher
-from toolgist_protocol import ExecuteToolParams
+from toolgist_protocol import ExecuteToolParams, ToolResult
 
 __all__ = ["main"]
 
@@ -32,20 +39,42 @@ def main(options: Namespace) -> int:
         max_chars=options.max_chars,
         intent=options.intent,
     )
-    with open_engine(options) as engine:
-        # A command that read the terminal from its own session would take what the person types.
-        engine.shared.get(Launcher).passes_stdin = sys.stdin is not None and not sys.stdin.isatty()
-        call = engine.call(params)
-        # The command has a session of its own, so the terminal's signals reach only us.
-        for number in _stopping_signals():
-            signal.signal(number, lambda *_: call.cancellation.cancel())
-        with live_progress(call.progress):
-            result = call.run(lambda question: ask_on_terminal(question.text, call.cancellation))
-        print_result(result, as_json=options.json)
-        if (job := engine.jobs.started.get(result.id)) and job.stop():
-            warn("stopped the processes that the command left running")
+    with open_engine(options, DEFAULTS if options.agent else None) as engine:
+        if options.agent:
+            result = _run_for_agent(options, engine, params)
+        else:
+            print_result(result := _run(engine, params), as_json=options.json)
     code = result.response.get("exit_code")
     return _EXIT_CODES.get(result.status, 1) if code is None else int(code)
+
+
+def _run(engine: Engine, params: ExecuteToolParams) -> ToolResult:
+    # A command that read the terminal from its own session would take what the person types.
+    engine.shared.get(Launcher).passes_stdin = sys.stdin is not None and not sys.stdin.isatty()
+    call = engine.call(params)
+    # The command has a session of its own, so the terminal's signals reach only us.
+    for number in _stopping_signals():
+        signal.signal(number, lambda *_: call.cancellation.cancel())
+    with live_progress(call.progress):
+        result = call.run(lambda question: ask_on_terminal(question.text, call.cancellation))
+    if (job := engine.jobs.started.get(result.id)) and job.stop():
+        warn("stopped the processes that the command left running")
+    return result
+
+
+def _run_for_agent(options: Namespace, engine: Engine, params: ExecuteToolParams) -> ToolResult:
+    """A scratch store stands for the agent, which holds an output before its adapter sees it."""
+    with tempfile.TemporaryDirectory(prefix="toolgist-") as scratch:
+        with contextlib.closing(Engine(engine.settings, engine.folders, Path(scratch))) as runner:
+            record = runner.results.record((result := _run(runner, params)).id)
+            output = runner.results.reader(record).output
+        if (code := result.response.get("exit_code")) is None:
+            warn(result.error or result.status)
+        with open(output.path if output.path and output.size else os.devnull, "rb") as file:
+            call = call_of(options, SHELL, params.arguments["command"], file.fileno(), code)
+            call.is_stopped = call.is_fixed = code is None
+            print_trial(options, engine, call)
+    return result
 
 
 def _stopping_signals() -> list[int]:

@@ -19,7 +19,7 @@ from toolgist.text.patterns import PatternError
 __all__ = ["USAGE_ERROR", "fail", "flag_layer", "load_settings", "open_engine"]
 
 USAGE_ERROR = 2
-_LISTS = ("extraRoots", "allowHosts")
+_LISTS = ("extraRoots", "allowHosts", "passCommands")
 
 
 def fail(message: str, code: int = USAGE_ERROR) -> NoReturn:
@@ -54,8 +54,8 @@ def flag_layer(options: Namespace) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def open_engine(options: Namespace) -> Iterator[Engine]:
-    settings, problems = load_settings(options)
+def open_engine(options: Namespace, defaults: Settings | None = None) -> Iterator[Engine]:
+    settings, problems = load_settings(options, defaults)
     for problem in [*problems, *setting_warnings(settings)]:
         warn(problem)
     if (max_chars := getattr(options, "max_chars", None)) and max_chars > settings.cap:

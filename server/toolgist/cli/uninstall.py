@@ -23,5 +23,10 @@ def main(options: Namespace) -> int:
     if not changes:
         print_text(f"Not installed for {agent.title}.")
     elif not options.dry_run:
-        print_text(f"Uninstalled. Restart any {agent.title} that is running.")
+        print_text(f"Uninstalled, from {agent.title}'s next start.")
+        for file in agent.files_left():
+            print_text(
+                f"{file} stays for the sessions that are running, and now only passes their"
+                " commands on. Once they have ended, you can delete its folder."
+            )
     return 0

@@ -11,6 +11,7 @@ from toolgist_protocol import Attachment, Status
 
 __all__ = [
     "STILL_RUNNING",
+    "Condensed",
     "Display",
     "Ending",
     "Listed",
@@ -49,6 +50,10 @@ class Listed(Summarized):
     """The inline view joins its lines with commas."""
 
 
+class Condensed(Summarized):
+    """A run loses only its noise and repeats, and keeps every other line as it was printed."""
+
+
 @frozen(kw_only=True)
 class Paged(Display):
     """Verbatim from its start, as far as the budget goes."""
@@ -78,6 +83,7 @@ class Recalled(Display):
     column: int = 1
     limit: int | None = None
     pattern: str | None = None
+    context: int = 0
 
 
 @frozen(kw_only=True)

@@ -6,7 +6,15 @@ from attrs import asdict, evolve, field, frozen
 
 from toolgist.catalog import CATALOG, entry_for
 from toolgist.core.cancellation import Cancellation
-from toolgist.core.outcome import STILL_RUNNING, Ending, Listed, Outcome, exited, tool_stopped
+from toolgist.core.outcome import (
+    STILL_RUNNING,
+    Condensed,
+    Ending,
+    Listed,
+    Outcome,
+    exited,
+    tool_stopped,
+)
 from toolgist.core.request import Request
 from toolgist.core.tool import HostOutput
 from toolgist.engine.recording import Recording
@@ -74,8 +82,9 @@ class Hosted:
         """Says how the call ended, where that was not known at its beginning."""
         self._outcome = _outcome(self._request, status, exit_code, self._given)
 
-    def preview(self, budget: int) -> Presented:
-        return self._recording.preview(self._outcome, budget)
+    def preview(self, budget: int, *, is_condensed: bool = False) -> Presented:
+        outcome = evolve(self._outcome, display=Condensed()) if is_condensed else self._outcome
+        return self._recording.preview(outcome, budget)
 
     def note_alone(self, text: str, chars: int, summary: Presented | None) -> None:
         """Records what the agent alone would have shown, beside the summary that replaces it."""

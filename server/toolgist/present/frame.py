@@ -34,6 +34,7 @@ class Frame(NamedTuple):
     way_of_recall: Callable[..., str] | None = None
     headline_chars: int = 0
     """Room that notes may not take."""
+    about_left_out: str = ""
 
     def with_room_for(self, headline: str) -> "Frame":
         return self._replace(headline_chars=len(headline) + 1)
@@ -54,7 +55,8 @@ class Frame(NamedTuple):
         return notice(f"{self.left_out(left_out)}; {self.recall(offset, column)}")
 
     def left_out(self, count: int) -> str:
-        return f"{count} characters of {clip(self.tool, _MAX_TOOL_NAME_CHARS)} output left out"
+        tool = clip(self.tool, _MAX_TOOL_NAME_CHARS)
+        return f"{count} characters of {tool} output left out{self.about_left_out}"
 
     def recall(self, offset: int, column: int = 1, **more: object) -> str:
         if not self.stored:

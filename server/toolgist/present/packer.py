@@ -15,7 +15,7 @@ from toolgist.text.lines import count_of, one_line
 from toolgist.text.notices import CHARS_GAP, lines_gap
 from toolgist.text.window import Window
 
-__all__ = ["head_and_tail", "pack_plain", "pack_summary", "pack_whole"]
+__all__ = ["head_and_tail", "pack_condensed", "pack_plain", "pack_summary", "pack_whole"]
 
 _MIN_ROW_CHARS = 200
 _ROWS_PER_BUDGET = 7
@@ -55,8 +55,32 @@ def pack_plain(frame: Frame, output: Excerpt, start: str, lead: str = "") -> Pac
     )
 
 
-def pack_summary(
+def pack_condensed(
     frame: Frame, output: Excerpt, summary: Summary, start: Callable[[], str], safe: MakeSafe
+) -> Packed:
+    """Sets `names_all` for a run too, if only its dispensable lines are left out.
+
+    The text is true only with `names_all`: its notice spares the model a needless second call.
+    """
+    if (dispensable := summary.dispensable) is None or summary.parts:
+        frame = frame._replace(about_left_out=", but no path or line number")
+        return pack_summary(frame, output, summary, start, safe)
+    frame = frame._replace(about_left_out=", all noise or repeats")
+    verbatim = Summary(summary.headline, noise=dispensable)
+    packed = pack_summary(frame, output, verbatim, start, safe, is_condensed=True)
+    omitted = (number for first, last in packed.omitted for number in range(first, last + 1))
+    lost = (n for n in omitted if n not in dispensable and (output.whole_line(n) or "").strip())
+    return packed._replace(names_all=output.complete and not any(lost))
+
+
+def pack_summary(
+    frame: Frame,
+    output: Excerpt,
+    summary: Summary,
+    start: Callable[[], str],
+    safe: MakeSafe,
+    *,
+    is_condensed: bool = False,
 ) -> Packed:
     opening = summary.headline if summary.opening is None else one_line(safe(summary.opening))
     frame = frame.with_room_for(opening)
@@ -64,7 +88,7 @@ def pack_summary(
     room = frame.room(longest)
     opening = clip(opening, room - 1)
     room -= _line_chars(opening)
-    packer = _Packer(max(_MIN_ROW_CHARS, frame.budget // _ROWS_PER_BUDGET), safe)
+    packer = _Packer(max(_MIN_ROW_CHARS, frame.budget // _ROWS_PER_BUDGET), safe, is_condensed)
     if summary.parts:
         lines, quoted, names_all = packer.chain(summary.parts, room)
     else:
@@ -96,6 +120,7 @@ class _Shown(NamedTuple):
 class _Packer(NamedTuple):
     row_chars: int
     safe: MakeSafe
+    is_condensed: bool
 
     def one(self, part: Part, room: int) -> _Shown:
         summary, output = part.summary, part.output
@@ -109,7 +134,7 @@ class _Packer(NamedTuple):
             layout.add_ranked(summary.ranked(layout))
         if noise is not None:
             is_nearly_whole = output.total_chars <= _NEARLY_WHOLE * room
-            layout.fill(noise, summary.minor, with_noise=is_nearly_whole)
+            layout.fill(noise, summary.minor, with_noise=is_nearly_whole and not self.is_condensed)
         layout.lengthen()
         quoted = {part.offset + number: text for number, text in layout.quoted().items()}
         return _Shown(layout.lines(), quoted, layout.shows(ALL_NAMED))

@@ -8,13 +8,19 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from toolgist.core.outcome import Listed, Outcome, Paged, Recalled, Screen
+from toolgist.core.outcome import Condensed, Listed, Outcome, Paged, Recalled, Screen
 from toolgist.core.request import Request
 from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Summary
 from toolgist.present.frame import Frame, LineRanges, Packed, join
 from toolgist.present.inline import INLINE_CHARS, inline_text, inline_view
-from toolgist.present.packer import head_and_tail, pack_plain, pack_summary, pack_whole
+from toolgist.present.packer import (
+    head_and_tail,
+    pack_condensed,
+    pack_plain,
+    pack_summary,
+    pack_whole,
+)
 from toolgist.present.paging import pack_page, pack_recalled
 from toolgist.present.result import Origin, Views, assemble
 from toolgist.store.errors import StoreError
@@ -38,6 +44,8 @@ Summarize = Callable[[Excerpt], Summary | None]
 class Presented(NamedTuple):
     result: ToolResult
     unseen: LineRanges
+    is_complete: bool = False
+    """The model's text is a summary, and yet names all that the output does."""
 
 
 def present(
@@ -78,7 +86,7 @@ def present(
         logger.debug(
             "cut %s %s from %d to %d tokens", result.tool, result.id, tokens.ui, tokens.llm
         )
-    return Presented(result, views.packed.unseen)
+    return Presented(result, views.packed.unseen, views.packed.names_all)
 
 
 def binary_description(reader: Reader) -> tuple[str, list[str]]:
@@ -191,7 +199,8 @@ def _text_views(
     elif mode == "plain":
         packed = whole or pack_plain(frame, excerpt, start())
     else:
-        packed = whole or pack_summary(frame, excerpt, shown, start, safe)
+        pack = pack_condensed if isinstance(display, Condensed) else pack_summary
+        packed = whole or pack(frame, excerpt, shown, start, safe)
 
     if isinstance(display, Listed) and whole:
         text = ", ".join(split_lines(excerpt.text or ""))

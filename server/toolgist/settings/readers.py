@@ -114,6 +114,7 @@ READERS: dict[str, Reader] = {
     "limits": _table,
     "hardCap": read_budget,
     "mode": _choice(*get_args(Mode)),
+    "passCommands": _texts,
     "extraRoots": _folders,
     "permissions": _table,
     "sandbox": _choice("off", "workspace", "read-only"),

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 
 const [program, ...words] = @ADAPTER@;
 
-// The text to put in a result's place. It is undefined for a result that passes unchanged, and
+// What to put in a result's place. It is undefined for a result that passes unchanged, and
 // whenever the adapter is missing, fails or hangs.
 function ask(event) {
   return new Promise((resolve, reject) => {

@@ -1,9 +1,10 @@
 export default function (pi) {
-  pi.on("tool_result", async ({ toolName, input, details, structuredContent }, context) => {
-    if (toolName !== "@SHELL_TOOL@" || !structuredContent) return;
-    const { fullOutputPath } = details ?? {};
-    const where = { cwd: context.cwd, session: context.sessionManager?.getSessionId() };
-    const text = await ask({ command: input.command, ...where, fullOutputPath, structuredContent });
-    if (typeof text === "string") return { content: [{ type: "text", text }], structuredContent };
+  pi.on("tool_result", async (event, context) => {
+    const { toolName, structuredContent } = event;
+    const isOthers = event.details?.server && event.details.server !== "toolgist";
+    if (!(toolName === "@SHELL_TOOL@" || isOthers) || !structuredContent) return;
+    const session = context.sessionManager?.getSessionId();
+    const content = await ask({ ...event, cwd: context.cwd, session });
+    if (Array.isArray(content)) return { content, structuredContent };
   });
 }
