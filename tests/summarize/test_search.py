@@ -70,6 +70,13 @@ def test_every_cut_in_context_is_marked(engine):
     assert shown[-1] == "[…]"
 
 
+def test_the_matches_of_one_file_come_with_its_name(engine):
+    output = "".join(f"{n}:    use({n})\n" for n in range(1, 301))
+    assert summary(engine, output, "grep -n use a.py").llm_content.startswith(
+        "Found 300 matches in a.py\n"
+    )
+
+
 def test_bare_matches_are_not_taken_for_paths(engine):
     output = "".join(f"word{n}.x\n" for n in range(400))
     assert summary(engine, output, "grep -oh 'word.*' a.txt").metadata.summarizer == "general"

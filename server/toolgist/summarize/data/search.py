@@ -69,7 +69,10 @@ def summarize_command(subject: Subject, command: Command) -> Summary | None:
     has_paths = not (is_one_file or reads_input or any(map(_NO_PATHS.fullmatch, command.words)))
     if not has_paths and not re.match(r"\d+[:-](?!\d\d[:-])", subject.output.lines[0]):
         return None
-    return _summarize_text(subject, pattern)
+    summary = _summarize_text(subject, pattern)
+    if summary and is_one_file and not summary.files:  # Nothing else says whose lines these are.
+        return evolve(summary, opening=f"{summary.opening} in {paths[0]}")
+    return summary
 
 
 def matches_in_context(subject: Subject, command: Command) -> list[Evidence]:
