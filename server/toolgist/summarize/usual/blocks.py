@@ -1,0 +1,116 @@
+"""Repeated blocks of lines: the label that opens each, and those that are unlike their siblings."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice, pairwise
+
+from toolgist.summarize.usual.column import Column
+from toolgist.summarize.usual.templates import Template
+
+__all__ = ["Blocks"]
+
+_MIN_BLOCKS = 4
+_MAX_LOOPS = 6
+_PARENT_REACH_LINES, _PARAGRAPH_LINES = 2000, 60
+
+
+class Blocks:
+    def __init__(self, lines: Sequence[str], templates: Sequence[Template]) -> None:
+        self._lines, self._templates = lines, templates
+        self._template_of = {index: each for each in templates for index in each.lines}
+        self._ends: dict[int, int] = {}
+
+    def titles(self, index: int) -> list[int]:
+        """The label of its turn in a loop, or its paragraph's first line; and its parent by indent."""
+        lines = self._lines
+        above = range(index - 1, max(-1, index - _PARENT_REACH_LINES), -1)
+        blank = next((i for i in above if not lines[i].strip()), -1)
+        indent = _indent(lines[index])
+        parents = (
+            i for i in range(index - 1, max(blank, above.stop), -1) if _indent(lines[i]) < indent
+        )
+        found = {next(parents, index) if indent else index}
+        turns = [
+            (labels, labels[at - 1]) for labels in self._loops if (at := bisect(labels, index))
+        ]
+        turns = [(labels, label) for labels, label in turns if index < self._end_of(labels)]
+        labels, label = max(turns, key=lambda turn: turn[1], default=([], -1))
+        if label > blank or (labels and not self._are_paragraphs(labels)):
+            found.add(label)
+        elif blank >= 0 and index - blank < _PARAGRAPH_LINES and _indent(lines[blank + 1]) < indent:
+            found.add(blank + 1)
+        return sorted(found - {index})
+
+    def odd(self) -> Iterator[tuple[range, float]]:
+        """The blocks that have a common kind of line far more or less often than the others do."""
+        for labels in self._loops:
+            spans = [range(*pair) for pair in pairwise([*labels, self._end_of(labels)])]
+            shapes = [Counter(map(self._template_of.get, span)) for span in spans]
+            for template, uses in Counter(each for shape in shapes for each in shape).items():
+                if template and uses >= len(spans) * 0.8:
+                    counts = [str(shape[template]) for shape in shapes]
+                    odd = Column(counts).odd
+                    for span, count in zip(spans, counts, strict=True):
+                        if count in odd:
+                            yield span, odd[count]
+
+    @cached_property
+    def _loops(self) -> list[list[int]]:
+        """For each loop, the indexes of its labels."""
+        loops: list[list[int]] = []
+        for template in filter(self._may_be_a_label, self._templates):
+            own = template.lines
+            # Of the lines that come once in each turn, the first is the label.
+            if not any(
+                len(own) * 0.7 < len({bisect(loop, i) for i in own}) and own[0] < loop[-1]
+                for loop in loops
+            ):
+                loops.append(self._with_variants(own))
+            if len(loops) == _MAX_LOOPS:
+                break
+        return loops
+
+    def _may_be_a_label(self, template: Template) -> bool:
+        """Its lines differ, stand apart, and each opens a run of the same other lines."""
+        own = template.lines
+        if len(own) < _MIN_BLOCKS or len({self._lines[i] for i in own}) < len(own) * 0.9:
+            return False
+        below = Counter(self._template_of.get(i + 1) or self._template_of.get(i + 2) for i in own)
+        [(follower, count)] = below.most_common(1)
+        opens = follower is not None and own[0] < follower.lines[0]
+        return opens and count * 2 > len(own) and below[template] * 10 <= len(own)
+
+    def _with_variants(self, labels: list[int]) -> list[int]:
+        """A label that is worded otherwise still ends the turn before it."""
+        first = self._lines[labels[0]]
+        lead = first[: _indent(first)] + first.split()[0]
+        alike = [index for index, line in enumerate(self._lines) if line.startswith(lead)]
+        has_all = set(alike).issuperset(labels)
+        is_apart = all(second - first > 1 for first, second in pairwise(alike))
+        return alike if has_all and is_apart and len(alike) <= 3 * len(labels) else labels
+
+    def _end_of(self, labels: Sequence[int]) -> int:
+        """The last turn ends once it has had as many common lines as the one before it."""
+        if labels[-1] not in self._ends:
+
+            def is_common(index: int) -> bool:
+                template = self._template_of.get(index)
+                return template is None or len(template.lines) * 2 > len(labels)
+
+            count = sum(map(is_common, range(labels[-2], labels[-1])))
+            common = filter(is_common, range(labels[-1], len(self._lines)))
+            self._ends[labels[-1]] = (
+                next(islice(common, max(0, count - 1), None), len(self._lines) - 1) + 1
+            )
+        return self._ends[labels[-1]]
+
+    def _are_paragraphs(self, labels: Sequence[int]) -> bool:
+        """One blank line ends each turn, so what follows a blank line is no longer in it."""
+        turn = self._lines[labels[1] : labels[2]]
+        return not turn[-1].strip() and all(map(str.strip, turn[:-1]))
+
+
+def _indent(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))

@@ -1,0 +1,164 @@
+"""The usual lines of an output, once each with their count, and the odd ones under their titles."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, islice
+
+from toolgist.core.summary import Evidence, Row
+from toolgist.summarize.usual.blocks import Blocks
+from toolgist.summarize.usual.column import Column, in_turn, rarity
+from toolgist.summarize.usual.templates import MIN_USES, Template, find_templates
+from toolgist.text.clip import natural_head
+
+__all__ = ["Usual", "count_row"]
+
+# A measure or a code, but not a part of a name, a place, a date or a time.
+_VALUE = re.compile(
+    r"(?<![\w.@/-])(?<!\d:)(?:[A-Z]{1,6}-?\d{2,6}\b|-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
+    r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|[kKMGTB%m]?(?![\w:@-]|/\D)))",
+    re.ASCII,
+)
+_PIECE = re.compile(r"[A-Za-z]+|\d+|.")
+_ROUTINE_SHARE = 0.6
+_MAX_ODD_LINES, _MAX_USUAL_TEMPLATES = 200, 12
+_SMALL_GROUP, _BLOCK_LINES = 12, 8
+_SAMPLED_LINES = 40
+_MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 3, 32
+_LOOSE_ENDS = " \"'`«»“”„([{:,"
+_LEAST_SCORE = 0.15
+
+
+class Usual:
+    """Lines are named by their index. Nothing is worked out until it is asked for."""
+
+    def __init__(self, lines: Sequence[str], check: Callable[[], None] = lambda: None) -> None:
+        self._lines, self._check = lines, check
+
+    @cached_property
+    def is_repetitive(self) -> bool:
+        """Only then does it mean something for a line to be unlike the others."""
+        routine = sum(len(template.lines) for template in self._habits)
+        return routine > _ROUTINE_SHARE * sum(len(each.lines) for each in self.templates)
+
+    def is_routine(self, index: int) -> bool:
+        return index in self._routine
+
+    def titles(self, index: int) -> list[int]:
+        """The lines above that say what this one is about."""
+        return self._blocks.titles(index)
+
+    @cached_property
+    def templates(self) -> list[Template]:
+        return find_templates(self._lines, self._check)
+
+    @cached_property
+    def odd(self) -> dict[int, float]:
+        """The lines that stand out, best first, each with a score of up to 1."""
+        scores = dict(self._rare_lines())
+        for index, score in self._odd_values():
+            scores[index] = max(score, scores.get(index, 0))
+        # Of a long passage, its start and its last line come before the start of no other.
+        for _, run in groupby(enumerate(sorted(scores)), lambda pair: pair[1] - pair[0]):
+            passage = [index for _, index in run]
+            for nth, index in enumerate(passage):
+                scores[index] /= 1 + min(nth, 2 * (len(passage) - nth)) / 12
+        for nth, (span, score) in enumerate(
+            heapq.nlargest(_SMALL_GROUP, self._blocks.odd(), _second)
+        ):
+            if not any(index in scores for index in span):
+                shown = (index for index in span if self._lines[index].strip())
+                for line, index in enumerate(islice(shown, _BLOCK_LINES)):
+                    scores[index] = 0.8 * score / (1 + nth / 6 + line / 6)
+        best = heapq.nlargest(_MAX_ODD_LINES, scores.items(), _second)
+        return {index: score for index, score in best if score >= _LEAST_SCORE}
+
+    def evidence(
+        self, row: Callable[[int], Row], weight: float = 1, *, is_whole: bool = True
+    ) -> Iterator[Evidence]:
+        """Best first. Nothing is counted unless the lines are the whole output."""
+        scored = [(score, [*self.titles(index), index], None) for index, score in self.odd.items()]
+        largest = heapq.nlargest(_MAX_USUAL_TEMPLATES, self._habits, lambda each: len(each.lines))
+        counted: list[tuple[float, list[int], Template | None]] = [*scored]
+        for nth, template in enumerate(largest):
+            example = next(filter(self.is_routine, template.lines), template.lines[0])
+            counted.append((0.7 / (1 + nth / 2), [example], template))
+        for template in self.templates:
+            if template.lines[0] in self.odd and len(template.lines) > _SMALL_GROUP:
+                counted.append((0.99 * self.odd[template.lines[0]], template.lines[:1], template))
+        for score, indexes, counts in sorted(counted, key=lambda each: -each[0]):
+            rows = list(map(row, indexes))
+            if counts and is_whole:
+                rows += count_row([self._lines[index] for index in counts.lines], self._lines)
+            yield Evidence(rows, weight * score)
+
+    @cached_property
+    def _habits(self) -> list[Template]:
+        return [
+            each
+            for each in self.templates
+            if len(each.lines) >= MIN_USES and not (each.is_prose or each.oddness > _LEAST_SCORE)
+        ]
+
+    @cached_property
+    def _routine(self) -> set[int]:
+        return {index for each in self._habits for index in each.lines} - self.odd.keys()
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        return Blocks(self._lines, self.templates)
+
+    def _rare_lines(self) -> Iterator[tuple[int, float]]:
+        """A small group comes whole. A line that is said again in the same words adds less."""
+        for template in self.templates:
+            count, seen = len(template.lines), set[str]()
+            score = max(template.oddness, 0.3 * rarity(count) if count < MIN_USES else 0)
+            for nth, index in enumerate(template.lines[:_SMALL_GROUP] if score else ()):
+                pace = 1 if count > _SMALL_GROUP else 3 if self._lines[index] in seen else 16
+                seen.add(self._lines[index])
+                yield index, score / (1 + nth / pace)
+
+    def _odd_values(self) -> Iterator[tuple[int, float]]:
+        for template in self.templates:
+            self._check()
+            rows: dict[int, dict[int, list[str]]] = defaultdict(dict)
+            for index in template.lines if len(template.lines) > MIN_USES else ():
+                values = _VALUE.findall(self._lines[index])
+                rows[len(values)][index] = values
+            for alike in rows.values():
+                for values in zip(*alike.values(), strict=True):
+                    if odd := Column(values).odd:
+                        pairs = zip(alike, values, strict=True)
+                        yield from in_turn((i, text, odd[text]) for i, text in pairs if text in odd)
+
+
+def count_row(alike: Sequence[str], lines: Sequence[str]) -> list[Row]:
+    """Counts the `lines` that have what `alike` have in common, as `grep -cF` would."""
+    if len(set(alike)) == 1:
+        return [Row(f"[×{lines.count(alike[0])}]")]
+    sample = [*alike[:: len(alike) // _SAMPLED_LINES + 1], alike[-1]]
+    pieces, phrase, start = _PIECE.findall(alike[0][:300]), "", 0
+    for stop in range(1, len(pieces) + 1):
+        while start < stop and not all("".join(pieces[start:stop]) in line for line in sample):
+            start += 1
+        parts = re.split(r"\s{2,}|\t", "".join(pieces[start:stop]))
+        phrase = max(
+            phrase,
+            *(natural_head(part, _MAX_PHRASE_CHARS).strip(_LOOSE_ENDS) for part in parts),
+            key=_letters,
+        )
+    count = sum(phrase in line for line in lines)
+    # A phrase that many other lines have says nothing of these.
+    if _letters(phrase) < _MIN_PHRASE_CHARS or count > 1.5 * len(alike):
+        return []
+    return [Row(f"[{count} lines have `{phrase}`]")]
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def _second(pair: tuple[object, float]) -> float:
+    return pair[1]
