@@ -23,6 +23,7 @@ from toolgist.summarize.data import (
     listing,
     log,
     search,
+    snapshot,
     table,
 )
 from toolgist.summarize.tools import edit, read, references, symbols, web
@@ -106,6 +107,7 @@ _SUMMARIZERS = (
     ),
     _format("listing", listing.summarize_ls, lambda p: p.starts(_LS) or p.runs(r"ls\b|tree\b")),
     _format("listing", listing.summarize_find, lambda p: p.kind == "listing"),
+    _records("snapshot", snapshot.summarize, lambda p: True),
     _records("log", log.summarize, lambda p: p.has_times_or_levels),
     _records("json", json_document.summarize, lambda p: p.starts(_JSON)),
     _records("table", table.summarize, lambda p: p.may_be_a_table),

@@ -7,28 +7,10 @@ from toolgist.core.subject import Excerpt
 from toolgist.core.summary import Evidence, Group, Room, Row
 from toolgist.text.lines import first_of
 
-__all__ = ["in_turn", "items", "listed", "quote", "singly", "size_of", "strays", "wrapped"]
+__all__ = ["in_turn", "items", "listed", "quote", "singly", "strays"]
 
-_ROW_CHARS = 190
-"""No budget shortens a row of this length."""
 _STRAY_ROWS = 4
 _STRAY_SHARE = 0.4
-
-
-def size_of(rows: Iterable[Row]) -> int:
-    return sum(len(row.text) + 1 for row in rows)
-
-
-def wrapped(lead: str, items: Iterable[str], separator: str = ",") -> list[Row]:
-    """`lead` and then the items, joined by `separator` and a space, on as many rows as needed."""
-    rows, row, is_bare = [], lead, True
-    for item in items:
-        if not is_bare and len(row) + len(item) + 3 > _ROW_CHARS:
-            rows.append(Row(row + separator))
-            row, is_bare = "  ", True
-        row += item if is_bare else f"{separator} {item}"
-        is_bare = False
-    return [*rows, Row(row)]
 
 
 def listed(title: str, items: Sequence[str], shown: int) -> str:

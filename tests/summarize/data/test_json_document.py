@@ -17,13 +17,14 @@ def summary(engine, document, around="{}", **params):
 
 def test_the_shape_the_counts_and_the_envelope(engine):
     result = summary(engine, {"orders": orders(), "page": {"next": "c2"}})
-    assert result.llm_content.partition("\n{\n")[0].split("\n") == [
+    assert result.llm_content.split("\n")[:7] == [
         "JSON object with 2 keys; orders: 200 items",
         'page.next: "c2"',
         "orders[200] of: id, state, cents",
         '  state: "a" ×100, "b" ×100',
         '  id: like "o0"',
         "  cents: 100 to 299",
+        '  [0]: id="o0", state="a", cents=100',
     ]
     assert result.metadata.data == {"collections": {"orders": 200}}
 
@@ -42,8 +43,8 @@ def test_the_shape_the_counts_and_the_envelope(engine):
 )
 def test_the_odd_record_out(engine, changes, said):
     text = summary(engine, orders(**changes)).llm_content
-    assert f'  odd: [77] id="o77", {said}\n' in text
-    assert text.count("odd:") == 1
+    assert f'  odd [77]: id="o77", {said}' in text
+    assert text.count("odd [") == 1
 
 
 def test_an_object_of_like_objects_is_a_collection(engine):
@@ -51,8 +52,8 @@ def test_an_object_of_like_objects_is_a_collection(engine):
     packages["p9"]["deprecated"] = "use q"
     text = summary(engine, {"packages": packages}).llm_content
     assert "packages: 300 items" in text
-    assert 'odd: ["p9"] deprecated="use q"' in text
-    assert text.count("odd:") == 1
+    assert 'odd ["p9"]: deprecated="use q"' in text
+    assert text.count("odd [") == 1
 
 
 def test_small_records_are_all_given(engine):
@@ -62,7 +63,7 @@ def test_small_records_are_all_given(engine):
 
 def test_intent_brings_a_record_in_full(engine):
     text = summary(engine, orders(), intent="order o123").llm_content
-    assert '[123] id="o123", state="b", cents=223' in text
+    assert '[123]: id="o123", state="b", cents=223' in text
 
 
 def test_an_http_status_and_a_closing_line_are_kept(engine):
@@ -85,7 +86,7 @@ def test_what_is_not_json_is_left_alone(engine, caplog, output):
 
 def test_a_record_that_went_wrong_is_shown_with_its_other_fields(engine):
     text = summary(engine, orders(state="failed")).llm_content
-    assert 'state="failed"\n    and cents=177' in text
+    assert 'state="failed", cents=177' in text
 
 
 def test_a_small_object_among_other_lines_does_not_make_a_document(engine):
@@ -98,3 +99,18 @@ def test_a_long_path_is_cut_between_graphemes(engine):
     path = "/srv/photos/2026/" + family * 40
     text = summary(engine, {"orders": orders(), "file": path}).llm_content
     assert f'file: "…{family * 31}"' in text
+
+
+def test_a_page_of_many_records_leaves_spare_room_unused(engine):
+    page = {"data": orders() * 3, "next": "c2"}
+    assert len(summary(engine, page, max_chars=8000).llm_content) < 700
+
+
+def test_another_servers_result_on_one_line_gives_its_odd_record(engine):
+    issues = [
+        {"number": n, "title": f"Issue {n:04}", "body": "Steps follow. " * 4} for n in range(500)
+    ]
+    issues[250]["title"] = "Zahlung abgelehnt"
+    text = format_output(engine, json.dumps({"issues": issues}), tool="mcp__hub__list").llm_content
+    assert "issues[500] of: number, title, body" in text
+    assert 'odd [250]: number=250, title="Zahlung abgelehnt"' in text

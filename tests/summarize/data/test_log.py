@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.summarize.runs import name_of
 from tests.support import format_output
 
 FORMATS = [
@@ -46,12 +47,15 @@ def summary(engine, output, **params):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_distinct_errors_with_counts_and_times(engine, form):
-    events = {n: ("error", f"pool exhausted after {n}ms for req-{n:x}") for n in range(60, 360, 3)}
+    events = {
+        n: ("error", f"pool exhausted after {n}ms for req-{n:04x}") for n in range(60, 360, 3)
+    }
     result = summary(engine, log(form, {**events, 400: ("error", "disk full")}))
     assert result.metadata.data == {"levels": {"info": 499, "error": 101}, "distinctErrors": 2}
     rows = [row for row in result.llm_content.split("\n") if not row.startswith("[…")]
-    headline, usual, common, rare, last, _ = rows
-    assert usual.endswith("[×499, last 10:09:59]")
+    headline, usual, count, common, rare, last, _ = rows
+    assert "served /item/0" in usual
+    assert count.startswith("[499 lines have `")
     assert headline.endswith("to 10:09:59: 101 error, 499 info; 2 distinct errors")
     assert "10:01:00" in common
     assert common.endswith("[×100, last 10:05:57]")
@@ -74,8 +78,8 @@ def test_a_trace_gives_its_root_and_the_users_frame(engine, trace, path, is_json
     assert "no database" in result.llm_content
 
 
-def test_errors_differ_by_their_causes_and_codes_but_not_by_names(engine):
-    texts = [f"no such user {name}" for name in ("ann", "bob", "cy", "di", "ed")]
+def test_errors_differ_by_a_word_a_code_or_a_cause(engine):
+    texts = [f"write /data/db failed: {code}" for code in ["EAGAIN"] * 20 + ["ENOSPC", "EROFS"]]
     texts += [
         "upstream returned 502",
         "upstream returned 429",
@@ -83,7 +87,27 @@ def test_errors_differ_by_their_causes_and_codes_but_not_by_names(engine):
         f"failed\n{JAVA}",
     ]
     events = {n: ("error", text) for n, text in enumerate(texts)}
-    assert summary(engine, log(events=events)).metadata.data["distinctErrors"] == 5
+    result = summary(engine, log(events=events))
+    assert result.metadata.data["distinctErrors"] == 7
+    for said in ("EAGAIN [×20, last 10:00:19]\n", "ENOSPC\n", "EROFS\n", "502\n", "429\n"):
+        assert said in result.llm_content
+
+
+def test_one_error_under_many_names_leaves_room_for_another(engine):
+    events = {n: ("error", f"no such user {name_of(n)}") for n in range(300)}
+    text = summary(engine, log(events={**events, 150: ("error", "disk is full")})).llm_content
+    assert "\n[299 lines have `" in text
+    assert "disk is full" in text
+    assert text.count("no such user") < 10
+
+
+def test_a_slow_request_and_a_level_in_another_language_stand_out(engine):
+    events = {n: ("info", f"Anfrage dauerte {20 + n % 30} ms") for n in range(600)}
+    events |= {200: ("info", "Anfrage dauerte 9120 ms"), 400: ("fehler", "Platte voll")}
+    result = summary(engine, log(events=events))
+    assert result.metadata.data["levels"] == {"info": 599}
+    assert "dauerte 9120 ms" in result.llm_content
+    assert "FEHLER app.db: Platte voll" in result.llm_content
 
 
 def test_a_crash_with_no_level_and_a_rare_event_are_kept(engine):
@@ -96,7 +120,7 @@ def test_a_crash_with_no_level_and_a_rare_event_are_kept(engine):
 def test_an_access_log_goes_by_status(engine):
     line = '10.0.0.1 - - [04/Mar/2026:10:00:00 +0000] "GET /a/{} HTTP/1.1" {} 12\n'
     output = "".join(line.format(n, 200 if n % 50 else 504) for n in range(500))
-    assert '"GET /a/0 HTTP/1.1" 504 [×10, last 10:00:00]' in summary(engine, output).llm_content
+    assert '"GET /a/0 HTTP/1.1" 504 12 [×10]' in summary(engine, output).llm_content
 
 
 def test_a_log_too_large_to_read_whole_claims_no_totals(engine):

@@ -55,7 +55,8 @@ def summarize(subject: Subject) -> Summary | None:
         f"{len(documents)} JSON documents" if documents[1:] else _headline(document, collections),
         evidence,
         data={"collections": {path or ".": len(keys) for path, keys, _ in collections[:20]}},
-        noise=(),
+        # More records like those that are described would add nothing.
+        noise=range(subject.output.total_lines + 1) if collections else (),
         name="json",
     )
 

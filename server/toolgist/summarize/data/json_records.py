@@ -1,5 +1,6 @@
 """One collection in a JSON document: what its records have in common, and which stand out."""
 
+import heapq
 import json
 import re
 from collections import Counter
@@ -7,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from toolgist.core.summary import Evidence, Row
+from toolgist.core.summary import Evidence, Group, Row
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.words import ALARM_WORDS
-from toolgist.summarize.renderings import size_of, wrapped
+from toolgist.summarize.renderings import items
 from toolgist.summarize.usual.column import Column, rare
 from toolgist.text.clip import clip, tail
 from toolgist.text.compact import compact_json
@@ -31,7 +32,9 @@ _WHOLE_RECORDS = 2
 _MAX_ALIKE = 5
 _MAX_INTENDED = 4
 _FIRST_VALUES = 8
-_TABLE_RECORDS, _TABLE_CHARS = 200, 1700
+_LISTED_RECORDS, _SHORT_RECORD_CHARS = 200, 40
+_FIELDS = "field{s}"
+_ONE_WORD = re.compile(r'"[^\s",]+"')
 _ABSENT = object()
 
 Oddities = dict[str, tuple[float, str]]
@@ -96,10 +99,16 @@ def records_evidence(records: Records, intent: str, weight: float, section: int)
     scored = [
         *_described(records, fields),
         *_odd_records(records, fields),
-        *((rows, 1.9) for rows in _intended(records, intent)),
-        *((rows, 0.45) for rows in _table(records, fields)),
+        *_whole_records(records, intent),
+        *_each_record(records, fields),
     ]
     return [title, *(Evidence(rows, weight * score, section + 1, title) for rows, score in scored)]
+
+
+def _listing(title: str, order: int, texts: Sequence[str], shown: int, unit: str) -> list[Row]:
+    """One row, on which the packer counts the texts that are not shown."""
+    group = Group(title, order=order, totals={unit: len(texts)})
+    return [group, *(evolve(row, unit=unit) for row in items(group, texts[:shown]))]
 
 
 def _leaves(value: Any, path: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -134,20 +143,15 @@ def _fields_of(records: Sequence[Any]) -> dict[str, _Field]:
 
 
 def _title(records: Records, fields: dict[str, _Field]) -> list[Row]:
-    path, keys, values = records
+    path, keys, _ = records
     if isinstance(keys, range):
         lead = f"{path}[{len(keys)}]"
     else:
         lead = f"{path}{{{len(keys)}}} keyed {', '.join(brief(key, 40) for key in keys[:3])}, …"
     names = dict.fromkeys(re.split(r"[.\[]", name, maxsplit=1)[0] for name in fields)
     if named := list(filter(None, names)):
-        return wrapped(f"{lead} of: ", _first(named, _MAX_FIELDS_NAMED))
-    firsts = [brief(value, 80) for value in values[: _FIRST_VALUES + 1]]
-    return wrapped(f"{lead}: ", _first(firsts, _FIRST_VALUES))
-
-
-def _first(items: list[str], count: int) -> list[str]:
-    return [*items[:count], "…"] if len(items) > count else items
+        return _listing(f"{lead} of", 0, named, _MAX_FIELDS_NAMED, _FIELDS)
+    return [Row(lead)]
 
 
 def _described(records: Records, fields: dict[str, _Field]) -> Iterator[tuple[list[Row], float]]:
@@ -171,8 +175,7 @@ def _odd_records(records: Records, fields: dict[str, _Field]) -> Iterator[tuple[
     """The oddest records. Of many that are odd in the same fields, the first few."""
     count = len(records.keys)
     odd = _oddities(fields, count)
-    naming = [name for name in fields if _NAMING.search(name) and "[]" not in name]
-    naming = [name for name in naming if len(fields[name].column.counts) * 2 > count][:2]
+    naming = _naming(fields, count)
     alike: dict[frozenset[str], list[int]] = {}
     for owner in sorted(odd, key=lambda owner: (-max(odd[owner].values())[0], owner)):
         alike.setdefault(frozenset(odd[owner]), []).append(owner)
@@ -180,12 +183,25 @@ def _odd_records(records: Records, fields: dict[str, _Field]) -> Iterator[tuple[
         for nth, owner in enumerate(owners[:_MAX_ALIKE]):
             own = dict(_leaves(records.values[owner]))
             known = [f"{name}={brief(own[name], 60)}" for name in naming if name in own]
-            oddest = sorted(odd[owner].values(), key=lambda entry: -entry[0])[:_MAX_ODD_VALUES]
-            said = dict.fromkeys([*known, *(text for _, text in oddest)])
-            rows = wrapped(f"  odd: [{brief(records.keys[owner])}] ", said)
+            oddest = sorted(odd[owner].values(), key=lambda entry: -entry[0])
+            said = [*dict.fromkeys([*known, *(text for _, text in oddest[:_MAX_ODD_VALUES])])]
+            shown = len(said)
+            # The first odd records will be read, so they get what else tells them from the others.
             if (oddest[0][0] > 1 or len(oddest) > 1) and not nth and turn < _WHOLE_RECORDS:
-                rows += _rest_of(own, fields, [*naming, *odd[owner]])
-            yield rows, (1.8 - turn / 6) / (1 + nth / 6)
+                others = [p for p in own if p in fields and fields[p].varies and "[]" not in p]
+                said += [
+                    f"{p}={brief(own[p], 60)}" for p in others if p not in (*naming, *odd[owner])
+                ]
+                shown += _MAX_ODD_VALUES
+            title = f"  odd [{brief(records.keys[owner])}]"
+            score = (min(1.8, 0.8 + oddest[0][0]) - turn / 8) / (1 + nth / 6)
+            yield _listing(title, 1 + owner, said, shown, _FIELDS), score
+
+
+def _naming(fields: dict[str, _Field], records: int) -> list[str]:
+    """The fields by which a record is known."""
+    names = [name for name in fields if _NAMING.search(name) and "[]" not in name]
+    return [name for name in names if len(fields[name].column.counts) * 2 > records][:2]
 
 
 def _oddities(fields: dict[str, _Field], records: int) -> dict[int, Oddities]:
@@ -236,31 +252,33 @@ def _odd_values(
             yield owner, 0.8 * presence["lacks"], _ABSENT
 
 
-def _rest_of(record: dict[str, Any], fields: dict[str, _Field], said: Sequence[str]) -> list[Row]:
-    """What else tells the record from the others, since it is the one that will be read."""
-    others = [p for p in record if p not in said and p in fields and fields[p].varies]
-    told = [f"{path}={brief(record[path], 60)}" for path in others if "[]" not in path]
-    return wrapped("    and ", _first(told, _MAX_ODD_VALUES)) if told else []
+def _whole_records(records: Records, intent: str) -> Iterator[tuple[list[Row], float]]:
+    """Those that `intent` names, and the first as an example."""
+    pairs = zip(records.keys, records.values, strict=True) if intent else ()
+    scores = interest(intent, [json.dumps(pair, ensure_ascii=False) for pair in pairs])
+    best = dict.fromkeys(heapq.nlargest(_MAX_INTENDED, scores, scores.__getitem__), 1.9)
+    for owner, score in ({0: 0.4} | best).items():
+        values = [f"{path}={brief(value)}" for path, value in _leaves(records.values[owner])]
+        if isinstance(records.values[owner], dict | list) or owner in best:
+            title, order = f"  [{brief(records.keys[owner])}]", 1 + len(records.keys) + owner
+            yield _listing(title, order, values, _MAX_FIELDS_DESCRIBED, _FIELDS), score
 
 
-def _intended(records: Records, intent: str) -> Iterator[list[Row]]:
-    if intent:
-        pairs = zip(records.keys, records.values, strict=True)
-        scores = interest(intent, [json.dumps(pair, ensure_ascii=False) for pair in pairs])
-        for owner in sorted(scores, key=lambda owner: -scores[owner])[:_MAX_INTENDED]:
-            values = [f"{path}={brief(value)}" for path, value in _leaves(records.values[owner])]
-            yield wrapped(f"  [{brief(records.keys[owner])}] ", _first(values, 2 * _FIRST_VALUES))
-
-
-def _table(records: Records, fields: dict[str, _Field]) -> Iterator[list[Row]]:
-    """Every value, where without their keys they are few enough."""
-    if len(records.keys) > _TABLE_RECORDS or (len(records.keys) <= _FIRST_VALUES and "" in fields):
+def _each_record(records: Records, fields: dict[str, _Field]) -> Iterator[tuple[list[Row], float]]:
+    """What varies among the records, or where that is long, their names. Of many, the first few."""
+    count = len(records.keys)
+    columns = [name for name, each in fields.items() if each.owners == [*range(count)]]
+    columns = [name for name in columns if fields[name].varies]
+    if sum(len(fields[name].texts[0]) for name in columns) > _SHORT_RECORD_CHARS:
+        columns = [name for name in columns if name in ("", *_naming(fields, count))]
+    is_keyed = not isinstance(records.keys, range)
+    if not (columns or is_keyed):
         return
-    items = []
-    for key, record in zip(records.keys, records.values, strict=True):
-        varying = [v for path, v in _leaves(record) if path in fields and fields[path].varies]
-        cells = varying if isinstance(records.keys, range) else [key, *varying]
-        items.append(" ".join(brief(cell).strip('"') for cell in cells))
-    rows = wrapped("  all: ", items)
-    if any(items) and size_of(rows) <= _TABLE_CHARS:
-        yield rows
+    names = " ".join(["key", *columns] if is_keyed else columns) or "values"
+    group = Group(f"  each {names}", order=1 + 2 * count, totals={"item{s}": count})
+    for owner in range(count if count <= _LISTED_RECORDS else _FIRST_VALUES):
+        key = [records.keys[owner]] if is_keyed else []
+        cells = [brief(cell) for cell in (*key, *(fields[name].values[owner] for name in columns))]
+        text = " ".join(cell.strip('"') if _ONE_WORD.fullmatch(cell) else cell for cell in cells)
+        row = Row(text, parent=group, order=owner, is_item=True, unit="item{s}")
+        yield [row], (1.2 if columns == [""] and owner < _FIRST_VALUES else 0.45) - owner / 1000

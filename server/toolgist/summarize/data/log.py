@@ -1,19 +1,23 @@
 """A service's log: its distinct errors, how often and when, and what else happened only rarely."""
 
+import heapq
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
-from operator import attrgetter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
+from typing import TypeVar, cast
 
-from attrs import define
+from attrs import define, evolve
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.records import LogRecord, read_record, read_records
-from toolgist.summarize.renderings import quote
+from toolgist.summarize.usual.column import without_ids
+from toolgist.summarize.usual.lines import Usual, count_row
+from toolgist.summarize.usual.templates import find_templates
 from toolgist.text.lines import count_of, split_lines
 from toolgist_protocol import Finding
 
@@ -24,29 +28,24 @@ _CI_MARK = re.compile(r"##\[|section_start:|\[Pipeline\]|\d\.\d{7}Z ")
 _SYSLOG = re.compile(r" \S+ [\w./@-]+(?:\[\d+\])?: ")
 _SAMPLED_LINES = 200
 _MIN_RECORDS = 10
-_MAX_WARNINGS, _MAX_RARE, _MAX_INTENDED = 5, 3, 6
-_RARE_USES = 3
-_FEW_RECORDS = 40
-_MAX_ERRORS = _MAX_EVENTS = 200
+_MAX_WARNINGS, _MAX_INTENDED = 5, 6
+_MAX_EVENTS, _MAX_VARIANTS = 200, 6
+_GRAVE, _TROUBLE = ("fatal", "error"), ("fatal", "error", "warning")
 
-
-_VARYING = re.compile(
-    r"((?:status|code|errno|HTTP|returned)\W{1,2}\d{1,3}\b)"  # Kept: these tell failures apart.
-    r"|(?<![\w.@-])(?=[\w.@-]{0,80}?[\d@])[\w.@-]++"
-)
-_FIELD = re.compile(r'\b(?!err|msg|message|reason|cause|status|code)(\w++)=(?:"[^"]*"|[^\s,]+)')
+_CODE = re.compile(r"(?:status|code|errno|HTTP|returned)\W{1,3}(\d{1,3})\b")
+"""A number that tells one failure from another."""
 _EXCEPTION = re.compile(
     r"\s*+(?:Caused by: |\[cause\]: |---> )|(?:[\w$]+\.)*+\w*(?:Error|Exception|Timeout)\b|panic: "
 )
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
-_MIN_VARIANTS = 4
-_MAX_WORDS = 30
 
 Line = tuple[int | None, str]
+T = TypeVar("T")
 
 
 @define(eq=False)
 class Event:
+    """Records that differ only in numbers, ids and times."""
+
     records: list[LogRecord]
     trace: Sequence[Line]
     """The lines worth showing of what follows its first record."""
@@ -63,20 +62,96 @@ def summarize(subject: Subject) -> Summary | None:
     # A JSON record cannot be read once it is shortened.
     whole = split_lines(output.text) if output.shortened and output.text else output.lines
     pairs = zip(whole, output.lines, strict=True)
-    records = read_records(
-        [full if full[:1] == "{" else line for full, line in pairs], subject.check
-    )
-    events = group_events(records)
-    errors = [event for event in events if event.first.level in ("fatal", "error")]
-    levels = Counter(record.level for record in records)
+    lines = [full if full[:1] == "{" else line for full, line in pairs]
+    records = read_records(lines, subject.check)
+    events = _events(lines, [record for record in records if record.level in _TROUBLE])
+    errors = [event for event in events if event.first.level in _GRAVE]
+    levels = Counter(record.level for record in records if record.is_labelled)
+    log = _Log(subject, lines, records, events)
     return Summary(
         _headline(output, records, levels, len(errors)),
-        list(_evidence(subject, events, errors)),
-        findings=[_finding(output, event) for event in errors[:_MAX_ERRORS]],
+        list(log.errors()),
+        ranked=lambda _: log.the_rest(),
+        findings=[_finding(output, event) for event in errors[:_MAX_EVENTS]],
         data={"levels": dict(levels), "distinctErrors": len(errors)} if output.complete else {},
-        noise=_noise(output, events),
+        noise=log,
         name="log",
     )
+
+
+class _Log:
+    """Ranks a log's lines. As a container, it holds those that are not worth showing."""
+
+    def __init__(
+        self, subject: Subject, lines: Sequence[str], records: list[LogRecord], events: list[Event]
+    ) -> None:
+        self._subject, self._output, self._lines, self._events = (
+            subject,
+            subject.output,
+            lines,
+            events,
+        )
+        self._retold = {
+            each.index: each.text for each in records if lines[each.index].endswith("}")
+        }
+        self._last = records[-1].index
+        told = [record for event in events for record in event.records]
+        self._told = {record.index for record in told}
+        self._told.update(at for each in told for at, _ in each.more or () if at is not None)
+        self._usual = Usual(lines, subject.check, self._told)
+
+    def errors(self) -> Iterator[Evidence]:
+        errors = [event for event in self._events if event.first.level in _GRAVE]
+        for turn, (event, count) in enumerate(self._ranked(errors)):
+            score = (3 if event.first.level == "fatal" else 2) - turn / _MAX_EVENTS
+            yield (line := Evidence([self._event_row(event), *count], score))
+            numbered = [(text.strip(), at and self._output.numbers[at]) for at, text in event.trace]
+            if rows := [
+                Row("  " + text, at) for text, at in numbered if text not in event.first.text
+            ]:
+                yield Evidence([*line.rows[:1], *rows], score - 0.02, needs=line)
+        scores = interest(self._subject.intent, self._output.lines)
+        for index in heapq.nlargest(_MAX_INTENDED, scores, scores.__getitem__):
+            yield Evidence([self._row(index)], 1.99)
+        yield Evidence([self._row(self._last)], 1.9)
+
+    def the_rest(self) -> Iterator[Evidence]:
+        warnings = self._ranked([each for each in self._events if each.first.level == "warning"])
+        scored = [
+            Evidence([self._event_row(event), *count], 1 if turn < _MAX_WARNINGS else 0.3)
+            for turn, (event, count) in enumerate(warnings)
+        ]
+        usual = self._usual.evidence(self._row, is_whole=self._output.complete)
+        return heapq.merge(scored, usual, key=lambda piece: -piece.score)
+
+    def __contains__(self, number: object) -> bool:
+        index = bisect_left(self._output.numbers, cast(int, number))
+        return index in self._told or self._usual.is_routine(index)
+
+    def _ranked(self, events: Sequence[Event]) -> list[tuple[Event, list[Row]]]:
+        """One of each template first. Of a template with many events, a few and a count."""
+        templates = find_templates([each.first.message for each in events], self._subject.check)
+        groups = [_rare_and_common([events[at] for at in each.lines], _size) for each in templates]
+        queues = []
+        for group in _rare_and_common(groups, lambda group: sum(map(_size, group))):
+            alike = [self._lines[record.index] for event in group for record in event.records]
+            is_cut = len(group) > _MAX_VARIANTS and self._output.complete
+            count = count_row(alike, self._lines) if is_cut else []
+            queues.append([(group[0], count), *((each, []) for each in group[1:_MAX_VARIANTS])])
+        return [each for turn in zip_longest(*queues) for each in turn if each][:_MAX_EVENTS]
+
+    def _event_row(self, event: Event) -> Row:
+        row, count, last = self._row(event.first.index), _size(event), event.records[-1].time
+        if count == 1:
+            return row
+        until = f", last {_since(event.first.time, last)}" if last != event.first.time else ""
+        return evolve(row, text=f"{row.text} [×{count}{until}]")
+
+    def _row(self, index: int) -> Row:
+        """A JSON record reads better as text, and is shorter."""
+        line = self._output.lines[index]
+        text = self._retold.get(index, line) if '{"' in line else line
+        return Row(" ".join(text.split()), self._output.numbers[index])
 
 
 def _is_log(lines: Sequence[str]) -> bool:
@@ -98,72 +173,21 @@ def _headline(
         headline += f", {times[0]} to {_since(times[0], times[-1])}"
     if not output.complete:
         return f"{headline}; read in part, so counts are lower bounds"
-    if sum(record.is_labelled for record in records) * 2 > len(records):
+    if levels.total() * 2 > len(records):
         headline += ": " + ", ".join(f"{levels[name]} {name}" for name in _LEVELS if levels[name])
     return f"{headline}; {count_of(distinct, 'distinct error')}" if distinct else headline
 
 
-def _evidence(subject: Subject, events: list[Event], errors: list[Event]) -> Iterator[Evidence]:
-    output = subject.output
-    for turn, event in enumerate(_rare_and_common(errors)[:_MAX_ERRORS]):
-        score = 2 + (event.first.level == "fatal") - turn / _MAX_ERRORS
-        yield (line := _event_evidence(output, event, score))
-        numbered = [(text.strip(), at and output.numbers[at]) for at, text in event.trace]
-        rows = [Row("  " + text, at) for text, at in numbered if text not in event.first.text]
-        if rows:
-            yield Evidence([*line.rows, *rows], score - 0.02, needs=line)
-    warnings = [event for event in events if event.first.level == "warning"]
-    for turn, event in enumerate(_rare_and_common(warnings)[:_MAX_WARNINGS]):
-        yield _event_evidence(output, event, 0.9 - turn / 20)
-    calm = [event for event in events if event.first.level == "info"]
-    rare = [event for event in calm if len(event.records) <= _RARE_USES]
-    # A restart or a deploy stands out only where nearly everything else is routine.
-    if len(rare) * 20 < sum(len(event.records) for event in calm):
-        marks = [event.first.index for event in errors[:20]] or [len(output.lines)]
-        rare.sort(key=lambda event: min(abs(mark - event.first.index) for mark in marks))
-        for event in rare[:_MAX_RARE]:
-            yield _event_evidence(output, event, 0.6)
-    scores = interest(subject.intent, output.lines)
-    for index in sorted(scores, key=lambda index: -scores[index])[:_MAX_INTENDED]:
-        yield Evidence([quote(output, index)], 1.99)
-    last = next(i for i in reversed(range(len(output.lines))) if output.lines[i].strip())
-    record = read_record(last, output.lines[last]) if output.lines[last][0] == "{" else None
-    yield Evidence([Row(record.text if record else output.lines[last], output.numbers[last])], 1.9)
-    for turn, event in enumerate([*warnings, *_rare_and_common(calm)][:_MAX_EVENTS]):
-        yield _event_evidence(output, event, 0.5 - turn / 1000)
+def _size(event: Event) -> int:
+    return len(event.records)
 
 
-def _noise(output: Excerpt, events: Sequence[Event]) -> set[int]:
-    """What recurs is counted at its first record; a trace's frames in libraries say nothing."""
-    noise = set[int]()
-    for event in events:
-        first, *later = event.records
-        if len(event.records) > _FEW_RECORDS or first.level != "info":
-            noise.update(record.index for record in later)
-        for record in event.records:
-            for at, text in record.more or ():
-                if at is not None and (record is not first or _is_idle_frame(text)):
-                    noise.add(at)
-    return {output.numbers[index] for index in noise}
-
-
-def _is_idle_frame(text: str) -> bool:
-    return text[0].isspace() and (not find_place(text[:500]) or in_library(text))
-
-
-def _rare_and_common(events: Sequence[Event]) -> list[Event]:
+def _rare_and_common(items: Sequence[T], size: Callable[[T], int]) -> list[T]:
     """The commonest, the rarest, the next commonest..."""
-    ranked = sorted(events, key=lambda event: -len(event.records))
-    turns = chain.from_iterable(zip(ranked[:_MAX_EVENTS], reversed(ranked), strict=False))
-    return list(dict.fromkeys(turns))
-
-
-def _event_evidence(output: Excerpt, event: Event, score: float) -> Evidence:
-    first, count, last = event.first, len(event.records), event.records[-1].time
-    text = " ".join(first.text.split())
-    if count > 1:
-        text += f" [×{count}, last {_since(first.time, last)}]" if last else f" [×{count}]"
-    return Evidence([Row(text, output.numbers[first.index])], score)
+    ranked = sorted(items, key=size, reverse=True)
+    return [ranked[turn // 2 if turn % 2 == 0 else -1 - turn // 2] for turn in range(len(ranked))][
+        :_MAX_EVENTS
+    ]
 
 
 def _since(first: str, last: str) -> str:
@@ -182,50 +206,20 @@ def _finding(output: Excerpt, event: Event) -> Finding:
     )
 
 
-def group_events(records: Sequence[LogRecord]) -> list[Event]:
+def _events(lines: Sequence[str], records: Sequence[LogRecord]) -> list[Event]:
     """In the order in which each first happened."""
     events: dict[tuple[str, ...], Event] = {}
-    routine: dict[tuple[str, bytes], Event] = {}
     for record in records:
-        shape = record.level, record.message.encode(errors="replace").translate(_ZEROED)
-        if (event := routine.get(shape)) is None:
-            trace = _trace_lines(record.more) if record.more else []
-            roots = [_template(text) for _, text in trace if _EXCEPTION.match(text)]
-            words = _template(record.message).split()[:_MAX_WORDS]
-            key = (record.level + " ".join(roots), *words)
-            event = events.get(key) or events.setdefault(key, Event([], trace))
-            if record.level in ("info", "debug"):
-                routine[shape] = event
-        event.records.append(record)
-    return _folded(events)
-
-
-def _template(message: str) -> str:
-    message = _FIELD.sub(r"\1=", message) if "=" in message else message
-    return _VARYING.sub(lambda match: match[1] or "#", message)
-
-
-def _folded(events: dict[tuple[str, ...], Event]) -> list[Event]:
-    """Many events that differ in one word, such as a name, are one."""
-    blanks = list(map(_blanks, events))
-    variants = Counter(chain.from_iterable(blanks))
-    folded: dict[object, Event] = {}
-    for (key, event), own in zip(events.items(), blanks, strict=True):
-        blank = max(own, key=variants.__getitem__, default=None)
-        kept = folded.setdefault(
-            blank if blank and variants[blank] >= _MIN_VARIANTS else key, event
+        trace = _trace_lines(record.more) if record.more else []
+        roots = [without_ids(text) for _, text in trace if _EXCEPTION.match(text)]
+        key = (
+            record.level,
+            without_ids(lines[record.index]),
+            *_CODE.findall(record.message),
+            *roots,
         )
-        if kept is not event:
-            kept.records += event.records
-    for event in folded.values():
-        event.records.sort(key=attrgetter("index"))
-    return list(folded.values())
-
-
-def _blanks(key: tuple[str, ...]) -> list[int]:
-    """For each word but the level and the first, a hash of all the others in their places."""
-    hashes = list(map(hash, enumerate(key)))
-    return list(map(sum(hashes).__sub__, hashes[2:]))
+        events.setdefault(key, Event([], trace)).records.append(record)
+    return list(events.values())
 
 
 def _trace_lines(lines: Sequence[Line]) -> list[Line]:

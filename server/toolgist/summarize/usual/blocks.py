@@ -1,5 +1,6 @@
 """Repeated blocks of lines: the label that opens each, and those that are unlike their siblings."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from toolgist.summarize.usual.templates import Template
 
 __all__ = ["Blocks"]
 
+_CLOCK = re.compile(r"\d\d:\d\d:\d\d[.,\d]*")
 _MIN_BLOCKS = 4
 _MAX_LOOPS = 6
 _PARENT_REACH_LINES, _PARAGRAPH_LINES = 2000, 60
@@ -23,7 +25,7 @@ class Blocks:
         self._ends: dict[int, int] = {}
 
     def titles(self, index: int) -> list[int]:
-        """The label of its turn in a loop, or its paragraph's first line; and its parent by indent."""
+        """Its parent by indent, and the label of its turn in a loop or else its paragraph."""
         lines = self._lines
         above = range(index - 1, max(-1, index - _PARENT_REACH_LINES), -1)
         blank = next((i for i in above if not lines[i].strip()), -1)
@@ -75,12 +77,16 @@ class Blocks:
     def _may_be_a_label(self, template: Template) -> bool:
         """Its lines differ, stand apart, and each opens a run of the same other lines."""
         own = template.lines
-        if len(own) < _MIN_BLOCKS or len({self._lines[i] for i in own}) < len(own) * 0.9:
+        if len(own) < _MIN_BLOCKS or len(own) * 2 > own[-1] - own[0] + 2:
+            return False
+        if len({_CLOCK.sub("", self._lines[index]) for index in own}) < len(own) * 0.9:
             return False
         below = Counter(self._template_of.get(i + 1) or self._template_of.get(i + 2) for i in own)
         [(follower, count)] = below.most_common(1)
         opens = follower is not None and own[0] < follower.lines[0]
-        return opens and count * 2 > len(own) and below[template] * 10 <= len(own)
+        # Two kinds of record that only take turns in a log are no loop.
+        is_a_peer = self._lines[own[1] - 1][:4] == self._lines[own[1]][:4] and own[1] - own[0] <= 2
+        return opens and not is_a_peer and count * 2 > len(own) >= below[template] * 10
 
     def _with_variants(self, labels: list[int]) -> list[int]:
         """A label that is worded otherwise still ends the turn before it."""

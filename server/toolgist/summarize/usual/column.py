@@ -9,7 +9,7 @@ from itertools import accumulate, chain, repeat
 
 from toolgist.text.clip import clip
 
-__all__ = ["Column", "amount", "in_turn", "rare", "rarity"]
+__all__ = ["Column", "amount", "rare", "rarity", "spread", "without_ids"]
 
 _SECONDS = {"ns": 1e-9, "µs": 1e-6, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 _AMOUNT = re.compile(
@@ -17,13 +17,16 @@ _AMOUNT = re.compile(
     r"(?:(?P<size>[kKMGT])i?B?|(?P<time>[nµum]?s)|[%Bm])?"
 )
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
-_WORDS = re.compile(r"[^\W_]+(?:[ _][^\W_]+)*")
-_DIGITS = re.compile(r"\d+")
+_ID = re.compile(
+    r"(?<![\w.@-])(?:[A-Za-z_.@-]*+\d[\w.@-]*+|[a-f]{7,}\b)(?:[:,]\d[\w.-]*+)*+", re.ASCII
+)
+_WORDS = re.compile(r"[\w ]+")
+_NOTHING = ("", '""', "None")
 _MIN_VALUES = 8
 _MIN_USUAL_COUNT, _TIMES_RARER = 5, 4
 _RARE_SHARE, _ALL_RARE_SHARE = 0.1, 0.2
 _MAX_CHOICES, _MAX_NUMERIC_CHOICES = 12, 4
-_NUMERIC_SHARE = 0.8
+_NUMERIC_SHARE, _ONE_FORM_SHARE = 0.8, 0.93
 _OUTLIER_SPREADS = 1.5
 _SAMPLED_VALUES = 200
 
@@ -64,20 +67,24 @@ class Column:
         return list(self.counts)[:: len(self.counts) // _SAMPLED_VALUES + 1]
 
     def _of_a_rare_form(self) -> Iterator[tuple[str, float]]:
-        """A word among numbers, an empty cell, a date that is written another way."""
+        """A word among numbers, an empty cell, another wording, a date written another way."""
         if self.amounts:
-            forms = {text: "0" if text in self.amounts else text for text in self.counts}
-        elif len(self.counts) > 1 and len(set(map(_form, self._sample))) <= _MAX_CHOICES:
-            forms = {text: _form(text) for text in self.counts}
-        else:
-            return
+            yield from self._rare_by(lambda text: "0" if text in self.amounts else text).items()
+        elif len(self.counts) > _MAX_CHOICES:
+            yield from self._rare_by(lambda text: str(text in _NOTHING)).items()
+            for form in (without_ids, _punctuation):
+                # Names and free text take many forms without any of them being a fault.
+                [(usual, uses)] = Counter(map(form, self._sample)).most_common(1)
+                if uses >= len(self._sample) * _ONE_FORM_SHARE and usual.strip('"'):
+                    yield from ((text, 0.8 * score) for text, score in self._rare_by(form).items())
+
+    def _rare_by(self, form: Callable[[str], str]) -> dict[str, float]:
+        forms = dict(zip(self.counts, map(form, self.counts), strict=True))
         uses: Counter[str] = Counter()
-        for text, form in forms.items():
-            uses[form] += self.counts[text]
+        for text, each in forms.items():
+            uses[each] += self.counts[text]
         scores = rare(uses)
-        # Names and free text take many forms without any of them being a fault.
-        weight = 1 if self.amounts or len(uses) - len(scores) == 1 else 0.4
-        yield from ((text, weight * scores[form]) for text, form in forms.items() if form in scores)
+        return {text: scores[each] for text, each in forms.items() if each in scores}
 
     def _extreme(self) -> Iterator[tuple[str, float]]:
         """Measured in spreads of the middle four fifths, which a few outliers cannot widen."""
@@ -132,7 +139,7 @@ def rarity(count: int) -> float:
     return 1 / (1 + math.log2(count) / 8)
 
 
-def in_turn(found: Iterable[tuple[int, str, float]]) -> Iterator[tuple[int, float]]:
+def spread(found: Iterable[tuple[int, str, float]]) -> Iterator[tuple[int, float]]:
     """Takes the rows that are odd in one column, with their values and scores.
 
     Each further row scores less, so that one column or one value does not take all the room.
@@ -145,6 +152,10 @@ def in_turn(found: Iterable[tuple[int, str, float]]) -> Iterator[tuple[int, floa
             return
 
 
-def _form(text: str) -> str:
-    """Its punctuation, and whether words or numbers stand between."""
-    return _WORDS.sub(lambda words: "0" if _DIGITS.fullmatch(words[0]) else "a", text[:100])
+def without_ids(text: str) -> str:
+    """The same for texts that differ only in numbers, ids and times."""
+    return _ID.sub("0", text)
+
+
+def _punctuation(text: str) -> str:
+    return _WORDS.sub("", text[:100])

@@ -3,15 +3,14 @@
 import heapq
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, islice
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.usual.blocks import Blocks
-from toolgist.summarize.usual.column import Column, in_turn, rarity
+from toolgist.summarize.usual.column import Column, rarity, spread
 from toolgist.summarize.usual.templates import MIN_USES, Template, find_templates
-from toolgist.text.clip import natural_head
 
 __all__ = ["Usual", "count_row"]
 
@@ -21,21 +20,28 @@ _VALUE = re.compile(
     r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|[kKMGTB%m]?(?![\w:@-]|/\D)))",
     re.ASCII,
 )
-_PIECE = re.compile(r"[A-Za-z]+|\d+|.")
+_PIECE = re.compile(r"[A-Za-zÀ-ӿ]+|\d+|\s+|.")
 _ROUTINE_SHARE = 0.6
 _MAX_ODD_LINES, _MAX_USUAL_TEMPLATES = 200, 12
 _SMALL_GROUP, _BLOCK_LINES = 12, 8
-_SAMPLED_LINES = 40
-_MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 3, 32
-_LOOSE_ENDS = " \"'`«»“”„([{:,"
+_SAMPLED_LINES, _COUNTED_LINES = 40, 2000
+_MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 3, 36
+_LOOSE_ENDS = " \"'`«»“”„([{}]:,.-"
 _LEAST_SCORE = 0.15
 
 
 class Usual:
     """Lines are named by their index. Nothing is worked out until it is asked for."""
 
-    def __init__(self, lines: Sequence[str], check: Callable[[], None] = lambda: None) -> None:
-        self._lines, self._check = lines, check
+    def __init__(
+        self,
+        lines: Sequence[str],
+        check: Callable[[], None] = lambda: None,
+        skip: Container[int] = (),
+    ) -> None:
+        """The lines in `skip` are told of by other means, and are taken to be blank."""
+        self._all_lines, self._check = lines, check
+        self._lines = ["" if i in skip else line for i, line in enumerate(lines)] if skip else lines
 
     @cached_property
     def is_repetitive(self) -> bool:
@@ -91,7 +97,7 @@ class Usual:
         for score, indexes, counts in sorted(counted, key=lambda each: -each[0]):
             rows = list(map(row, indexes))
             if counts and is_whole:
-                rows += count_row([self._lines[index] for index in counts.lines], self._lines)
+                rows += count_row([self._lines[index] for index in counts.lines], self._all_lines)
             yield Evidence(rows, weight * score)
 
     @cached_property
@@ -104,7 +110,9 @@ class Usual:
 
     @cached_property
     def _routine(self) -> set[int]:
-        return {index for each in self._habits for index in each.lines} - self.odd.keys()
+        large = [each for each in self.templates if len(each.lines) > _SMALL_GROUP]
+        alike = (each for each in (*self._habits, *large) if not each.is_prose)
+        return {index for each in alike for index in each.lines} - self.odd.keys()
 
     @cached_property
     def _blocks(self) -> Blocks:
@@ -128,32 +136,37 @@ class Usual:
                 values = _VALUE.findall(self._lines[index])
                 rows[len(values)][index] = values
             for alike in rows.values():
-                for values in zip(*alike.values(), strict=True):
-                    if odd := Column(values).odd:
-                        pairs = zip(alike, values, strict=True)
-                        yield from in_turn((i, text, odd[text]) for i, text in pairs if text in odd)
+                for slot in zip(*alike.values(), strict=True):
+                    if odd := Column(slot).odd:
+                        pairs = zip(alike, slot, strict=True)
+                        yield from spread((i, text, odd[text]) for i, text in pairs if text in odd)
 
 
 def count_row(alike: Sequence[str], lines: Sequence[str]) -> list[Row]:
     """Counts the `lines` that have what `alike` have in common, as `grep -cF` would."""
     if len(set(alike)) == 1:
         return [Row(f"[×{lines.count(alike[0])}]")]
-    sample = [*alike[:: len(alike) // _SAMPLED_LINES + 1], alike[-1]]
-    pieces, phrase, start = _PIECE.findall(alike[0][:300]), "", 0
-    for stop in range(1, len(pieces) + 1):
-        while start < stop and not all("".join(pieces[start:stop]) in line for line in sample):
-            start += 1
-        parts = re.split(r"\s{2,}|\t", "".join(pieces[start:stop]))
-        phrase = max(
-            phrase,
-            *(natural_head(part, _MAX_PHRASE_CHARS).strip(_LOOSE_ENDS) for part in parts),
-            key=_letters,
-        )
+    some = lines[:: len(lines) // _COUNTED_LINES + 1]
+    phrases = [each for each in _shared_phrases(alike) if _letters(each) >= _MIN_PHRASE_CHARS]
+    phrase = min(phrases, key=lambda p: (sum(p in line for line in some), -_letters(p)), default="")
     count = sum(phrase in line for line in lines)
     # A phrase that many other lines have says nothing of these.
-    if _letters(phrase) < _MIN_PHRASE_CHARS or count > 1.5 * len(alike):
-        return []
-    return [Row(f"[{count} lines have `{phrase}`]")]
+    return [Row(f"[{count} lines have `{phrase}`]")] if phrase and count <= 1.5 * len(alike) else []
+
+
+def _shared_phrases(alike: Sequence[str]) -> Iterator[str]:
+    """The longest runs of whole words in the first line that the others have too."""
+    sample = [*alike[:: len(alike) // _SAMPLED_LINES + 1], alike[-1]]
+    phrase = ""
+    for piece in [*_PIECE.findall(alike[0][:300]), "\n"]:
+        if (piece.isspace() and piece != " ") or not all(piece in line for line in sample):
+            yield phrase.strip(_LOOSE_ENDS)
+            phrase = ""
+        elif len(phrase + piece) <= _MAX_PHRASE_CHARS and all(phrase + piece in s for s in sample):
+            phrase += piece
+        else:
+            yield phrase.strip(_LOOSE_ENDS)
+            phrase = piece
 
 
 def _letters(text: str) -> int:

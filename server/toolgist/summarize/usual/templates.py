@@ -12,14 +12,13 @@ from itertools import chain
 
 from attrs import define, evolve
 
-from toolgist.summarize.usual.column import rare
+from toolgist.summarize.usual.column import rare, without_ids
 
 __all__ = ["MIN_USES", "Template", "find_templates", "without_ids"]
 
 MIN_USES = 5
 """Fewer lines make no habit."""
 
-_ID = re.compile(r"(?<![\w.@-])(?:[A-Za-z_.@-]*+\d[\w.@-]*+|[a-f]{7,}\b)(?:[:,]\d[\w.-]*+)*+", re.A)
 _REPEATED_MARK = re.compile(r"([^\w\s])\1+")
 # A word, a name or a path; or else one mark, or one character of a script that has no spaces.
 _TOKEN = re.compile(
@@ -62,11 +61,6 @@ class _Node:
     """The number of free words just before this token."""
     is_labelled: bool = False
     is_reversed: bool = False
-
-
-def without_ids(text: str) -> str:
-    """The same for lines that differ only in numbers, ids and times."""
-    return _ID.sub("0", text)
 
 
 def find_templates(lines: Sequence[str], check: Callable[[], None]) -> list[Template]:
