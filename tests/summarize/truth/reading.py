@@ -241,7 +241,7 @@ class _Reading:
         if said := re.match(r" *(\d+)([:-])(.*)", row):
             own = (int(said[1]), said[2] == ":")
             lines = self.output.find(row) & {n for n, each in matches.items() if each[1:] == own}
-            if self._path:
+            if self._path and lines:
                 lines = {n for n in lines if matches[n][0].endswith(self._path)} or self._wrong(
                     lines
                 )
