@@ -32,8 +32,9 @@ def measure(folder, show):
     files = lines = size = key_lines = other_lines = masking = searching = 0
     for path, text in texts(folder):
         data = text.encode()
+        masker = Masker(file_secrets(path.relative_to(folder).as_posix(), text))
         started = time.thread_time()
-        masked = Masker(file_secrets(path.name, text)).mask(text)
+        masked = masker.mask(text)
         between = time.thread_time()
         absent.search(data)
         masking += between - started

@@ -53,6 +53,7 @@ def roads(name, secret, line):
         f"git diff --no-index /dev/null {name}",
     ]
     if "." in name:  # Only such a name tells that the line is a setting.
+        commands += [f"grep -rh {start} .", "find . -type f -exec cat {} +"]
         commands += [f"grep -r {start} .", "grep -rn -C2 marker ."]
     return [
         ("file_read", {"path": name}),
@@ -145,6 +146,36 @@ def test_a_secret_is_masked_where_another_file_or_program_repeats_it(engine, roo
         check_hidden("Xk9mP2vL7q", result)
 
 
+def test_a_search_in_the_background_is_masked_while_it_runs(engine, root):
+    (root / "my app.yml").write_text("password: correcthorse\n")
+    command = "until [ -e go ]; do sleep .05; done; grep -r password .; sleep 600"
+    started = execute(engine, "bash", command=command, background=True)
+    (root / "go").touch()
+    page = execute(engine, "read_output", id=started.id, wait_for="password").llm_content
+    assert f"password: {MASK}" in page and "horse" not in page
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["cat app/.e\t", "\n"],
+        [". app/variables\n", "echo $PAYMENTS\n"],
+        ["export API_TOKEN=q7Lm2Zp9Xc4Vb8Nk1Hd5\n", "echo $API_TOKEN\n"],
+    ],
+    ids=["completed", "sourced", "exported"],
+)
+def test_a_terminal_knows_a_secret_however_it_came_by_it(engine, root, texts):
+    (root / "app").mkdir()
+    (root / "app" / (".env" if "\t" in texts[0] else "variables")).write_text(
+        "PAYMENTS=q7Lm2Zp9Xc4Vb8Nk1Hd5\n"
+    )
+    shell = execute(engine, "bash", command="HISTFILE= PS1='> ' bash --norc", terminal=True)
+    execute(engine, "bash_input", id=shell.id, text=texts[0])
+    last = execute(engine, "bash_input", id=shell.id, text=texts[1], wait_for="> ")
+    assert MASK in last.llm_content
+    check_hidden("q7Lm2Zp9Xc4Vb8Nk1Hd5", last)
+
+
 def test_a_password_that_is_also_a_name_is_left_elsewhere_and_out_of_the_store(engine, root):
     (root / ".env").write_text("DB_PASSWORD=my-shop\nAPI_TOKEN=Xk9mP2vL7q\n")
     execute(engine, "bash", command="cat .env")
@@ -183,6 +214,18 @@ def test_a_token_that_wraps_at_a_terminals_edge_is_masked(engine, root, column, 
         ("a.yml", "db: {user: me, password: «letmein», port: 1}\nclient_secret: «shh-it-is» # why"),
         ("a.yml", "- password: '«let me in»'\n# password: «oldone»\ntoken: &t «sesame»"),
         ("a.properties", "spring.datasource.password = «let me in»"),
+        (
+            "a.yml",
+            "- value: «letmein»\n  name: DB_PASS\n- name: api-token\n  # why\n  value: «sesame»",
+        ),
+        ("a.yml", "pass: «letmein»\nresults: {pass: 1200}"),
+        ("a.tf", 'password = "«letmein»"\npassword = var.given'),
+        ("out", "v: 1\ndata:\n  url: «bGV0bWVpbg==»\nkind: Secret\nstringData:\n  a: '«let me»'\n"),
+        (
+            "out",
+            "- v: 1\n  data:\n    a: open\n  kind: ConfigMap\n"
+            "- v: 1\n  data:\n    a: «c2h1dA==»\n  kind: Secret",
+        ),
         ("redis.conf", "requirepass «letmein»"),
         ("users.xml", '<user name="me" password="«letmein»"/>'),
         ("a.json", '{"user":"me","apiKey":"«sesame»","password":"«abc»"}'),

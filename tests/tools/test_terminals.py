@@ -136,7 +136,7 @@ def test_lines_that_scroll_after_a_clear_are_given_as_lines(engine):
 def test_lines_that_left_the_screen_are_counted_and_can_be_read(engine, start):
     program = Program(engine, f"printf '> '; read a; echo lost; printf '{start}menu'; read a")
     shown = program.type("\n", wait_for="menu").llm_content
-    assert "lost" not in shown and "without 1 line that" in shown
+    assert "lost" not in shown and "less 1 line scrolled" in shown
     assert "lost" in execute(engine, "read_output", id=program.first.id).llm_content
 
 

@@ -3,15 +3,17 @@
 import contextlib
 import fnmatch
 import functools
+import itertools
 import os
 import re
 import stat
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from toolgist.text.decode import WESTERN, byte_order_mark, decode, is_binary_file
+from toolgist.text.patterns import Pattern, compile_pattern
 from toolgist.text.secrets import (
     AFTER,
     CONFIG_SUFFIXES,
@@ -30,22 +32,30 @@ _REMEMBERED = 200
 _MAX_COMMAND_CHARS = 1 << 16
 _MAX_WORDS, _MAX_FOLDERS, _MAX_FILES = 200, 8, 200
 _MAX_FILE_BYTES = 1 << 18
+_MAX_ENTRIES = 5000
+_NOT_SURVEYED = (".git", ".venv", "venv", "node_modules", "target", "vendor", "__pycache__")
 
 _WORDS = re.compile(r"[A-Za-z_.-]{,15}|.{,5}")
 """A value like `my-shop` may be the project's name too."""
+_LONG_WORD = re.compile(r"[A-Za-z]{12,}")
 _EXPANDED = re.compile(r"""(?:\$\{?|\bprintenv +|\b(?i:env|environ|getenv)\W{1,3})(\w+)""")
 _SOURCES = re.compile(r"(?:^|[;&|\n(]|then )\s*(?:\.|source|export|eval) ")
 _SHOWS_FILE = re.compile(r"""\b(?:cat|show) +["']?(?:\S*:)?([\w./~-]+)""")
 _QUOTES_FILES = re.compile(r"\b(?:[efz]?grep|rg|ag|ack|diff|show|log|head|tail)\b")
+_ROAMS = re.compile(
+    r"grep\b.* -(?:\w*[rR]|-recursive)|\b(?:rg|ag|ack|git grep|xargs|-?exec)\b|\*|[\t\x1b]"
+)
+"""A command that reads files which it does not name. A terminal may have completed its words."""
+_NO_NAMES = re.compile(r" -[a-z]*h|--no-filename")
+# These three are for RE2, since an output may be large.
+_SETTING = r"""(?i:pass|secret|token|key|value|pwd)\w*["']? ?[:=>]|[A-Z]=\w{16}|\.env"""
 _FILE = (
-    rf"[^\s:]{{,200}}?(?:\.(?:{'|'.join(CONFIG_SUFFIXES)}|env(?:[._-][a-z.]+)?|pem|key|pgpass)"
+    rf"[^\s:]*(?:\.(?:{CONFIG_SUFFIXES}|env(?:[._-][a-z.]+)?|pem|key|pgpass)"
     r"|rc|credentials|id_[a-z]+(?:25519)?)"
 )
-_LABEL = re.compile(
-    rf"(?m)^(?:({_FILE})(?::(?:\d+:)?|-\d+-|-(?= )|(?=\n\d+[:-]))(.*)"
-    r"|(?:diff --git a/\S+ b/|==> )(\S+).*)"
-)
+_LABEL = rf"^(?:{_FILE}(?::|-\d+-|- |$)|diff --git a/\S+ b/\S+|==> \S+)"
 """A line as grep names its file, or the heading that a diff or `head` gives to a file."""
+_MAX_LABELS = 5000
 
 
 class Secrets:
@@ -70,7 +80,9 @@ class Secrets:
         with self._lock:
             pool = self._loaded if loaded else self._seen
             for value in values:
-                lead, after, _ = value.rpartition(AFTER)
+                lead, after, word = value.rpartition(AFTER)
+                if loaded and _LONG_WORD.fullmatch(word):  # Few programs have so long a name.
+                    value, after = word, ""
                 if re.search(r"\w", lead) if after else loaded or not _WORDS.fullmatch(value):
                     pool.pop(value, None)
                     pool[value] = None
@@ -90,6 +102,16 @@ class Secrets:
         for folder in folders:
             self.look_in(folder)
         found = [secret for path in _named(command, folders) for secret in _secrets_of(path)]
+        for one in commands_of(command):
+            if one.program in (".", "source"):  # Whatever its name, it sets variables.
+                paths = (
+                    folder / os.path.expanduser(word)
+                    for folder in folders
+                    for word in one.words[1:2]
+                )
+                found += [secret for path in paths for secret in _secrets_of(path, ".env")]
+            elif one.program == "export":
+                found += file_secrets(".env", "\n".join(one.words[1:] + one.inputs))
         self.remember(found, loaded=bool(_SOURCES.search(command)))
         # A plain word is otherwise masked only beside its name, which `cut` or `echo` leaves out.
         alone = [f"\n{AFTER}{one.rpartition(AFTER)[2]}" for one in found if AFTER in one]
@@ -100,15 +122,31 @@ class Secrets:
                 expanded.append(value)
         return [*found, *alone, *expanded]
 
-    def in_output(self, command: str, output: Callable[[], str], cwd: Path) -> list[str]:
+    def in_output(
+        self, command: str, output: Callable[[], bytes], cwd: Path, *, is_whole: bool = True
+    ) -> list[str]:
         """Gives those of the files that the output quotes, as a search or a diff does."""
+        command = command[:_MAX_COMMAND_CHARS].replace("\0", " ")
         found: list[str] = []
-        folders = _folders(command[:_MAX_COMMAND_CHARS].replace("\0", " "), cwd)
+
+        def start() -> str:
+            return decode(output()[:_MAX_FILE_BYTES], WESTERN)
+
+        folders = _folders(command, cwd)
         for name in _SHOWS_FILE.findall(command)[:_MAX_FOLDERS]:
             # It may be another revision's or another machine's.
             is_here = any(os.path.isfile(folder / name) for folder in folders)
             if is_settings_file(name) and (not is_here or f":{name}" in command):
-                found += file_secrets(name, output()[:_MAX_FILE_BYTES])
+                found += file_secrets(name, start())
+        if re.search(r"\b(?:kubectl|oc|helm|kustomize)\b", command):
+            found += file_secrets("manifest.yaml", start())
+        is_unclear = not is_whole or _NO_NAMES.search(command)
+        if _ROAMS.search(command) and (is_unclear or _compiled(_SETTING).search(output())):
+            tops = [*(path for path in _named(command, folders) if os.path.isdir(path)), *folders]
+            near = dict.fromkeys(secret for path in _survey(tops) for secret in _secrets_of(path))
+            text = decode(output(), WESTERN) if near else ""
+            shown = (one for one in near if not is_whole or Masker([one]).occurs_in(text))
+            found += itertools.islice(shown, _REMEMBERED)
         if _QUOTES_FILES.search(command):
             for name, text in _quoted(output()).items():
                 found += file_secrets(name, text)
@@ -147,20 +185,50 @@ def _named(command: str, folders: list[Path]) -> Iterator[Path]:
                 yield from (path.with_name(name) for name in names)
 
 
-def _quoted(output: str) -> dict[str, str]:
+def _survey(tops: list[Path]) -> list[Path]:
+    """The files of settings below these folders, the nearest first."""
+    waiting, visited, entries = deque(tops), set(), 0
+    found: list[Path] = []
+    while waiting and entries < _MAX_ENTRIES and len(found) < _MAX_FILES:
+        if (folder := waiting.popleft()) in visited:
+            continue
+        visited.add(folder)
+        with contextlib.suppress(OSError, ValueError), os.scandir(folder) as listing:
+            for entry in itertools.islice(listing, _MAX_ENTRIES):
+                entries += 1
+                if entry.is_dir(follow_symlinks=False):
+                    if entry.name not in _NOT_SURVEYED:
+                        waiting.append(folder / entry.name)
+                elif len(found) < _MAX_FILES and is_settings_file(entry.path):
+                    found.append(folder / entry.name)
+    return found
+
+
+def _quoted(output: bytes) -> dict[str, str]:
     """The text that the output gives of each file that it names."""
-    texts: dict[str, list[str]] = defaultdict(list)
-    heading, start = "", 0
-    for label in _LABEL.finditer(output + "\n==> end"):
-        if label[1]:
-            texts[label[1]].append(label[2])
-        else:
-            if is_settings_file(heading):
-                texts[heading].append(re.sub(r"(?m)^[-+](?!-)", " ", output[start : label.start()]))
-            heading, start = label[3], label.end()
+    texts: dict[bytes, list[bytes]] = defaultdict(list)
+    heading, start = b"", 0
+    output += b"\n==> end"
+    for label in itertools.islice(_compiled(_LABEL).finditer(output), _MAX_LABELS):
+        name, end = label[0], label.end()
+        if name.startswith((b"diff --git ", b"==> ")):
+            if is_settings_file(decode(heading, WESTERN)):
+                section = output[start : label.start()][:_MAX_FILE_BYTES]
+                texts[heading].append(re.sub(rb"(?m)^[-+](?!-)", b" ", section))
+            heading, start = name.rpartition(b" ")[2].removeprefix(b"b/"), end
+        elif re.search(rb"[:-] ?\Z", name) or re.match(rb"\n\d+[:-]", output[end : end + 12]):
+            line = output[end : end + 1000].partition(b"\n")[0]
+            texts[re.sub(rb"(?::|-\d+-|- )\Z", b"", name)].append(re.sub(rb"\A\d+:", b"", line))
         if len(texts) >= _MAX_FILES:
             break
-    return {name: "\n".join(lines) for name, lines in texts.items()}
+    return {
+        decode(name, WESTERN): decode(b"\n".join(lines), WESTERN) for name, lines in texts.items()
+    }
+
+
+@functools.cache
+def _compiled(pattern: str) -> Pattern:
+    return compile_pattern(pattern, latin1=True)
 
 
 @functools.lru_cache(maxsize=32)
@@ -168,21 +236,22 @@ def _credential_files(folder: Path, changed: int) -> list[str]:
     return sorted(filter(is_secrets_file, os.listdir(folder)))[:_MAX_FOLDERS]
 
 
-def _secrets_of(path: Path) -> list[str]:
+def _secrets_of(path: Path, name: str = "") -> list[str]:
+    """`name` says what kind of file it is, where its own does not."""
     with contextlib.suppress(OSError, ValueError):
         status = path.stat()
         # Reading a pipe, or a file of /proc, could block or take what the command is owed.
         if stat.S_ISREG(status.st_mode) and status.st_size:
-            return _read_secrets(path, status.st_mtime_ns, status.st_size)
+            return _read_secrets(path, name or path.as_posix(), status.st_mtime_ns, status.st_size)
     return []
 
 
 @functools.lru_cache(maxsize=512)
-def _read_secrets(path: Path, changed: int, size: int) -> list[str]:
+def _read_secrets(path: Path, name: str, changed: int, size: int) -> list[str]:
     with path.open("rb") as file:
         data = file.read(_MAX_FILE_BYTES)
     if is_binary_file(data):
         return []
     mark, codec = byte_order_mark(data)
     text = data[len(mark) :].decode(codec, "replace") if codec else decode(data, WESTERN)
-    return file_secrets(path.as_posix(), text)
+    return file_secrets(name, text)

@@ -171,20 +171,28 @@ class Recording:
         with self._lock:
             details = evolve(self.record.details, background=background, first_line=first_line)
             self.record = evolve(self.record, status=outcome.status, details=details)
-            self._keep_secrets([*self._secrets_in(output), *outcome.secrets])
+            self._keep_secrets(
+                [*self._secrets_in(output, outcome.status != "running"), *outcome.secrets]
+            )
         self._secrets.remember(outcome.secrets)
 
-    def _secrets_in(self, output: Output) -> list[str]:
+    def _secrets_in(self, output: Output, is_whole: bool) -> list[str]:
         @functools.cache
-        def text() -> str:
-            encoding = self._workspace.settings.fallback_encoding
-            return strip_escapes(decode(output.read(0, _QUOTED_BYTES), encoding))
+        def printed() -> bytes:
+            data = output.read(0, _QUOTED_BYTES)
+            return (
+                strip_escapes(data.decode("latin-1")).encode("latin-1") if b"\x1b" in data else data
+            )
 
         command, secrets = self._request.command, list(self.record.details.secrets)
         with contextlib.suppress(StoreError):
-            secrets += self._secrets.in_output(command, text, self._cwd) + self._secrets.known()
+            secrets += self._secrets.in_output(command, printed, self._cwd, is_whole=is_whole)
+            secrets += self._secrets.known()
             if secrets and self._has_ended and output.size <= _SMALL_BYTES:
-                whole = f"{command}\n{text()}"  # The store need not hold what was never printed.
+                # The store need not hold what was never printed.
+                whole = (
+                    f"{command}\n{decode(printed(), self._workspace.settings.fallback_encoding)}"
+                )
                 return [one for one in dict.fromkeys(secrets) if Masker([one]).occurs_in(whole)]
         return secrets
 

@@ -10,25 +10,13 @@ from toolgist.text.secrets.rule import Span, word_set
 
 __all__ = ["CONFIG_SUFFIXES", "config_values", "is_config_file"]
 
-CONFIG_SUFFIXES = [
-    "yaml",
-    "yml",
-    "toml",
-    "ini",
-    "cfg",
-    "cnf",
-    "conf",
-    "config",
-    "properties",
-    "json",
-    "jsonc",
-    "json5",
-    "tfvars",
-    "tfstate",
-    "xml",
-]
+CONFIG_SUFFIXES = (
+    "ya?ml|toml|ini|cfg|cnf|conf|config|properties|json[c5]?|hcl|tf|tfvars|tfstate|xml"
+)
 
-_CONFIG_FILE = re.compile(rf"\.(?:{'|'.join(CONFIG_SUFFIXES)})(?:\.(?:bak|old|orig|local))?$")
+_CONFIG_FILE = re.compile(
+    rf"(?:\.(?:{CONFIG_SUFFIXES})|(?:^|/)config)(?:\.(?:bak|old|orig|local))?$"
+)
 _OTHER_DATA = re.compile(
     r"(?:^|/)(?:_?locales?|i18n|l10n|langs?|translations?)/"
     r"|(?:^|/)(?:package|strings|(?:messages[._-])?[a-z]{2}[_-][a-z]{2}|messages|en|de|fr|es)\.\w+$"
@@ -49,6 +37,12 @@ _VALUE = re.compile(
     rb"""(?:"{1,3}(?!")(?P<double>(?:[^"\\\n]|\\.)++)"|'{1,3}(?!')(?P<single>(?:[^'\n]|'')++)'"""
     rb"""|(?P<block>[|>][-+]?[ \t]*\r?\n)|(?P<bare>[^\s"'\[{*!&<#][^\r\n]*))"""
 )
+_COUNT = re.compile(rb"""["']?\s*[:=]\s*\d+\b""")
+_PAIR = re.compile(
+    rb"""name"?: *["']?(?P<before>[\w.-]++)["']?,?\s++(?:#.*+\s++){,3}"?(?P<key>value)\b"""
+    rb"""|- (?P<first>value):.*+\s++name: *["']?(?P<after>[\w.-]++)"""
+)
+"""A list's item that has a `name` and a `value`."""
 _INDENTED = re.compile(rb"( *)(\S[^\r\n]*)\r?\n?")
 
 
@@ -61,8 +55,15 @@ def config_values(path: str, data: bytes) -> Iterator[Span]:
     for match in _names().finditer(data):
         start, end = match.span()
         name = data[start:end][-_REACH_BYTES:].decode()
+        name = "password" if name == "pass" and not _COUNT.match(data, end) else name
         if secrecy(name) in ("password", "secret") and _OF_A_LABEL.isdisjoint(words_of(name)):
             yield from _literal(path, data, name, start, end)
+    if b"value" in data:
+        for pair in _PAIR.finditer(data):
+            name = (pair["before"] or pair["after"]).decode()
+            at = pair.span("key" if pair["before"] else "first")
+            if secrecy(name) in ("password", "secret"):
+                yield from _literal(path, data, name, *at)
 
 
 def _literal(path: str, data: bytes, name: str, start: int, end: int) -> Iterator[Span]:
@@ -75,6 +76,8 @@ def _literal(path: str, data: bytes, name: str, start: int, end: int) -> Iterato
     is_attribute = sign == b"=" and form != "bare" and path.endswith((".xml", ".config"))
     is_directive = path.endswith(".conf") and secrecy(name) == "password"
     if not (is_element or is_attribute or (key and (sign.strip() or is_directive))):
+        return
+    if form == "bare" and path.endswith((".tf", ".hcl")):  # There it is an expression.
         return
     if form == "block":
         yield from _block(data, value.end(), len(lead))

@@ -39,6 +39,7 @@ _CREDENTIAL_FILES = word_set(
 )
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
 _SCRIPTS = (".sh", ".bash", ".zsh", ".bashrc", ".zshrc", ".zshenv", "profile")
+_SOURCES = (".py", ".js", ".ts", ".tsx", ".c", ".h", ".go", ".rs", ".java", ".md", ".map")
 _PLAIN = r"[A-Za-z][a-z]{,15}|[A-Z]{,16}|[\d.]{,11}"
 _PUBLIC = r"(?i)(?:id|sha|hash|commit|version|image|host|name|bucket|address|tag|digest)$"
 _SETTING = (
@@ -88,7 +89,10 @@ def broken_secrets(rows: Sequence[str], masker: Masker) -> list[str]:
 
 def is_settings_file(path: str) -> bool:
     """Whether its secrets are masked wherever they turn up, and not only where they stand."""
-    return is_secrets_file(path) or is_config_file(path) or _file_name(path).endswith(_SCRIPTS)
+    name = _file_name(path)
+    if name.endswith(_SOURCES):  # Quick, for a walk through a tree.
+        return False
+    return is_secrets_file(name) or name.endswith(_SCRIPTS) or is_config_file(path)
 
 
 def is_secrets_file(path: str) -> bool:

@@ -55,6 +55,9 @@ _COOKIE = rf"""[\w.%-]+=(?:\\?"{_COOKIE_VALUE}\\?"|{_COOKIE_VALUE})"""
 _COOKIE_PARTS = re.compile(rf"""([\w.%-]++)=(?:\\?")?+({_COOKIE_VALUE}+)""".encode())
 _ATTRIBUTES = (b"domain", b"path", b"expires", b"max-age")
 _SESSION_NAME = rb"(?i)sess|sid\b|auth|token|jwt|[cx]srf|login|remember"
+_OBJECT_BYTES = 1 << 15
+_SECRET_DATA = re.compile(rb"(?m)^( *)(?:data|stringData):\r?((?:\n\1 .*+)++)")
+_SECRET_ENTRY = re.compile(rb"""(?m)^ +[\w.-]+: +["']?([^\s"'|>{$<][^\r\n"']*)""")
 _NAME_AND_VALUE = re.compile(rb"""(?s).*?([A-Z0-9_]{2,}).*?[Vv]alue"?: *["']?""")
 
 
@@ -121,6 +124,28 @@ def _named_values(data: bytes, places: Iterator[Span]) -> Iterator[Span]:
                 yield lead.end(), end
 
 
+def _secret_objects(data: bytes, places: Iterator[Span]) -> Iterator[Span]:
+    """The values in a Kubernetes Secret, whose `data` may stand above its `kind` or below."""
+    for start, end in places:
+        indent = end - start - len(b"\nkind: Secret")
+        first, last = start, data.find(b"\n", end)
+        for line in reversed(data[max(0, start - _OBJECT_BYTES) : start].split(b"\n")):
+            if not _is_in_object(line, indent):
+                break
+            first -= len(line) + 1
+        for line in data[last + 1 : last + _OBJECT_BYTES].split(b"\n") if last > 0 else ():
+            if not _is_in_object(line, indent):
+                break
+            last += len(line) + 1
+        for block in _SECRET_DATA.finditer(data, max(0, first), max(end, last)):
+            yield from (entry.span(1) for entry in _SECRET_ENTRY.finditer(data, *block.span(2)))
+
+
+def _is_in_object(line: bytes, indent: int) -> bool:
+    is_next_item = line[indent:].startswith((b"---", b"kind:"))
+    return len(line) - len(line.lstrip(b" ")) >= indent and not is_next_item
+
+
 SHAPES = (
     Rule(rf"{_any_of(_DISTINCT)}|\b(?:{_any_of(_AT_WORD_START)})"),
     Rule(
@@ -168,6 +193,7 @@ SHAPES = (
         rf"""(?:{_GAP})?"?[Vv]alue"?: *(?:"[^"\n]*|'[^'\n]*|\S+(?: [^\s#]\S*)*)""",
         _named_values,
     ),
+    Rule(r"(\n *kind: Secret)\r?(?:\n|$)", _secret_objects),
     Rule(
         r"(?:PASSWORD|IDENTIFIED BY|(?:with|encrypted) password|user \S+ identified by)"
         r""" '([^\s'"]+)'""",

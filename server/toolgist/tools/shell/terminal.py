@@ -172,8 +172,8 @@ class Terminal(Command):
         notes = list(outcome.notes)
         if gone := self._canvas.lines_gone:
             notes.append(
-                f"this is the screen, without {count_of(gone, 'line')} that scrolled or were"
-                " cleared away; read_output of the terminal's id has all"
+                f"this is the screen, less {count_of(gone, 'line')} scrolled off or cleared;"
+                " read_output of the terminal's id has all"
             )
         return evolve(outcome, notes=notes, display=Screen(text=screen))
 
@@ -182,7 +182,7 @@ class Terminal(Command):
         known = self._context.shared.get(Secrets)
         printed = strip_escapes(new[-_SEARCHED_BYTES:].decode(errors="replace"))
         rows = _ROW_END.split(printed)
-        found = known.in_output(self._last_command, lambda: "\n".join(rows), self._folder)
+        found = known.in_output(self._last_command, "\n".join(rows).encode, self._folder)
         masker = known.masker([*self.secrets, *found])
         for line in (*_wrapped(rows), *_wrapped((screen or "").split("\n"))):
             found += broken_secrets(line, masker)
