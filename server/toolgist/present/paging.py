@@ -1,19 +1,18 @@
 """Verbatim pages, each of which names the call for the next."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Recalled
 from toolgist.present.frame import Frame, Packed, ranges_without
 from toolgist.store.reader import Reader
+from toolgist.store.search import search, with_context
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.notices import NO_OUTPUT, notice
 from toolgist.text.window import Window
-
-if TYPE_CHECKING:
-    from toolgist_protocol import OutputMatch
+from toolgist_protocol import OutputMatch, SearchOutputResult
 
 __all__ = ["pack_page", "pack_recalled"]
 
@@ -88,15 +87,9 @@ def pack_recalled(
             raise ToolError("; ".join([problem, *frame.notes]))
         text = f"(nothing after line {total})"
     elif wanted.pattern is not None:
-        from toolgist.store.search import search  # Loads RE2, which most runs never need.
-
         limit = min(wanted.limit or frame.budget, frame.budget // 3)
-        found = search(
-            reader, wanted.pattern, limit=limit, line_chars=_MATCH_CHARS, first_line=wanted.offset
-        )
-        packed = _pack_matches(
-            frame, found.matches, found.total, total, reader.renderer.safe(wanted.pattern)
-        )
+        found = search(reader, wanted.pattern, wanted.offset, limit=limit, line_chars=_MATCH_CHARS)
+        packed = _pack_matches(frame, reader, found, wanted)
         return packed, count_of(found.total, "matching line")
     else:
         window = reader.window(
@@ -109,34 +102,71 @@ def pack_recalled(
 
 
 def _pack_matches(
-    frame: Frame, matches: Sequence["OutputMatch"], total: int, total_lines: int, pattern: str
+    frame: Frame, reader: Reader, found: SearchOutputResult, wanted: Recalled
 ) -> Packed:
-    """Numbered lines, each with a window round its match where it is long."""
+    """Numbered lines, as grep prints them. The context shrinks if not one match has room for it."""
+    total_lines, pattern = reader.output.total_lines, reader.renderer.safe(wanted.pattern or "")
 
-    def more(shown: int, offset: int) -> str:
-        quoted = pattern if len(pattern) < frame.budget // 10 else "…"
-        recall = frame.recall(offset, pattern=quoted)
-        return notice(f"{shown} of {count_of(total, 'matching line')} shown; {recall}")
+    def closing(shown: int, offset: int, context: int) -> str:
+        parts = [f"context cut to {context}"] if context < wanted.context else []
+        if shown < found.total:
+            quoted = pattern if len(pattern) < frame.budget // 10 else "…"
+            recall = frame.recall(offset, pattern=quoted, context=wanted.context or None)
+            parts += [f"{shown} of {count_of(found.total, 'matching line')} shown", recall]
+        return notice("; ".join(parts)) if parts else ""
 
-    longest = clip(more(total, total_lines), frame.budget - 40)
-    room, whole = frame.room(longest), []
-    rows: list[str] = []
-    for match in matches:
-        row = f"{match.line}:{match.text}"
-        width = _MATCH_CHARS + _PLACE_CHARS if rows else room - 1
-        if len(row) > width or "[…+" in row:
-            row = clip(f"{match.line}:{match.column}:{match.text}", width)
-        else:
-            whole.append(match.line)
-        if len(row) >= room:
+    widest = closing(found.total - 1, total_lines, max(0, wanted.context - 1))
+    longest, context = clip(widest, frame.budget - 40), wanted.context
+    while True:
+        rows = _match_rows(reader, found.matches, context, frame.room(longest))
+        if rows or not (context and found.matches):
             break
-        rows.append(row)
-        room -= len(row) + 1
-    seen = [match.line for match in matches[: len(rows)]]
-    closing = more(len(rows), seen[-1] + 1 if seen else 1) if len(rows) < total else ""
-    body = "\n".join(rows) if total else f"No line matches, of {total_lines}."
-    return Packed(
-        frame.wrap(body, clip(closing, len(longest)), longest),
-        ranges_without(set(whole) & set(seen), total_lines),
-        ranges_without(seen, total_lines),
+        context = min(context, frame.budget // 4) * 3 // 4
+    shown = [row.line for row in rows if row.is_answered]
+    end = closing(len(shown), shown[-1] + 1 if shown else 1, context)
+    body = (
+        "\n".join(row.text for row in rows)
+        if found.total
+        else f"No line matches, of {total_lines}."
     )
+    return Packed(
+        frame.wrap(body, clip(end, len(longest)), longest),
+        ranges_without([row.line for row in rows if row.is_whole], total_lines),
+        ranges_without([row.line for row in rows], total_lines),
+    )
+
+
+class _MatchRow(NamedTuple):
+    line: int
+    text: str
+    is_whole: bool
+    is_answered: bool
+    """It is a match, and all of its context is shown."""
+
+
+def _match_rows(
+    reader: Reader, matches: Sequence[OutputMatch], context: int, room: int
+) -> list[_MatchRow]:
+    """They end with the context of the last match that has all of it."""
+    rows: list[_MatchRow] = []
+    for found in with_context(reader, matches, context):
+        is_match = found.column > 0
+        text = f"{found.line}:{found.text}" if is_match else f"{found.line}-{found.text}"
+        width = _MATCH_CHARS + _PLACE_CHARS if rows or context else room - 1
+        is_whole = len(text) <= width and "[…+" not in text
+        if not is_whole:
+            text = clip(f"{found.line}:{found.column}:{found.text}" if is_match else text, width)
+        if context and rows and found.line > rows[-1].line + 1:
+            text = f"--\n{text}"
+        if (room := room - len(text) - 1) < 0:
+            answered = [
+                row.line for row in rows if row.is_answered and row.line + context < found.line
+            ]
+            last = answered[-1] if answered else -context
+            return [
+                row._replace(is_answered=row.is_answered and row.line <= last)
+                for row in rows
+                if row.line <= last + context
+            ]
+        rows.append(_MatchRow(found.line, text, is_whole, is_match))
+    return rows

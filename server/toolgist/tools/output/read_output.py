@@ -5,10 +5,18 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from toolgist.core.errors import ToolError
 from toolgist.core.outcome import Outcome, Recalled
 from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
-from toolgist.tools.borrowed import END_LINE, RESULT_IDS, TIMEOUTS, seconds
+from toolgist.tools.borrowed import (
+    END_LINE,
+    ONE_SIDED_CONTEXT,
+    RESULT_IDS,
+    TIMEOUTS,
+    context_argument,
+    seconds,
+)
 from toolgist.tools.shell.waiting import WAIT_SECONDS
 
 __all__ = ["TOOL"]
@@ -28,15 +36,18 @@ class Arguments:
         default=None,
         aliases=["grep", "regex", "filter"],
     )
+    context: int = context_argument()
     column: int = argument("Start within a long line, from 1", default=1, minimum=1)
     wait_for: str | None = argument("Regex: wait until new output matches", default=None)
     timeout_seconds: float = argument(
         f"Default {WAIT_SECONDS}", default=WAIT_SECONDS, minimum=0.001, convert=seconds
     )
-    BORROWED: ClassVar = {"end_line": END_LINE, **TIMEOUTS}
+    BORROWED: ClassVar = {"end_line": END_LINE, **TIMEOUTS, **ONE_SIDED_CONTEXT}
 
 
 def run(arguments: Arguments, context: Context) -> Outcome:
+    if arguments.context and not arguments.pattern:
+        raise ToolError("`context` needs `pattern`; `offset` and `limit` read round a line")
     result_id, offset, notes = arguments.id.strip().lower(), arguments.offset, list[str]()
     if arguments.wait_for:
         until = min(time.monotonic() + arguments.timeout_seconds, context.reply_by)
@@ -50,6 +61,7 @@ def run(arguments: Arguments, context: Context) -> Outcome:
         column=arguments.column,
         limit=arguments.limit,
         pattern=arguments.pattern or None,
+        context=arguments.context,
     )
     return Outcome(display=wanted, notes=notes)
 
