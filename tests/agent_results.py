@@ -14,11 +14,11 @@ def begin(engine, command, *, agent="claude", conversation="first", tool="bash")
     return hosted
 
 
-def end(hosted, alone, *, code=0, budget=2000):
+def end(hosted, alone, *, code=0, budget=2000, is_cut=True):
     """`alone` is what the agent would have shown. With no budget, the model got that."""
     hosted.end(None, code)
     presented = hosted.preview(budget or len(alone) + 1000)
-    hosted.note_alone(alone, len(alone), presented if budget else None)
+    hosted.note_alone(alone, len(alone), is_cut, presented if budget else None)
     return hosted.finish(presented)
 
 
@@ -26,7 +26,7 @@ def agent_result(engine, command, output, *, shown=None, code=0, budget=2000, **
     """Alone, the agent would have shown the first `shown` characters."""
     hosted = begin(engine, command, **origin)
     hosted.write(output)
-    return end(hosted, output[:shown], code=code, budget=budget)
+    return end(hosted, output[:shown], code=code, budget=budget, is_cut=bool(shown))
 
 
 def numbered(count):

@@ -114,3 +114,11 @@ def test_rescues_and_sources_outlive_their_results(root, state):
     assert (by_source["claude"].rescued, by_source["codex"].rescued) == (1, 0)
     assert len(engine.results.newest(9)) == 1
     engine.close()
+
+
+@pytest.mark.parametrize("shown", [None, 2400])
+def test_a_failure_that_the_agent_would_have_shown_in_colour_is_no_rescue(engine, shown):
+    log = build_log(3000, 2).replace("'total'", "'\x1b[1mtotal\x1b[0m'")
+    agent_result(engine, "make", log, shown=shown, code=2)
+    total = engine.results.stats().total
+    assert (total.summarized, total.rescued) == (1, 0)

@@ -78,7 +78,7 @@ class CallRecorder:
         ordinary = ordinary_result(self._agent, call)
         summary = terms and self._summary(terms)
         presented = summary or self._hosted.preview(ordinary.chars + _FRAME_CHARS)
-        self._hosted.note_alone(ordinary.text, ordinary.chars, summary)
+        self._hosted.note_alone(ordinary.text, ordinary.chars, not ordinary.is_whole, summary)
         self.result = self._hosted.finish(presented)
         return self.result if summary and self._hosted.is_stored else None
 

@@ -23,6 +23,7 @@ from toolgist.engine.workspace import Workspace
 from toolgist.present.views import Presented
 from toolgist.text.decode import decode
 from toolgist.text.secrets import file_secrets
+from toolgist.text.terminal import clean
 from toolgist.tools.registry import find_tool
 from toolgist_protocol import FormatResultParams, Status, ToolResult
 
@@ -86,14 +87,21 @@ class Hosted:
         outcome = evolve(self._outcome, display=Condensed()) if is_condensed else self._outcome
         return self._recording.preview(outcome, budget)
 
-    def note_alone(self, text: str, chars: int, summary: Presented | None) -> None:
+    def note_alone(self, text: str, chars: int, is_cut: bool, summary: Presented | None) -> None:
         """Records what the agent alone would have shown, beside the summary that replaces it."""
         ours = summary.result.llm_content if summary else ""
         findings = summary.result.metadata.findings if summary else ()
         errors = [found.message for found in findings if found.severity == "error"]
-        rescued = any(message in ours and message not in text for message in errors)
+        theirs = clean(text)
+        rescued = is_cut and any(message in ours and message not in theirs for message in errors)
         record = self._recording.record
-        details = evolve(record.details, agent_chars=chars, passed=not summary, rescued=rescued)
+        details = evolve(
+            record.details,
+            agent_chars=chars,
+            agent_cuts=is_cut,
+            passed=not summary,
+            rescued=rescued,
+        )
         self._recording.record = evolve(record, details=details)
 
     def finish(self, presented: Presented | None = None) -> ToolResult:

@@ -49,6 +49,8 @@ class Details:
     """The agent's own id for the conversation that made the call."""
     agent_chars: int | None = None
     """For an agent's result, how many characters the agent alone would have shown its model."""
+    agent_cuts: bool = False
+    """That would have been less than the whole output."""
     passed: bool = False
     """The model got the agent's own result, and not our text."""
     rescued: bool = False
@@ -120,10 +122,7 @@ class Record:
     @property
     def is_cut_by_agent(self) -> bool:
         """The model got the agent's own result, which was less than the output."""
-        details = self.details
-        if not (details.passed and details.counts) or details.agent_chars is None:
-            return False
-        return bool(details.agent_chars < details.counts["chars"])
+        return self.details.passed and self.details.agent_cuts
 
     @property
     def is_cut_short(self) -> bool:
