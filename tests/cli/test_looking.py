@@ -79,7 +79,9 @@ def test_an_ambiguous_start_of_an_id_is_refused(engine):
 def test_config_says_where_each_setting_came_from(toolgist, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     (file := tmp_path / "toolgist" / "config.toml").parent.mkdir()
-    file.write_text('sandboxNetwork = false\nmaskSecrets = 7\nmode = "plain"\n[limits]\nBash = 900\n')
+    file.write_text(
+        'sandboxNetwork = false\nmaskSecrets = 7\nmode = "plain"\n[limits]\nBash = 900\n'
+    )
     ran = toolgist("config", "--mode", "brief", "--profile", "roomy", text=True)
     rows = {line.split()[0]: line.split()[1:] for line in ran.stdout.splitlines() if line}
     assert str(file) in ran.stdout and "maskSecrets" in ran.stderr
@@ -103,3 +105,8 @@ def test_only_watch_loads_its_libraries(root, words):
     report = subprocess.run(command, cwd=root, capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.split("\n")}
     assert "toolgist.engine" in imported and not imported & {"textual", "rich", "toolgist.watch"}
+
+
+def test_watch_needs_a_terminal(toolgist):
+    ran = toolgist("watch", text=True)
+    assert ran.returncode == 2 and "needs a terminal" in ran.stderr

@@ -4,6 +4,8 @@ import json
 from argparse import Namespace
 
 from toolgist.agents.collect import collect
+from toolgist.agents.pause import is_paused
+from toolgist.cli.pause import PAUSED
 from toolgist.cli.setup import open_engine
 from toolgist.cli.table import Cell, print_table
 from toolgist.cli.terminal import print_text, warn
@@ -17,6 +19,8 @@ _HEADINGS = ("id", "time", "agent", "command", "verdict", "got", "headline")
 
 
 def main(options: Namespace) -> int:
+    if is_paused():
+        warn(PAUSED)
     collect()
     with open_engine(options) as engine:
         records = engine.results.newest(

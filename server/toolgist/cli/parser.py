@@ -46,6 +46,8 @@ def build_parser() -> argparse.ArgumentParser:
     format_.add_argument("--explain", action="store_true", help="say why each line was kept or not")
     format_.add_argument("file", nargs="?", default="-", metavar="FILE")
 
+    add("watch", "follow this folder's results, and see what the model got of each")
+
     list_ = add("list", "list this folder's results, the newest first")
     list_.add_argument("--all", action="store_true", help="those of every folder")
     list_.add_argument("--failed", action="store_true", help="only those that failed")

@@ -1,0 +1,1 @@
+"""`toolgist watch`: the results and their outputs, full screen in a terminal."""
