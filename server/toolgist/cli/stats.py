@@ -72,8 +72,8 @@ def _print_tokens(stats: GetStatsResult, *, all_days: bool) -> None:
         "In tokens. With us: what the model got, and what it then read back.",
         "Without us: what the agent alone would have shown it.",
     ]
-    if whole := [name or "-" for name in stats.by_source if name in FRONT_ENDS]:
-        notes.append(f"Where there was no agent ({', '.join(whole)}), the whole output.")
+    if not stats.by_source.keys().isdisjoint(FRONT_ENDS):
+        notes.append("For a call with no agent, it is the whole output.")
     if unmeasured := stats.total.unmeasured_calls:
         results = count_of(unmeasured, "result")
         notes.append(f"Counted apart, in no saving: {results} stored without that figure.")

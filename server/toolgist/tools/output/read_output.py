@@ -32,7 +32,7 @@ class Arguments:
         "Most lines to return", default=None, aliases=["max_lines", "num_lines"], minimum=1
     )
     pattern: str | None = argument(
-        "Regex: return only matching lines, numbered",
+        "Regex: only matching lines, numbered",
         default=None,
         aliases=["grep", "regex", "filter"],
     )
@@ -69,8 +69,8 @@ def run(arguments: Arguments, context: Context) -> Outcome:
 TOOL = Tool(
     name="read_output",
     description=(
-        "Read or search the full output of an earlier call, without running it again. In a summary,"
-        " a mark such as […40-90] stands for lines 40 to 90."
+        "Read or search an earlier call's full output, without running it again. In a summary,"
+        " […40-90] stands for lines 40 to 90."
     ),
     arguments=Arguments,
     run=run,
