@@ -158,6 +158,11 @@ def test_a_late_failure_puts_swapped_and_replaced_files_back(engine, root):
     assert files_of(root) == before
 
 
+def test_a_declaration_does_not_widen_an_anchor(engine, root):
+    put(root, texts(a="int f();\nint f()\n{\n  a;\n}\nint g()\n{\n  b;\n}\n"))
+    assert "but not under" in execute(engine, "apply_patch", patch=update("@@ f(", "-  b;")).error
+
+
 NAMES = ["a", "a/x", "b", "b/new", "b/b", "src/é.py", "with space", "i/w", 'q"x', "d/e/f", "d"]
 LINES = ["", "-- a", "++ b", "-- ", "@@ x", "\\sec", "}", "def f():", "    x", "\tx", "é", "*** y"]
 

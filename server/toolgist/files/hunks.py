@@ -195,17 +195,19 @@ class _Placer:
                 raise self._source.miss(f"the line after the @@ of {what}", anchor, None)
             if len(found) > _MAX_ANCHORS:
                 raise ToolError(f"the line after the @@ of {what} matches {len(found)} lines")
-            regions = [_Region(at, self._block_end(at)) for at in found]
+            # A definition counts, and not a declaration or a call with the same words.
+            blocks = [_Region(at, end) for at in found if (end := self._block_end(at))]
+            regions = blocks or [_Region(at, len(self._lines)) for at in found]
         return regions
 
-    def _block_end(self, anchor: int) -> int:
+    def _block_end(self, anchor: int) -> int | None:
         lines, depth, is_open = self._lines, _depth(self._lines[anchor]), False
         for at in range(anchor + 1, len(lines)):
             if _depth(lines[at]) > depth and lines[at].strip():
                 is_open = True
             elif not _ENDS_NO_BLOCK.match(lines[at]):
-                return at if is_open else len(lines)
-        return len(lines)
+                return at if is_open else None
+        return len(lines) if is_open else None
 
     def _exact_lines(self, old: str, what: str) -> list[int]:
         # Matches may overlap, so listing them all in repetitive text would take quadratic time.

@@ -10,9 +10,9 @@ from toolgist.text.clip import clip
 
 __all__ = ["RANGES", "SECTION", "FilePatch", "Hunk", "Rows", "read_envelope"]
 
-SECTION = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): *(\S.*?)\s*")
+SECTION = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): *(\S(?:.*\S)?)\s*")
 RANGES = re.compile(r"@@+ -(\d{1,12})(?:,(\d{1,12}))? \+\d+(?:,(\d{1,12}))?(?= |$)")
-_HEADING = re.compile(r"@@(?:@* [-+.…][^@]* @@+|@*)(.*?)(?:@@)?\s*")
+_HEADING = re.compile(r"@@(?:@* [-+.…][^@]* @@+|@*)(.*)")
 _NO_NEWLINE = "\\ No newline at end of file"
 _PART_OF_A_PATCH = re.compile(r"[-+]|\s*(?:@@|\*\*\*)|diff --git ")
 
@@ -65,9 +65,13 @@ class Hunk:
         if ranges := RANGES.match(row):
             # A hunk with no old lines names the line before it.
             self.line = max(0, int(ranges[1]) - 1) if ranges[2] != "0" else int(ranges[1])
-        heading = _HEADING.fullmatch(row[:1000])
+        heading = _HEADING.fullmatch(row)
         is_bare = ranges and "@@" not in row[ranges.end() :]
-        if heading and not is_bare and (anchor := heading[1].strip()).strip(".…"):
+        if (
+            heading
+            and not is_bare
+            and (anchor := heading[1].strip().removesuffix("@@").strip()).strip(".…")
+        ):
             self.anchors.append(anchor)
 
     def read_line(self, rows: Rows) -> None:

@@ -17,6 +17,7 @@ from toolgist.files.patch import RANGES, SECTION, FilePatch, Hunk, Rows, read_en
 __all__ = ["parse_patch"]
 
 _NO_FILE = "/dev/null"
+_MAX_HEADER_CHARS = 10_000
 _GIT_HEADER = re.compile(
     r"(rename from|rename to|(?:old|new|new file|deleted file) mode(?= \d+$)"
     r"|(?:dis)?similarity index(?= \d+%)|index(?= \w+\.\.)) (.+)"
@@ -30,7 +31,7 @@ _BETWEEN_FILES = re.compile(r"\s*$|diff -|Index: |={20}|Only in .*: |Common subd
 _MAY_END_A_HUNK = re.compile(r"$|@@|```|~~~|EOF$|diff -|Index: ")
 _OPENING = re.compile(r"(```+|~~~+)|.*<<-? *['\"]?(\w+)['\"]?$")
 _PART_OF_A_DIFF = re.compile(r"[-+]|\s*(?:@@|\*\*\*|--- |\+\+\+ |diff --git )")
-_NAME_AND_TIME = re.compile(r"(.*?)(?:\t(.*)| +(\d{4}-\d\d-\d\d \d\d:\d\d.*))?")
+_NAME_AND_TIME = re.compile(r"(.*?)(?:\t(.*)|(?<! ) +(\d{4}-\d\d-\d\d \d\d:\d\d.*))?")
 _EPOCH = re.compile(r"1970-01-01 |1969-12-31 |\w+ (?:Jan  1 \S+ 1970|Dec 31 \S+ 1969)")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
 """The hashes of an empty file, by SHA-1 and by SHA-256."""
@@ -155,7 +156,7 @@ def _is_whole_without_hunks(said: dict[str, str]) -> bool:
 
 def _git_name(both: str) -> str | None:
     """The file that `diff --git` names twice, with no prefix or with any folder for one."""
-    for space in re.finditer(" ", both[:10_000]):
+    for space in re.finditer(" ", both[:_MAX_HEADER_CHARS]):
         old, new = _unquoted(both[: space.start()]), _unquoted(both[space.end() :])
         if old == new:
             return old
@@ -222,7 +223,7 @@ def _read_sides(rows: Rows) -> tuple[_Side, _Side]:
 
 
 def _side(row: str) -> _Side:
-    match = _NAME_AND_TIME.fullmatch(row[4:10_000].rstrip("\r"))
+    match = _NAME_AND_TIME.fullmatch(row[4:_MAX_HEADER_CHARS].rstrip("\r"))
     assert match
     # Git ends a name that holds a space with a tab, so a space before a tab is the name's own.
     name = _unquoted(match[1] if match[2] is not None else match[1].strip())
@@ -259,7 +260,8 @@ def _read_hunk(rows: Rows, *, is_generated: bool) -> Hunk:
             for _ in range(blanks + 1):
                 hunk.read_line(rows)
         elif 0 < owed[0] == owed[1] <= blanks:  # Empty lines at its end are context if they count.
-            hunk.read_line(rows)
+            for _ in range(owed[0]):
+                hunk.read_line(rows)
         else:
             break
     is_miscounted = counts != (len(hunk.old), len(hunk.new))
