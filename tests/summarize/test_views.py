@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import format_output, make_engine
+from tests.support import execute, format_output, make_engine
 from toolgist.text.notices import MARK
 
 SOURCE = [
@@ -104,3 +104,23 @@ def test_under_roomy_a_view_has_the_budget_of_file_read(root, tmp_path, command,
         assert (view(engine, SOURCE[:400], command) == text_of(SOURCE[:400])) == is_whole
     finally:
         engine.close()
+
+
+def test_rows_that_end_in_a_carriage_return_are_shown_or_noticed(engine):
+    rows = "id,name\r1,ann\r2,bob\r3,cy\r"
+    assert "id,name␍1,ann␍2,bob␍3,cy" in format_output(engine, rows, "cat a.csv").llm_content
+    assert "end in CR" in format_output(engine, "1\r2\r3\r", "cat a.csv").llm_content
+    assert "end in CR" not in format_output(engine, "1%\r2%\r3%\r", "./fetch").llm_content
+
+
+def test_a_large_file_of_such_rows_is_read_back_from_its_start(engine):
+    rows = "".join(f"{n},ann,paid\r" for n in range(60_000))
+    stored = format_output(engine, rows, "cat a.csv").id
+    assert execute(engine, "read_output", id=stored).llm_content.startswith("0,ann,paid␍1,ann")
+
+
+@pytest.mark.parametrize("budget", range(1500, 1530, 10))
+def test_no_file_of_a_loop_is_shown_without_its_title(engine, budget):
+    lines = [line for n in range(90) for line in (f"== src/shop/{n}.py", f"x = {n}")]
+    text = view(engine, lines, 'for f in *.py; do echo "== $f"; cat $f; done', max_chars=budget)
+    assert "[…" in text and all(f"/{n}.py" in text for n in re.findall(r"x = (\d+)", text))

@@ -23,8 +23,9 @@ _ROWS_PER_BUDGET = 7
 _MIN_PART_CHARS = 200
 """With less, a part of a chain is left out whole, under a mark."""
 _GAP_CHARS = len(lines_gap(10_000, 20_000)) + 1
-_NEARLY_WHOLE = 1.5
-"""Up to so many times the room, leaving out noise would save less than one more call costs."""
+_NEARLY_WHOLE, _NEARLY_WHOLE_CHARS = 1.5, 3000
+"""Up to so many times the room, and so many characters, leaving out noise would save less than
+one more call costs."""
 
 MakeSafe = Callable[[str], str]
 
@@ -124,7 +125,6 @@ class _Packer(NamedTuple):
 
     def one(self, part: Part, room: int) -> _Shown:
         summary, output = part.summary, part.output
-
         layout, noise = Layout(part, room, self.row_chars, self.safe), summary.noise
         says_more = summary.evidence or summary.ranked or summary.recognised or summary.then_start
         if noise is None and not says_more:
@@ -133,7 +133,7 @@ class _Packer(NamedTuple):
         if summary.ranked:
             layout.add_ranked(summary.ranked(layout))
         if noise is not None:
-            is_nearly_whole = output.total_chars <= _NEARLY_WHOLE * room
+            is_nearly_whole = output.total_chars <= min(_NEARLY_WHOLE * room, _NEARLY_WHOLE_CHARS)
             layout.fill(noise, summary.minor, with_noise=is_nearly_whole and not self.is_condensed)
         layout.lengthen()
         quoted = {part.offset + number: text for number, text in layout.quoted().items()}
@@ -143,19 +143,18 @@ class _Packer(NamedTuple):
         """Equal shares, and what one part does not use goes to the others."""
         waiting = list(parts)
         shown: dict[int, _Shown] = {}
-        lack = sum(map(_least_room, parts)) - room
-        if lack > 0:  # There are too many parts, so those in the middle go.
-            room, lack, dropped = room - _GAP_CHARS, lack + _GAP_CHARS, list[Part]()
-            while waiting and lack > 0:
-                dropped.append(waiting.pop(len(waiting) // 2))
-                lack -= _least_room(dropped[-1])
-            first = min(part.offset for part in dropped)
-            last = max(part.offset + part.output.total_lines for part in dropped)
-            shown[first] = _Shown([lines_gap(first + 1, last)] if room >= 0 else [], {})
-        waiting.sort(key=lambda part: part.output.total_chars)
+        if dropped := _too_many(parts, room):
+            room -= _GAP_CHARS
+            first, last = parts[dropped.start], parts[dropped.stop - 1]
+            mark = lines_gap(first.offset + 1, last.offset + last.output.total_lines)
+            shown[first.offset] = _Shown([mark] if room >= 0 else [], {})
+            del waiting[dropped.start : dropped.stop]
+        waiting.sort(key=lambda part: (not _is_title(part), part.output.total_chars))
         while waiting:
             share, part = room // len(waiting), waiting[0]
-            if part.output.total_chars > share >= _MIN_PART_CHARS:
+            if _is_title(part):
+                share = room
+            elif part.output.total_chars > share >= _MIN_PART_CHARS:
                 # A recognised run seldom needs all of its share.
                 part = next((each for each in waiting if each.summary.recognised), part)
             elif part.output.total_chars > share:
@@ -190,8 +189,27 @@ def _line_chars(text: str) -> int:
     return len(text) + 1 if text else 0
 
 
-def _least_room(part: Part) -> int:
-    return min(part.output.total_chars, _GAP_CHARS)
+def _is_title(part: Part) -> bool:
+    return part.summary.name == "echo" and part.output.total_chars < _MIN_PART_CHARS
+
+
+def _too_many(parts: Sequence[Part], room: int) -> range:
+    """The parts in the middle that must go, so that the others have room for a title or a mark."""
+    least = [
+        p.output.total_chars if _is_title(p) else min(p.output.total_chars, _GAP_CHARS)
+        for p in parts
+    ]
+    start = stop = len(parts) // 2
+    lack = sum(least) - room + _GAP_CHARS if sum(least) > room else 0
+    while lack > 0 and stop - start < len(parts):
+        if start < len(parts) - stop:
+            lack, stop = lack - least[stop], stop + 1
+        else:
+            lack, start = lack - least[start - 1], start - 1
+    # What stands under a title, such as a file's name, is not shown without it.
+    if start < stop < len(parts) and _is_title(parts[stop - 1]):
+        stop += 1
+    return range(start, stop)
 
 
 def _is_whole(output: Excerpt, number: int, text: str) -> bool:

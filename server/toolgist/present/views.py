@@ -29,6 +29,7 @@ from toolgist.store.record import Record
 from toolgist.text.clip import clip
 from toolgist.text.lines import one_line, split_lines
 from toolgist.text.notices import MASK, NO_OUTPUT, is_notice
+from toolgist.text.purpose import is_view
 from toolgist_protocol import Mode, ToolResult
 
 __all__ = ["Presented", "binary_description", "present"]
@@ -37,6 +38,7 @@ logger = logging.getLogger(__name__)
 
 _MAX_ERROR_CHARS = 2000
 _MAX_HEADLINE_CHARS = 600
+_SNIFFED_BYTES = 4096
 
 Summarize = Callable[[Excerpt], Summary | None]
 
@@ -63,6 +65,7 @@ def present(
         error = error or f"Tool ended with status {outcome.status}"
     outcome = evolve(outcome, error=error)
     notes = [*outcome.notes, *_place_in_file(record, outcome, reader, request.budget)]
+    notes += _line_ends(record, reader)
     frame = Frame(
         tool=record.details.called_as or record.tool,
         result_id=record.id,
@@ -114,6 +117,14 @@ def _place_in_file(record: Record, outcome: Outcome, reader: Reader, budget: int
     elif fits or first == 1 or (isinstance(display, Paged) and display.next_call):
         return []
     return [f"line {line} of this output is line {first + line - 1} of the file{holds}"]
+
+
+def _line_ends(record: Record, reader: Reader) -> list[str]:
+    """A file whose lines end in carriage returns cannot always be told from a redrawn line."""
+    start = reader.output.read(0, _SNIFFED_BYTES).rstrip() if record.command else b""
+    if b"\n" in start or b"\r" not in start or not is_view(record.command or ""):
+        return []
+    return ["its lines end in CR, so some may be hidden; pipe it through tr '\\r' '\\n'"]
 
 
 def _empty(frame: Frame, outcome: Outcome) -> Views:

@@ -10,6 +10,7 @@ from toolgist.text.clip import head
 from toolgist.text.decode import SNIFF_BYTES, byte_order_mark, encode, is_binary
 from toolgist.text.lines import first_lines
 from toolgist.text.render import Renderer
+from toolgist.text.terminal import PICTURES, clean
 from toolgist.text.window import Window
 
 __all__ = ["Reader"]
@@ -102,7 +103,7 @@ class Reader:
             self.check()
             data = self._next_bytes(offset, size)
             end = offset + len(data)
-            is_redrawn = data.endswith(b"\r") and end + 1 < self.output.size
+            is_redrawn = end + 1 < self.output.size and _is_redrawn(data)
             hidden = is_redrawn and self.renderer.redraws and not self.renderer.exact
             text = "" if hidden else self.render(offset, data)
             piece = Window(text, line, at_column, end == self.output.size)
@@ -126,6 +127,14 @@ class Reader:
         if offset + len(data) == self.output.size:
             return data
         return data[: data.rfind(b"\n") + 1 or _segment_end(data)]
+
+
+def _is_redrawn(segment: bytes) -> bool:
+    """Whether what follows replaces it. Rows of data that end in a return are not replaced."""
+    if not segment.endswith(b"\r"):
+        return False
+    states = segment[-_BREAK_REACH_BYTES:].partition(b"\r")[2]
+    return PICTURES["\r"] not in clean(states.decode(errors="replace")).rstrip(PICTURES["\r"])
 
 
 def _segment_end(data: bytes) -> int:
