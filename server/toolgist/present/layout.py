@@ -15,7 +15,7 @@ __all__ = ["Layout"]
 _MIN_ROW_CHARS = 40
 _MIN_PARTIAL_CHARS = 160
 """Less room than this is not worth a part of a line."""
-_WIDENED_PIECES = 3
+_WIDENED_PIECES = _PASSAGE_LINES = 3
 _MAX_MISSES = 200
 """Evidence that is tried in vain before the room counts as full."""
 
@@ -25,7 +25,7 @@ _Change = tuple[Entry, Key, Entry | None]
 class Layout:
     def __init__(self, part: Part, room: int, row_chars: int, safe: Callable[[str], str]) -> None:
         self._safe = functools.cache(lambda text: safe(text).replace("\n", " "))
-        self._output = part.output
+        self._output, self._is_view = part.output, part.summary.in_file is not None
         self._sheet = Sheet(part, self._safe)
         self.size = self._limit = room
         self._row_chars = row_chars
@@ -133,13 +133,22 @@ class Layout:
             else:
                 return len(spent) == len(ends)
             rows, room = [Row(lines[index], numbers[index])], self._room
+            if self._is_view and not spent[end]:
+                rows = self._passage(index, -1 if end else 1) or rows
             if self._add(rows, 0, 2 * self._row_chars):
                 spent[end] += room - self._room
             else:
                 del spent[end]
-                if room > _MIN_PARTIAL_CHARS:
+                if room > _MIN_PARTIAL_CHARS and len(rows) == 1:
                     self._add(rows, 0, room - _MIN_ROW_CHARS)
         return False
+
+    def _passage(self, index: int, step: int) -> list[Row]:
+        """A few short lines from there on. One line of a file beside a mark would say nothing."""
+        lines, numbers = self._output.lines, self._output.numbers
+        near = range(index, len(lines) if step > 0 else -1, step)[:_PASSAGE_LINES]
+        short = itertools.takewhile(lambda at: len(lines[at]) < _MIN_PARTIAL_CHARS, near)
+        return [Row(lines[at], numbers[at]) for at in short]
 
     def _squeeze(self, best: Evidence) -> bool:
         """Part of the best evidence is worth more than all of a lesser one."""
