@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.support import format_output
+from tests.support import execute, format_output
 
 
 def rows(path, count, text="use(x)"):
@@ -169,3 +169,9 @@ def test_as_much_of_the_context_as_fits_is_given(engine, numbers):
         lines = [f"{n}{'-' if n > 7 else ':'}{line}" for n, line in enumerate(lines, 7)]
     text = summary(engine, "\n".join(lines), f"grep {numbers} -A90 word f.py").llm_content
     assert "\n".join(lines[:42]) in text
+
+
+def test_files_without_their_lines_get_all_the_room(engine, root):
+    for number in range(300):
+        (root / f"module_{number}.py").write_text("use(x)\n")
+    assert len(execute(engine, "grep", pattern="use", output_mode="count").llm_content) > 1900

@@ -27,7 +27,9 @@ class Layout:
         self._safe = functools.cache(lambda text: safe(text).replace("\n", " "))
         self._output, self._is_view = part.output, part.summary.in_file is not None
         self._sheet = Sheet(part, self._safe)
-        self.size = self._limit = room
+        self.size = room
+        self._limits = [room]
+        """How long the sheet may grow: in all, and within each share that is being spent."""
         self._row_chars = row_chars
         self._added: dict[Evidence, None] = {}
         self._groups: dict[int, Entry] = {}
@@ -55,7 +57,7 @@ class Layout:
                 self._added[piece] = None
             elif (misses := misses + 1) > _MAX_MISSES:
                 break
-        self._limit = self.size
+        del self._limits[1:]
 
     @property
     def free(self) -> float:
@@ -65,13 +67,15 @@ class Layout:
         return what in self._added if isinstance(what, Evidence) else id(what) in self._groups
 
     def within(self, share: float, pieces: Iterable[Evidence]) -> Generator[Evidence, None, bool]:
-        outer, all_fit = self._limit, True
-        self._limit = min(outer, self._sheet.chars + int(share * self.size))
+        depth, all_fit = len(self._limits), True
+        self._limits.append(min(self._limits[-1], self._sheet.chars + int(share * self.size)))
         for piece in pieces:
             yield piece
-            if not (all_fit := piece in self._added):
+            # A piece that a share within this one had no room for ends only that share.
+            if piece not in self._added and len(self._limits) == depth + 1:
+                all_fit = False
                 break
-        self._limit = outer
+        del self._limits[depth:]
         return all_fit
 
     def fill(
@@ -108,7 +112,7 @@ class Layout:
 
     @property
     def _room(self) -> int:
-        return self._limit - self._sheet.chars
+        return self._limits[-1] - self._sheet.chars
 
     def _prepared(self, row: Row) -> str:
         """A row that is not a plain quote may hold text that was never cleaned or masked."""

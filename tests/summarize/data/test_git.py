@@ -279,3 +279,10 @@ def test_a_commit_whose_patch_had_no_room_is_marked(summary, git, root):
         write(root, {MODULES[n]: f"value = {n}\n"})
         git("commit", "-am", f"Step {n}")
     assert " Step 20 […]\n" in summary("log", "-p").llm_content
+
+
+def test_a_commits_repeated_change_is_counted_once_and_its_other_hunks_too(summary, git, root):
+    edit(root, MODULES, "warn", "warning")
+    git("commit", "-am", "Rename")
+    text = summary("log", "-p").llm_content
+    assert text.count("[120 changes are only warn → warning]") == 1 and " hunks]\n" in text

@@ -125,7 +125,9 @@ class Changes:
             repeats += named[1:] if len(changes) <= _MANY else []
             # A mark for one line would save next to nothing.
             count = len(pairs) if len(pairs) <= _FIRST_LINES + 1 else _FIRST_LINES
-            told = Row(f"[{len(changes)} changes are {remark}]", parent=groups[first.file])
+            end = self._output.numbers[max(first.edit.removed + first.edit.added)]
+            text = f"[{len(changes)} changes are {remark}]"
+            told = Row(text, parent=groups[first.file], order=end + 0.5)
             remarks = [told] if len(changes) > _MANY else []
             yield piece(first, [index for pair in pairs[:count] for index in pair], *remarks)
             later.append([(first, pair) for pair in pairs[count:]])
@@ -202,7 +204,9 @@ class Changes:
             texts = enumerate(lines[index][1:] for index in side)
             notable = (at for at, t in texts if t not in moved and not IMPORT_OR_COMMENT.match(t))
             start = next(notable, 0) if len(side) > _FIRST_LINES + 1 else 0
-            return [*dict.fromkeys(sought + side[start:] + side[:start][::-1])][:_MAX_LINES]
+            return [*dict.fromkeys(sought + side[start:][:_MAX_LINES] + side[:start][::-1])][
+                :_MAX_LINES
+            ]
 
         sides = best_first(edit.removed), best_first(edit.added)
         return [[index for index in pair if index is not None] for pair in zip_longest(*sides)]

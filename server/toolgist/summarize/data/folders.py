@@ -169,8 +169,9 @@ def name_files(
     everyone = Evidence([row for piece in best for row in piece.rows])
     if len(best) == len(counts) and (yield from room.within(_ALL_NAMES, [everyone])):
         return True
-    tree = FolderTree(counts, Group(title, order=math.inf), shows_weights=True)
-    yield from room.within(_BY_FOLDER, tree.evidence() if len(counts) > 1 else ())
+    if len(counts) > 1:
+        tree = FolderTree(counts, Group(title, order=math.inf), shows_weights=True)
+        yield from room.within(_BY_FOLDER if best else 1, tree.evidence())
     yield from room.within(_SOME_NAMES, best)
     return False
 

@@ -1,6 +1,7 @@
 """`git log`, in full or a line a commit, with or without stats and patches."""
 
 import functools
+import itertools
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -34,7 +35,7 @@ _MIN_SHARE = 0.9
 _NEWEST = 5
 _MAX_NOTABLE, _MAX_FORKS = 8, 12
 _SUBJECT_CHARS = 120
-_MAX_DETAILED = 30
+_MAX_DETAILED, _MAX_DRAWN = 30, 5000
 _TITLES_SHARE, _TITLES_CHARS, _MIN_DETAIL_SHARE = 0.4, 360, 0.15
 
 
@@ -112,6 +113,10 @@ def _read_one_line(lines: Sequence[str]) -> tuple[list[_Commit], list[int]]:
     return ([] if is_blame else commits), others
 
 
+def _count(numbers: Sequence[int], first: int, last: int) -> int:
+    return bisect_left(numbers, last + 1) - bisect_left(numbers, first)
+
+
 class _History:
     def __init__(self, subject: Subject, commits: Sequence[_Commit]) -> None:
         self._output = output = subject.output
@@ -131,6 +136,9 @@ class _History:
         changed = Counter(path for commit in commits for path in commit.files).most_common(3)
         busiest = [f"{path} ({count} commits)" for path, count in changed if count > 2]
 
+        def is_shown(at: int) -> bool:
+            return room.shows(self._heading(at, True)) or room.shows(self._heading(at, False))
+
         def titles(is_full: bool) -> Iterator[Evidence]:
             for at in order:
                 if not room.shows(self._heading(at, True)):
@@ -140,18 +148,16 @@ class _History:
         share = _TITLES_SHARE + _TITLES_CHARS / max(1, room.size) if changed else 1
         yield from room.within(share, titles(is_full=False))
         yield Evidence([*items(Group("Most often changed", order=1), busiest)])
-        shown = [at for at in order if any(room.shows(self._heading(at, f)) for f in (True, False))]
+        shown = [*itertools.takewhile(is_shown, order)]
         if changed or len(shown) == len(commits):
             turns = shown[:_MAX_DETAILED]
             for done, at in enumerate(turns):
                 share = max(_MIN_DETAIL_SHARE, room.free / (len(turns) - done))
                 yield from room.within(share, self._details(room, at, share))
         yield from room.within(1, titles(is_full=False))
-        if room.shows(self._heading(order[-1], False)) or room.shows(
-            self._heading(order[-1], True)
-        ):
+        if is_shown(order[-1]):
             yield from room.within(1, titles(is_full=True))
-            yield from room.within(1, (e for at in order for e in self._details(room, at, 1)))
+            yield from (piece for at in order for piece in self._details(room, at, 1))
 
     def _best_first(self) -> tuple[set[int], list[int]]:
         """The commits that get their author and date at once, and all of them in order."""
@@ -168,13 +174,14 @@ class _History:
             *list(dict.fromkeys(owners[index] for index in said))[:_MAX_NOTABLE],
         ]
         tagged = [at for at, c in enumerate(commits) if "tag: " in c.refs + "".join(c.message[:1])]
-        forks = [at for at in range(len(commits)) if self._forks(at) or self._graph(at)[1:].strip()]
+        drawn = range(min(len(commits), _MAX_DRAWN)) if self._graph(0) else ()
+        forks = [at for at in drawn if self._forks(at) or self._graph(at)[1:].strip()]
         return set(chosen), list(
             dict.fromkeys([*chosen, *tagged[:2], *forks[:_MAX_FORKS], *range(len(commits))])
         )
 
     def _between(self, first: int, last: int) -> Gap:
-        count = bisect_left(self._firsts, last + 1) - bisect_left(self._firsts, first)
+        count = _count(self._firsts, first, last)
         return Gap(count_of(count, "commit") if self._output.complete else "commits")
 
     def _title(self, at: int, is_full: bool) -> Evidence:
@@ -203,12 +210,14 @@ class _History:
             warning = next(filter(_NOTABLE.search, commit.message[1:]), "")
             text += f": {clip(warning, _SUBJECT_CHARS)}" if warning else ""
         own = range(self._starts[at], self._starts[at + 1])
-        hunks = (index for index in own if output.lines[index].lstrip(_GRAPH).startswith("@@ "))
-        body = sorted(output.numbers[index] for index in (*commit.body, *hunks))
+        hunks = [output.numbers[i] for i in own if output.lines[i].lstrip(_GRAPH)[:3] == "@@ "]
+        body = [output.numbers[index] for index in commit.body]
 
         def describe(first: int, last: int) -> Gap | None:
             """The title stands for the author, the date and the files."""
-            return Gap() if bisect_left(body, first) < bisect_left(body, last + 1) else None
+            if count := _count(hunks, first, last):
+                return Gap(count_of(count, "hunk"))
+            return Gap() if _count(body, first, last) else None
 
         lines = range(self._firsts[at], self._firsts[at + 1])
         return Group(text, lines[0], parent=self._top, lines=lines, describe=describe)

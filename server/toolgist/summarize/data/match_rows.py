@@ -17,7 +17,7 @@ from toolgist.summarize.renderings import singly
 
 __all__ = ["MatchRows"]
 
-_MAX_FILES, _BUSIEST = 1000, 3
+_MAX_FILES, _BUSIEST = 300, 3
 _MAX_LINES_READ, _MAX_LINES_A_FILE = 4500, 1500
 _MAX_LINES_SAMPLED = 900
 """Of a search too large to read, where the counts matter more than the choice of matches."""
@@ -50,11 +50,11 @@ class MatchRows:
         self._matches, self._terms, self._root = matches, terms, root
         scores = interest(intent, output.lines)
         self._intended = {output.numbers[index] for index in scores}
-        self._files = {file.path: file for file in self._worth_reading(matches.files)}
         most = _MAX_LINES_READ if output.complete else _MAX_LINES_SAMPLED
-        count = max(1, min(_MAX_LINES_A_FILE, most // len(self._files)))
         self._has_all = output.complete and len(output.lines) <= most
-        count = most if self._has_all else count
+        files = matches.files if self._has_all else self._worth_reading(matches.files)
+        self._files = {file.path: file for file in files}
+        count = most if self._has_all else min(_MAX_LINES_A_FILE, most // len(files))
         hits = []
         for file in self._files.values():
             wanted = itertools.islice(filter(self._intended.__contains__, file.lines), count)

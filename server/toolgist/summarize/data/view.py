@@ -59,6 +59,8 @@ def summarize_view(subject: Subject, step: Step | None) -> Summary:
 
 def file_lines(output: Excerpt, step: Step) -> DescribeGap | None:
     """For `Summary.in_file`, where the file is a log or data and so defines nothing."""
+    if step.lines and len(step.lines) == 1 and step.lines[0].start == 1:
+        return None  # Each of a log's many marks would give the same numbers twice.
     places = _FileLines(output, step)
     return None if _complaints(output) else lambda first, last: Gap(places.place(first, last))
 
