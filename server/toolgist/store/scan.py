@@ -1,6 +1,8 @@
-"""Finds the distinct alarming lines of a large output, at nearly the speed of reading it."""
+"""Finds the alarming and the rare lines of a large output, at nearly the speed of reading it."""
 
+import heapq
 import itertools
+import math
 import string
 import threading
 from collections import Counter
@@ -10,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from toolgist.store.output import Output
 from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
 
-__all__ = ["by_oddness", "find_distinct"]
+__all__ = ["by_oddness", "find_distinct", "find_rare"]
 
 _CHUNK_BYTES = 1 << 20
 _OVERLAP_BYTES = 1 << 10
@@ -27,6 +29,19 @@ _WORD_BYTES = (string.ascii_letters + string.digits + "_./\\-").encode()
 _END_BYTES = 12
 _COUNTED_LINES = 2000
 """A sample of this size shows what is common."""
+
+_BLURS = tuple(
+    (bytes.maketrans(_VARYING_BYTES, b"0" * len(_VARYING_BYTES)), dropped)
+    for dropped in (
+        b"",
+        _VARYING_BYTES,
+        _VARYING_BYTES + string.ascii_lowercase.encode(),
+        _WORD_BYTES,
+        _WORD_BYTES + bytes(range(128, 256)),
+    )
+)
+"""Arguments of `bytes.translate`, each of which makes more lines the same than the one before."""
+_RARE_USES, _LINES_A_SHAPE = 20, 20
 
 _holding_the_gil = threading.Lock()
 
@@ -55,6 +70,46 @@ def find_distinct(output: Output, pattern: str, limit: int, check: Callable[[], 
     return [first[shapes[index]] for index in by_oddness(shapes)[:limit]]
 
 
+def find_rare(output: Output, limit: int, most_bytes: int, check: Callable[[], None]) -> list[int]:
+    """The offsets of at most `limit` lines of a shape that hardly any other has, rarest first.
+
+    Of an output over `most_bytes`, evenly spaced chunks of that much are read.
+    """
+    sample = _whole_lines(output, output.size // 2)[1][: _SLICE_BYTES * 4]
+    blurs = list(_BLURS)
+    while blurs and len(set(_shapes(sample, blurs[0]))) * _LINES_A_SHAPE > sample.count(b"\n"):
+        del blurs[0]
+    counts: Counter[bytes] = Counter()
+    chunk_of: dict[bytes, int] = {}
+    step = _CHUNK_BYTES * math.ceil(output.size / most_bytes)
+    for start in range(0, output.size, step) if blurs else ():
+        check()
+        uses = Counter(_shapes(_whole_lines(output, start)[1], blurs[0]))
+        if len(counts) > _MAX_SHAPES:
+            uses = Counter({shape: n for shape, n in uses.items() if shape in counts})
+        counts.update(uses)
+        chunk_of.update(dict.fromkeys(uses, start))
+    # A line that is rare even when blurred has other words, and not just a longer number.
+    peers: Counter[tuple[int, bytes]] = Counter()
+    for shape, count in counts.items():
+        for level, (_, dropped) in enumerate(blurs):
+            peers[level, shape.translate(None, dropped)] += count
+
+    def commonness(shape: bytes) -> list[int]:
+        own = (peers[level, shape.translate(None, each[1])] for level, each in enumerate(blurs))
+        return [min(count, _RARE_USES) for count in own][::-1]
+
+    rare = (shape for shape, count in counts.items() if count < _RARE_USES)
+    offsets = []
+    for shape in heapq.nsmallest(limit, rare, commonness):
+        check()
+        start, data = _whole_lines(output, chunk_of[shape])
+        blurred = b"\n" + data.translate(*blurs[0]) + b"\n"
+        index = blurred.count(b"\n", 0, blurred.find(b"\n" + shape + b"\n"))
+        offsets.append(start + len(data) - len(data.split(b"\n", index)[-1]))
+    return offsets
+
+
 def by_oddness(lines: Sequence[bytes]) -> list[int]:
     """The indexes of the lines, first those whose start, end and punctuation few others share."""
     punctuation = b"\n".join(lines).translate(None, _WORD_BYTES).split(b"\n")[: len(lines)]
@@ -65,15 +120,23 @@ def by_oddness(lines: Sequence[bytes]) -> list[int]:
     return sorted(range(len(lines)), key=shared.__getitem__)
 
 
-def _scan(output: Output, pattern: Pattern, offset: int) -> list[Hit]:
+def _whole_lines(output: Output, offset: int) -> tuple[int, bytes]:
+    """The lines that start in a chunk, and their offset; of a long line, the part that is in it."""
     data = output.read(offset, _CHUNK_BYTES + _OVERLAP_BYTES)
-    # Each chunk takes the lines that start in it; of a long line, the part that is in it.
     skip = data.find(b"\n", 0, _OVERLAP_BYTES) + 1 if offset else 0
-    data = data[: data.find(b"\n", _CHUNK_BYTES) + 1 or len(data)]
-    found = list(itertools.islice(matching_lines(pattern, data, skip), _HITS_PER_CHUNK + 1))
+    return offset + skip, data[skip : data.find(b"\n", _CHUNK_BYTES) + 1 or len(data)]
+
+
+def _shapes(data: bytes, blur: tuple[bytes, bytes]) -> list[bytes]:
+    return data.translate(*blur).removesuffix(b"\n").split(b"\n")
+
+
+def _scan(output: Output, pattern: Pattern, offset: int) -> list[Hit]:
+    offset, data = _whole_lines(output, offset)
+    found = list(itertools.islice(matching_lines(pattern, data), _HITS_PER_CHUNK + 1))
     if len(found) <= _HITS_PER_CHUNK:
         return [(_shape(data, start, at, end), offset + at) for start, at, end in found]
-    return _scan_dense(data[skip:], pattern, offset + skip)
+    return _scan_dense(data, pattern, offset)
 
 
 def _scan_dense(data: bytes, pattern: Pattern, offset: int) -> list[Hit]:

@@ -1,4 +1,4 @@
-"""Loads what a summarizer sees: an ordinary output whole, and the alarming parts of a large one."""
+"""Loads what a summarizer sees: an ordinary output whole, and the notable parts of a large one."""
 
 import functools
 import re
@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import MAX_LINE_CHARS, Excerpt
 from toolgist.store.reader import Reader
-from toolgist.store.scan import find_distinct
+from toolgist.store.scan import find_distinct, find_rare
 from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
 from toolgist.summarize.lines.words import ALARM_WORDS, FAILURE_WORDS
 from toolgist.text.clip import shorten
@@ -24,6 +24,8 @@ _WHOLE_LINES = 80_000
 _START_BYTES, _START_LINES = 32 << 10, 200
 _END_BYTES, _END_LINES = 256 << 10, 1500
 _CANDIDATES, _MAX_ALARMS = 1000, 150
+_MAX_RARE, _RARE_BYTES, _ALL_RARE_BYTES = 24, 32 << 20, 512 << 20
+"""Looking for rare lines is slower than for words, so it reads more where words find nothing."""
 _BEFORE_ALARM_BYTES, _AFTER_ALARM_BYTES = 2500, 4000
 _LINES_ROUND_ALARM = 40
 _CHUNK_BYTES, _MAX_STEP_MARKS = 1 << 20, 200
@@ -77,12 +79,13 @@ def _spans(reader: Reader, pattern: str, check: Check) -> Iterator[Span]:
     yield 0, min(_START_BYTES, output.offset_of(_START_LINES + 1))
     try:
         found = find_distinct(output, f"{pattern}|{FAILURE_WORDS}", _CANDIDATES, check)
+        rare = find_rare(output, _MAX_RARE, _RARE_BYTES if found else _ALL_RARE_BYTES, check)
         marks = deque(_step_marks(reader, check), _MAX_STEP_MARKS)
     except CancelledError:
-        found, marks = [], deque()
+        found, rare, marks = [], [], deque()
     # Mild words such as "unknown" get only the places that alarming ones leave.
     found.sort(key=lambda at: not _compiled(pattern).search(output.read(at, 200).split(b"\n")[0]))
-    for offset in [*found[:_MAX_ALARMS], *marks]:
+    for offset in [*found[:_MAX_ALARMS], *rare, *marks]:
         start = max(0, offset - _BEFORE_ALARM_BYTES)
         before = output.read(start, offset - start).rsplit(b"\n", _LINES_ROUND_ALARM // 2)
         after = output.read(offset, _AFTER_ALARM_BYTES).split(b"\n", _LINES_ROUND_ALARM)
