@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.summarize.runs import name_of
 from tests.support import format_output
 
 
@@ -114,3 +115,11 @@ def test_another_servers_result_on_one_line_gives_its_odd_record(engine):
     text = format_output(engine, json.dumps({"issues": issues}), tool="mcp__hub__list").llm_content
     assert "issues[500] of: number, title, body" in text
     assert 'odd [250]: number=250, title="Zahlung abgelehnt"' in text
+
+
+def test_records_that_each_say_something_else_fill_the_room(engine):
+    comments = [
+        {"id": n, "user": "ann", "body": f"why is {name_of(n)} done here"} for n in range(400)
+    ]
+    text = summary(engine, comments, max_chars=8000).llm_content
+    assert '\n  [50]: id=50, body="why is lg done here"\n' in text

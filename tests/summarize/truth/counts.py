@@ -119,7 +119,8 @@ def verdicts(at):
 def matches(at, count, files):
     found = [(path, n) for path, n, is_match in at.output.matches.values() if is_match]
     if not found:  # Without line numbers, every line is a match.
-        found = [(line.partition(":")[0], n) for n, line in enumerate(at.output.lines)]
+        own = [line for line in at.output.lines if not re.match("grep: |rg: |--$", line)]
+        found = [(line.partition(":")[0], n) for n, line in enumerate(own)]
     is_right = at.agrees(count, len(found)) or at.agrees(count, len(set(found)))
     return is_right and (not files or at.agrees(files, len({path for path, _ in found})))
 

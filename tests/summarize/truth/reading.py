@@ -11,11 +11,12 @@ _FILE = re.compile(r" *(\S+)(?: -> \S+)?(?: [a-z ]+)? \+(\d+) -(\d+)\b.*?( \[…
 _MATCHED_FILE = re.compile(r" ?(\S+?)(?: \((\d+)\))?(?:: (?:also )?([\d ]*)(\[…\]|…)?)?(?: \[…\])?")
 _REMARK = re.compile(r"\[among them: |In another step: |\+\d+ more\b|Other lines\b")
 _OWN_WORDS = re.compile(
-    r"\+\d+ more|\(\d+(?: files?| commits?)?\)|\d+ (?:files?|conflicted|(?:not )?staged|untracked)"
+    r"\+\d+ more|\(\d+(?: in \d+)?(?: files?| commits?)?\)"
+    r"|\d+ (?:files?|conflicted|(?:not )?staged|untracked)"
     r"|\(in \d+\)|\b(?:files|folders?|in|deleted|renamed|added|new|staged|not|modified|conflicted"
     r"|both|by|them|us|untracked|Most often changed|Largest|Links|Under|All matches by folder|odd"
     r"|like|of|keyed|to|no|values|also|are|but|generated|gets room last|binary|each|key|items?"
-    r"|fields?|others?)\b"
+    r"|fields?|others?|names?|have)\b"
 )
 _DIGESTS = ("chain", "listing", "search", "json", "git-", "snapshot")
 """These regroup names and values, so their own rows are held to the output's words."""

@@ -14,9 +14,10 @@ from toolgist.core.summary import Evidence, Group, Row
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.words import ALARM_WORDS
 from toolgist.summarize.renderings import items
-from toolgist.summarize.usual.column import Column, rare
+from toolgist.summarize.usual.column import Column, rare, without_ids
 from toolgist.text.clip import clip, tail
 from toolgist.text.compact import compact_json
+from toolgist.text.patterns import matching_indexes
 
 __all__ = ["ALARMING", "Records", "brief", "records_evidence"]
 
@@ -33,6 +34,7 @@ _MAX_ALIKE = 5
 _MAX_INTENDED = 4
 _FIRST_VALUES = 8
 _LISTED_RECORDS, _SHORT_RECORD_CHARS = 200, 40
+_MAX_PROSE_RECORDS, _PROSE_CHARS = 1000, 240
 _FIELDS = "field{s}"
 _ONE_WORD = re.compile(r'"[^\s",]+"')
 _ABSENT = object()
@@ -68,6 +70,17 @@ class _Field:
     def varies(self) -> bool:
         return len(self.column.counts) > 1
 
+    @cached_property
+    def is_prose(self) -> bool:
+        """Each record says something of its own here, so none stands for the others."""
+        some = self.texts[:_LISTED_RECORDS]
+        sentences = {
+            without_ids(text)
+            for text in some
+            if text.count(" ") > 2 or len(text.encode(errors="replace")) > 2 * len(text)
+        }
+        return len(sentences) * 2 > max(len(some), _FIRST_VALUES)
+
     def described(self, records: int) -> str:
         column, values = self.column, dict(zip(self.texts, self.values, strict=True))
         if not self.varies:
@@ -99,7 +112,7 @@ def records_evidence(records: Records, intent: str, weight: float, section: int)
     scored = [
         *_described(records, fields),
         *_odd_records(records, fields),
-        *_whole_records(records, intent),
+        *_whole_records(records, fields, intent),
         *_each_record(records, fields),
     ]
     return [title, *(Evidence(rows, weight * score, section + 1, title) for rows, score in scored)]
@@ -237,11 +250,14 @@ def _odd_values(
     holders, counts = set(field.owners), field.column.counts
     presence = {} if in_map else rare(+Counter(has=len(holders), lacks=records - len(holders)))
     odd = {} if in_map else field.column.odd
-    alarms = {text for text in counts if ALARMING.search(text, 0, 200)}
+    texts = [text for text in counts if text[0] == '"']
+    starts = [text[:200].replace("\n", " ") for text in texts]
+    alarms = {texts[at] for at in matching_indexes(ALARMING.pattern, starts)}
     alarms = alarms if sum(map(counts.__getitem__, alarms)) * 2 < records else set()
     name = path.rpartition(".")[2] if in_map else path
     named_alarm = ALARMING.search(name) and sum(map(bool, field.values)) * 2 < records
-    for owner, value, text in zip(field.owners, field.values, field.texts, strict=True):
+    everything = zip(field.owners, field.values, field.texts, strict=True)
+    for owner, value, text in everything if odd or alarms or named_alarm or presence else ():
         score = max(odd.get(text, 0), presence.get("has", 0))
         if text in alarms or (named_alarm and value):
             score += 1 if score or field.column.has_choices or len(holders) < records else 0.3
@@ -252,14 +268,25 @@ def _odd_values(
             yield owner, 0.8 * presence["lacks"], _ABSENT
 
 
-def _whole_records(records: Records, intent: str) -> Iterator[tuple[list[Row], float]]:
-    """Those that `intent` names, and the first as an example."""
+def _whole_records(
+    records: Records, fields: dict[str, _Field], intent: str
+) -> Iterator[tuple[list[Row], float]]:
+    """Those that `intent` names, and the first as an example; or all, if each has its own text."""
     pairs = zip(records.keys, records.values, strict=True) if intent else ()
     scores = interest(intent, [json.dumps(pair, ensure_ascii=False) for pair in pairs])
     best = dict.fromkeys(heapq.nlargest(_MAX_INTENDED, scores, scores.__getitem__), 1.9)
-    for owner, score in ({0: 0.4} | best).items():
-        values = [f"{path}={brief(value)}" for path, value in _leaves(records.values[owner])]
+    prose = [name for name, field in fields.items() if name and field.is_prose]
+    first = range(min(len(records.keys), _MAX_PROSE_RECORDS) if prose else 1)
+    leading = [*_naming(fields, len(records.keys)), *prose]
+    for owner, score in ({owner: 0.4 - owner / 10_000 for owner in first} | best).items():
+        leaves = list(_leaves(records.values[owner]))
+        if owner and owner not in best:
+            leaves = [
+                (path, value) for path, value in leaves if path in fields and fields[path].varies
+            ]
+        leaves.sort(key=lambda leaf: leaf[0] not in leading if prose else 0)
         if isinstance(records.values[owner], dict | list) or owner in best:
+            values = [f"{path}={brief(value, _PROSE_CHARS)}" for path, value in leaves]
             title, order = f"  [{brief(records.keys[owner])}]", 1 + len(records.keys) + owner
             yield _listing(title, order, values, _MAX_FIELDS_DESCRIBED, _FIELDS), score
 
@@ -267,12 +294,14 @@ def _whole_records(records: Records, intent: str) -> Iterator[tuple[list[Row], f
 def _each_record(records: Records, fields: dict[str, _Field]) -> Iterator[tuple[list[Row], float]]:
     """What varies among the records, or where that is long, their names. Of many, the first few."""
     count = len(records.keys)
-    columns = [name for name, each in fields.items() if each.owners == [*range(count)]]
-    columns = [name for name in columns if fields[name].varies]
+    everyone = list(range(count))
+    columns = [name for name, each in fields.items() if each.owners == everyone and each.varies]
     if sum(len(fields[name].texts[0]) for name in columns) > _SHORT_RECORD_CHARS:
         columns = [name for name in columns if name in ("", *_naming(fields, count))]
     is_keyed = not isinstance(records.keys, range)
-    if not (columns or is_keyed):
+    if not (columns or is_keyed) or (
+        columns != [""] and any(each.is_prose for each in fields.values())
+    ):
         return
     names = " ".join(["key", *columns] if is_keyed else columns) or "values"
     group = Group(f"  each {names}", order=1 + 2 * count, totals={"item{s}": count})

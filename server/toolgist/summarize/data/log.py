@@ -12,6 +12,7 @@ from attrs import define, evolve
 
 from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Evidence, Row, Summary
+from toolgist.store.scan import by_oddness
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.places import find_place, in_library
 from toolgist.summarize.lines.records import LogRecord, read_record, read_records
@@ -30,6 +31,7 @@ _SAMPLED_LINES = 200
 _MIN_RECORDS = 10
 _MAX_WARNINGS, _MAX_INTENDED = 5, 6
 _MAX_EVENTS, _MAX_VARIANTS = 200, 6
+_MAX_SORTED_EVENTS, _MAX_COUNTED_TEMPLATES = 3000, 10
 _GRAVE, _TROUBLE = ("fatal", "error"), ("fatal", "error", "warning")
 
 _CODE = re.compile(r"(?:status|code|errno|HTTP|returned)\W{1,3}(\d{1,3})\b")
@@ -130,13 +132,20 @@ class _Log:
 
     def _ranked(self, events: Sequence[Event]) -> list[tuple[Event, list[Row]]]:
         """One of each template first. Of a template with many events, a few and a count."""
+        if len(events) > _MAX_SORTED_EVENTS:
+            odd = by_oddness([each.first.message.encode(errors="replace") for each in events])
+            kept = {
+                *heapq.nlargest(_MAX_EVENTS, events, _size),
+                *(events[at] for at in odd[:_MAX_SORTED_EVENTS]),
+            }
+            events = [each for each in events if each in kept]
         templates = find_templates([each.first.message for each in events], self._subject.check)
         groups = [_rare_and_common([events[at] for at in each.lines], _size) for each in templates]
-        queues = []
+        queues: list[list[tuple[Event, list[Row]]]] = []
         for group in _rare_and_common(groups, lambda group: sum(map(_size, group))):
             alike = [self._lines[record.index] for event in group for record in event.records]
-            is_cut = len(group) > _MAX_VARIANTS and self._output.complete
-            count = count_row(alike, self._lines) if is_cut else []
+            is_cut = len(group) > _MAX_VARIANTS and len(queues) < _MAX_COUNTED_TEMPLATES
+            count = count_row(alike, self._lines) if is_cut and self._output.complete else []
             queues.append([(group[0], count), *((each, []) for each in group[1:_MAX_VARIANTS])])
         return [each for turn in zip_longest(*queues) for each in turn if each][:_MAX_EVENTS]
 

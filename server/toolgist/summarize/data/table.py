@@ -178,8 +178,17 @@ def _aligned(header: str, sample: Sequence[str]) -> _Format:
         if right[0] - left[1] > 1 or all(has_titles)
     ]
 
+    starts = [0, *(stop for _, stop in gutters)]
+    cells_and_gutters = zip(starts, gutters, strict=False)
+    within = re.compile(
+        "".join(f"(.{{{a - at}}}) {{{b - a}}}" for at, (a, b) in cells_and_gutters) + "(.*)"
+    )
+
     def split(line: str) -> list[str]:
         line = line.ljust(len(header))
+        if tidy := within.fullmatch(line):
+            cells = list(map(str.strip, tidy.groups()))
+            return cells if len(cells) - cells.count("") > 1 else []
         cuts = [max(line.find("  ", a, b), line.find(" ", a, b)) for a, b in gutters]
         if cuts.count(-1) * 2 > len(cuts):
             return []

@@ -13,6 +13,7 @@ from toolgist.summarize.usual.templates import Template
 __all__ = ["Blocks"]
 
 _CLOCK = re.compile(r"\d\d:\d\d:\d\d[.,\d]*")
+_WORDS = re.compile(r"[\w\s./-]+")
 _MIN_BLOCKS = 4
 _MAX_LOOPS = 6
 _PARENT_REACH_LINES, _PARAGRAPH_LINES = 2000, 60
@@ -48,7 +49,8 @@ class Blocks:
     def odd(self) -> Iterator[tuple[range, float]]:
         """The blocks that have a common kind of line far more or less often than the others do."""
         for labels in self._loops:
-            spans = [range(*pair) for pair in pairwise([*labels, self._end_of(labels)])]
+            # Where the last turn ends is only a guess.
+            spans = [range(*pair) for pair in pairwise(labels)]
             shapes = [Counter(map(self._template_of.get, span)) for span in spans]
             for template, uses in Counter(each for shape in shapes for each in shape).items():
                 if template and uses >= len(spans) * 0.8:
@@ -84,8 +86,11 @@ class Blocks:
         below = Counter(self._template_of.get(i + 1) or self._template_of.get(i + 2) for i in own)
         [(follower, count)] = below.most_common(1)
         opens = follower is not None and own[0] < follower.lines[0]
-        # Two kinds of record that only take turns in a log are no loop.
-        is_a_peer = self._lines[own[1] - 1][:4] == self._lines[own[1]][:4] and own[1] - own[0] <= 2
+        # Kinds of row that only take turns, in a log or a table, are no loop.
+        label, above = self._lines[own[1]], self._lines[own[1] - 1]
+        marks = _WORDS.sub("", label)
+        is_a_peer = len(marks) > 2 and marks == _WORDS.sub("", above)
+        is_a_peer |= label[:4] == above[:4] and own[1] - own[0] <= 2
         return opens and not is_a_peer and count * 2 > len(own) >= below[template] * 10
 
     def _with_variants(self, labels: list[int]) -> list[int]:

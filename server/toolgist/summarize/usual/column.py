@@ -56,8 +56,14 @@ class Column:
     def odd(self) -> dict[str, float]:
         """The values that are rare, of a rare form, or extreme, each with a score of up to 1."""
         odd = rare(self.counts)
-        if self.amounts and len(self.counts) - len(odd) > _MAX_NUMERIC_CHOICES:
-            odd = {}  # A measure always has some values that few rows share.
+        if odd and (amounts := self.amounts):
+            # A measure always has some values that few rows share, near those that many do.
+            usual = [amounts[text] for text in amounts if text not in odd]
+            odd = {
+                text: score
+                for text, score in (odd.items() if len(usual) <= _MAX_NUMERIC_CHOICES else ())
+                if not any(math.isclose(amounts.get(text, math.inf), n, rel_tol=0.1) for n in usual)
+            }
         for value, score in chain(self._of_a_rare_form(), self._extreme()):
             odd[value] = max(score, odd.get(value, 0))
         return odd
@@ -69,14 +75,17 @@ class Column:
     def _of_a_rare_form(self) -> Iterator[tuple[str, float]]:
         """A word among numbers, an empty cell, another wording, a date written another way."""
         if self.amounts:
-            yield from self._rare_by(lambda text: "0" if text in self.amounts else text).items()
+            if len(self.amounts) < len(self.counts):
+                yield from self._rare_by(lambda text: "0" if text in self.amounts else text).items()
         elif len(self.counts) > _MAX_CHOICES:
-            yield from self._rare_by(lambda text: str(text in _NOTHING)).items()
+            if not self.counts.keys().isdisjoint(_NOTHING):
+                yield from self._rare_by(lambda text: str(text in _NOTHING)).items()
             for form in (without_ids, _punctuation):
                 # Names and free text take many forms without any of them being a fault.
                 [(usual, uses)] = Counter(map(form, self._sample)).most_common(1)
                 if uses >= len(self._sample) * _ONE_FORM_SHARE and usual.strip('"'):
                     yield from ((text, 0.8 * score) for text, score in self._rare_by(form).items())
+                    break
 
     def _rare_by(self, form: Callable[[str], str]) -> dict[str, float]:
         forms = dict(zip(self.counts, map(form, self.counts), strict=True))
@@ -108,6 +117,8 @@ class Column:
 
 def amount(text: str) -> float | None:
     """The value of a number, a size, a duration or a share."""
+    if text.isdecimal() and len(text) <= 20:  # Most are, and this is three times as quick.
+        return float(text)
     found = _AMOUNT.fullmatch(text)
     if found is None:
         return None

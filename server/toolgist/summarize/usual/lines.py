@@ -2,21 +2,22 @@
 
 import heapq
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.usual.blocks import Blocks
-from toolgist.summarize.usual.column import Column, rarity, spread
+from toolgist.summarize.usual.column import Column, rarity, spread, without_ids
 from toolgist.summarize.usual.templates import MIN_USES, Template, find_templates
 
 __all__ = ["Usual", "count_row"]
 
 # A measure or a code, but not a part of a name, a place, a date or a time.
 _VALUE = re.compile(
-    r"(?<![\w.@/-])(?<!\d:)(?:[A-Z]{1,6}-?\d{2,6}\b|-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
+    r"(?=[-0-9A-Z])(?<![\w.@/-])(?<!\d:)(?:[A-Z]{1,6}-?\d{2,6}\b|-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
     r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|[kKMGTB%m]?(?![\w:@-]|/\D)))",
     re.ASCII,
 )
@@ -26,8 +27,15 @@ _MAX_ODD_LINES, _MAX_USUAL_TEMPLATES = 200, 12
 _SMALL_GROUP, _BLOCK_LINES = 12, 8
 _SAMPLED_LINES, _COUNTED_LINES = 40, 2000
 _MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 3, 36
-_LOOSE_ENDS = " \"'`«»“”„([{}]:,.-"
+_LOOSE_ENDS = " \"'`«»“”„([{}]:,-"
 _LEAST_SCORE = 0.15
+_LEAD_CHARS = 6
+
+
+class _Piece(NamedTuple):
+    score: float
+    line: int
+    counted: Template | None = None
 
 
 class Usual:
@@ -78,26 +86,36 @@ class Usual:
                 shown = (index for index in span if self._lines[index].strip())
                 for line, index in enumerate(islice(shown, _BLOCK_LINES)):
                     scores[index] = 0.8 * score / (1 + nth / 6 + line / 6)
-        best = heapq.nlargest(_MAX_ODD_LINES, scores.items(), _second)
-        return {index: score for index, score in best if score >= _LEAST_SCORE}
+        # Nor do many odd lines that start alike come before the first of another kind.
+        turns: Counter[str] = Counter()
+        best = {}
+        for index, score in heapq.nlargest(_MAX_ODD_LINES, scores.items(), _second):
+            lead = without_ids(self._lines[index][:100]).strip()[:_LEAD_CHARS]
+            best[index] = score / (1 + max(0, turns[lead] - MIN_USES) / 10)
+            turns[lead] += 1
+        ranked = sorted(best.items(), key=_second, reverse=True)
+        return {index: score for index, score in ranked if score >= _LEAST_SCORE}
 
     def evidence(
         self, row: Callable[[int], Row], weight: float = 1, *, is_whole: bool = True
     ) -> Iterator[Evidence]:
         """Best first. Nothing is counted unless the lines are the whole output."""
-        scored = [(score, [*self.titles(index), index], None) for index, score in self.odd.items()]
+        pieces = [_Piece(score, index) for index, score in self.odd.items()]
+        for template in self.templates:
+            if (first := template.lines[0]) in self.odd and len(template.lines) > _SMALL_GROUP:
+                pieces.append(_Piece(0.99 * self.odd[first], first, template))
+        sizes = set()
         largest = heapq.nlargest(_MAX_USUAL_TEMPLATES, self._habits, lambda each: len(each.lines))
-        counted: list[tuple[float, list[int], Template | None]] = [*scored]
         for nth, template in enumerate(largest):
             example = next(filter(self.is_routine, template.lines), template.lines[0])
-            counted.append((0.7 / (1 + nth / 2), [example], template))
-        for template in self.templates:
-            if template.lines[0] in self.odd and len(template.lines) > _SMALL_GROUP:
-                counted.append((0.99 * self.odd[template.lines[0]], template.lines[:1], template))
-        for score, indexes, counts in sorted(counted, key=lambda each: -each[0]):
-            rows = list(map(row, indexes))
-            if counts and is_whole:
-                rows += count_row([self._lines[index] for index in counts.lines], self._all_lines)
+            # The lines of a repeated block all have one count, which is given once.
+            counted = None if len(template.lines) in sizes else template
+            sizes.add(len(template.lines))
+            pieces.append(_Piece(0.7 / (1 + nth / 2), example, counted))
+        for score, index, counted in sorted(pieces, key=lambda piece: -piece.score):
+            rows = list(map(row, [*(self.titles(index) if index in self.odd else ()), index]))
+            if counted and is_whole:
+                rows += count_row([self._lines[at] for at in counted.lines], self._all_lines)
             yield Evidence(rows, weight * score)
 
     @cached_property

@@ -9,6 +9,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 
 from attrs import define, evolve
 
@@ -22,14 +23,15 @@ MIN_USES = 5
 _REPEATED_MARK = re.compile(r"([^\w\s])\1+")
 # A word, a name or a path; or else one mark, or one character of a script that has no spaces.
 _TOKEN = re.compile(
-    r"[^\s!-,:-?\[-^`{-~«»\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2010-\u9fff\uff00-\uffef]+|\S"
+    r"[^\s!-*,:-?\[-^`{-~«»\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2010-\u9fff\uff00-\uffef]+|\S"
 )
 _WORD = re.compile(r"\w")
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _END, _SLOT = "", "any word"
 _MAX_CHARS, _MAX_TOKENS = 500, 100
-_MIN_LABEL_USES = 8
-_PROSE_WORDS = 2
+_MIN_LABEL_USES, _MAX_LABELS = 8, 300
+_PROSE_WORDS, _FEW_NAMES = 2, 12
+_size = attrgetter("size")
 
 
 @define(eq=False)
@@ -48,6 +50,7 @@ class _Wording:
 
     tokens: list[str]
     lines: list[int]
+    size: int
 
 
 @define
@@ -96,7 +99,11 @@ def _wordings(lines: Sequence[str], check: Callable[[], None]) -> list[_Wording]
         check()
         text = _REPEATED_MARK.sub(r"\1", without_ids(lines[indexes[0]][:_MAX_CHARS]))
         wordings[tuple(map(sys.intern, _TOKEN.findall(text)[:_MAX_TOKENS]))] += indexes
-    return [_Wording([*tokens, _END], indexes) for tokens, indexes in wordings.items() if tokens]
+    return [
+        _Wording([*tokens, _END], indexes, len(indexes))
+        for tokens, indexes in wordings.items()
+        if tokens
+    ]
 
 
 def _branches(node: _Node) -> Iterator[_Node]:
@@ -104,18 +111,22 @@ def _branches(node: _Node) -> Iterator[_Node]:
     by_token: dict[str, list[_Wording]] = defaultdict(list)
     for wording in node.wordings:
         by_token[wording.tokens[node.depth]].append(wording)
-    counts = {token: _size(wordings) for token, wordings in by_token.items()}
+    counts = {token: sum(map(_size, wordings)) for token, wordings in by_token.items()}
+    total = sum(counts.values())
     odd = rare(counts)
+    # Many rare words with the same words after them are the names in one slot.
+    rests = {token: tuple(by_token[token][0].tokens[node.depth + 1 :]) for token in odd}
+    sharing = Counter(rests.values())
+    odd = {token: score for token, score in odd.items() if sharing[rests[token]] <= _FEW_NAMES}
     words = {token for token in counts if _WORD.search(token) and token not in odd}
     slot = words - _labels(node, by_token, counts, words) if len(words) > 1 else set()
-    is_free = sum(counts[word] for word in slot if counts[word] < MIN_USES) * 4 > _size(
-        node.wordings
-    )
+    is_free = sum(counts[word] for word in slot if counts[word] < MIN_USES) * 4 > total
     if slot:
         by_token[_SLOT] = [wording for word in sorted(slot) for wording in by_token.pop(word)]
         counts[_SLOT] = sum(map(counts.pop, slot))
-    if is_free:  # Among free words, a mark or an early end is less of a surprise.
-        odd = {token: score / (2 + 2 * node.slots) for token, score in rare(counts).items()}
+        # Among free words, a mark or an early end is less of a surprise.
+        doubt = 2 + 2 * node.slots if is_free else 1
+        odd = {token: score / doubt for token, score in rare(counts).items()} | odd
     for token, wordings in by_token.items():
         is_slot = token == _SLOT
         yield _Node(
@@ -134,15 +145,15 @@ def _labels(
 ) -> set[str]:
     """The words that say which message a line is: its first, or one that decides what follows."""
     common = [word for word in words if counts[word] >= MIN_USES]
-    if not common:
+    if not common or len(common) > _MAX_LABELS:
         return set()
     followers: dict[str, Counter[str]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
     for word in words:
         for wording in by_token[word]:
             follower = next(filter(_WORD.search, wording.tokens[node.depth + 1 :]), _END)
-            followers[word][follower] += len(wording.lines)
-            uses[follower] += len(wording.lines)
+            followers[word][follower] += wording.size
+            uses[follower] += wording.size
 
     def is_label(word: str) -> bool:
         if not node.is_labelled and word.isidentifier() and counts[word] >= _MIN_LABEL_USES:
@@ -152,7 +163,3 @@ def _labels(
         return is_word and count * 5 >= max(counts[word], uses[follower]) * 4
 
     return set(filter(is_label, common))
-
-
-def _size(wordings: Sequence[_Wording]) -> int:
-    return sum(len(wording.lines) for wording in wordings)
