@@ -7,6 +7,7 @@ import time
 import tracemalloc
 
 import pytest
+from textual import events
 
 from tests.agent_results import agent_result, begin, build_log, end, numbered
 from tests.support import PATIENCE_SECONDS, make_engine
@@ -16,7 +17,7 @@ from toolgist.watch.app import Watch
 
 class Screen:
     def __init__(self, pilot):
-        self.app, self.press = pilot.app, pilot.press
+        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
 
     def strips(self):
         return self.app.screen._compositor.render_strips()
@@ -185,3 +186,46 @@ async def test_an_output_that_has_gone_is_named(engine, watch, state):
         (state / "outputs" / gone.id).unlink()
         await screen.press("down")
         await screen.shows("cannot read the stored output")
+
+
+async def test_a_long_line_pans_and_the_wheel_scrolls(engine, watch):
+    agent_result(
+        engine, "cat wide", "日" * 50 + "middle" + "x" * 900 + "far\n" + numbered(99), budget=None
+    )
+    async with watch() as screen:
+        await screen.shows("日日", without="middle")
+        await screen.press("enter", "right")
+        await screen.shows("middle")
+        await screen.answer("/", "far")
+        await screen.shows("xxfar", without="middle")
+        await screen.answer(":", "1")
+        pane = screen.app.focused
+        for _ in range(20):
+            pane.post_message(events.MouseScrollDown(pane, 5, 5, 0, 0, 0, False, False, False))
+        await screen.shows("line 45", without="日日")
+
+
+async def test_every_key_is_harmless_with_no_result_and_on_a_tiny_screen(engine, watch):
+    keys = [
+        *"mmzz][ofsfsjkgG",
+        "enter",
+        "enter",
+        "right",
+        "/",
+        "x",
+        "enter",
+        "n",
+        ":",
+        "9",
+        "enter",
+    ]
+    async with watch((12, 5)) as screen:
+        await screen.press(*keys)
+        running = begin(engine, "serve")
+        await screen.pilot.resize_terminal(130, 30)
+        await screen.shows("serve", "running")
+        await screen.press(*keys, "m")
+        await screen.shows("has no text for a model: it is running")
+        running.write("done\n")
+        end(running, "done\n")
+        await screen.shows("what the model got", "1  done", without="no text")

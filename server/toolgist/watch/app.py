@@ -265,7 +265,7 @@ class Watch(App[None]):
             return (
                 self._output.extend(lines) if earlier else self._output.show(lines, (), lines.count)
             )
-        is_being_read = earlier and self._output.cursor < self._output.count - 1
+        is_being_read = earlier and not self._output.is_at_end
         line = self._output.line if is_being_read else next(iter(failure_lines(record)), 1)
         return self._output.show(lines, _unseen(record), line)
 

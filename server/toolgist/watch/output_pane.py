@@ -3,8 +3,10 @@
 import itertools
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import ClassVar
 
 from rich.text import Text
+from textual.binding import BindingType
 from textual.geometry import Size
 from textual.strip import Strip
 
@@ -21,6 +23,8 @@ _MAX_HIGHLIGHTS = 200
 
 
 class OutputPane(CursorPane):
+    BINDINGS: ClassVar[list[BindingType]] = [("left,h", "pan(-1)"), ("right,l", "pan(1)")]
+
     lines: Lines | None = None
     pattern: Pattern | None = None
     """Its matches are highlighted."""
@@ -37,14 +41,19 @@ class OutputPane(CursorPane):
         """The cursor's; on a fold, its first."""
         return self._lines_at(self.cursor).start
 
+    @property
+    def is_at_end(self) -> bool:
+        """The wheel scrolls away from the end without moving the cursor."""
+        return self.cursor >= self.count - 1 and self.scroll_offset.y >= self.max_scroll_y
+
     def show(self, lines: Lines | None, unseen: Sequence[range], line: int) -> None:
         self.lines, self._unseen = lines, unseen
         self.virtual_size = Size(0, 0)
         self.fold(self.is_folding, line)
 
     def extend(self, lines: Lines) -> None:
-        """For an output that has grown. A cursor on the last line stays on the last line."""
-        is_at_end = self.cursor >= self.count - 1
+        """For an output that has grown. A reader at its end stays at its end."""
+        is_at_end = self.is_at_end
         self.lines = lines
         self._set_folds(self._folds)
         if is_at_end:
@@ -71,6 +80,16 @@ class OutputPane(CursorPane):
         if is_fold := len(self._lines_at(self.cursor)) > 1:
             self.go_to(self.line)
         return is_fold
+
+    def on_mouse_scroll_up(self) -> None:
+        self.focus()  # So that no new result takes the place of the one that is being read.
+
+    def on_mouse_scroll_down(self) -> None:
+        self.focus()
+
+    def action_pan(self, steps: int) -> None:
+        x = self.scroll_offset.x + steps * (self.size.width // 2)
+        self.scroll_to(x=x, force=True, immediate=True)
 
     def render_line(self, y: int) -> Strip:
         row, width = self.scroll_offset.y + y, self.scrollable_content_region.width
