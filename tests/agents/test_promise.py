@@ -13,7 +13,7 @@ from tests.support import TOOLGIST
 from toolgist.agents import NAMES
 from toolgist.agents.agent import load_agent
 from toolgist.agents.call import SHELL, HostCall
-from toolgist.agents.hooks import mcp_call
+from toolgist.agents.hooks import mcp_call, unwrapped
 from toolgist.agents.promise import DEFAULTS, ordinary_result, terms_for
 from toolgist.agents.recording import CallRecorder
 
@@ -22,8 +22,12 @@ TOOL = "mcp__big__snapshot"
 
 
 @pytest.fixture
-def given(engine, root):
+def given(engine, root, monkeypatch):
     """Returns the summary, or `None` for a result that passes."""
+
+    for variable in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.setenv(variable, str(root))
+    monkeypatch.delenv("BASH_MAX_OUTPUT_LENGTH", raising=False)
 
     def run(name, command, output, code=0, conversation="", **settings):
         agent, engine.settings = load_agent(name), evolve(DEFAULTS, **settings)
@@ -121,6 +125,13 @@ def test_a_failure_may_use_the_whole_budget_and_is_noted_as_a_rescue(given):
     assert not given.details.rescued
 
 
+def test_what_claudes_user_has_it_show_whole_passes(given, root):
+    (root / ".claude").mkdir()
+    (root / ".claude/settings.local.json").write_text('{"bashOutputMaxChars": 80000}')
+    assert given("claude", "git diff", outputs.diff(60_000)) is None
+    assert len(given("claude", "git diff", outputs.diff(90_000))) <= 2000
+
+
 def test_a_users_limit_brings_summaries_above_it(given):
     assert len(given("claude", "git diff", outputs.diff(5000), limits={"bash": 3000})) <= 3000
     assert len(given("codex", "git diff", outputs.diff(45_000), limits={"bash": 3000})) <= 3000
@@ -155,6 +166,22 @@ def test_a_run_is_compared_only_within_its_conversation(given):
         return "last run" in given("claude", "pytest -v", text, 1, conversation)
 
     assert [*map(is_compared, ["a", "b", "a", "", ""])] == [False, False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("output", "text"),
+    [
+        (rb'{"content":"a\nb"}', b"a\nb"),
+        (b'a\nb\n\n{"result":"a\\nb"}', b"a\nb"),
+        (b'{"a": [1]}\n{"a":[1]}', b'{"a": [1]}'),
+        (b'other\n{"result":"a"}', None),
+        (b'{"a":1}\n{"a":2}', None),
+        (b'{"a":"b","c":"d"}', None),
+        (b"plain", None),
+    ],
+)
+def test_only_a_copy_or_a_wrapping_of_a_tools_text_is_taken_away(output, text):
+    assert unwrapped(output) == (text or output)
 
 
 def cli(root, *words, input=b""):

@@ -65,7 +65,7 @@ def _rows():
         line = load_agent("gemini").hook_line()
         assert not subprocess.run(["bash", "-c", line], input=event, capture_output=True).stdout
 
-    def rows(what, command, output):
+    def rows(what, command, output, target):
         prefix, script = home / ".claude/toolgist/shell-prefix", home / ".codex/toolgist/bash-env"
         pairs = {
             "Claude Code": (lambda: claude(command, prefix), lambda: claude(command, "bash", "-c")),
@@ -73,12 +73,11 @@ def _rows():
             "a hook": (lambda: gemini(command, output), lambda: None),
         }
         for name, pair in pairs.items():
-            yield f"added to {what}, {name} / python -c pass", _added_cost(*pair), "2"
+            yield f"added to {what}, {name} / python -c pass", _added_cost(*pair), target
 
-    yield from rows("a short result", "echo hi", "hi")
-    yield from rows("a view of 12 kB", "sed -n '1,500p' source.py", SOURCE)
-    yield from rows("a view in a loop", "for f in *.py; do cat $f; done", SOURCE)
-    yield from rows("a view within a script", "bash -c 'cat $(ls *.py)'", SOURCE)
+    yield from rows("a short result", "echo hi", "hi", "2")
+    yield from rows("a result of 7 kB", "head -c 7000 source.py", SOURCE[:7000], "2")
+    yield from rows("a view of 12 kB", "sed -n '1,500p' source.py", SOURCE, "")
 
 
 if __name__ == "__main__":

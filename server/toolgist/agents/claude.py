@@ -25,6 +25,10 @@ _SHOWN, _SHOWN_OF_FAILURE, _SHOWN_OF_MCP = 30_000, 10_000, 50_000
 _FAILURE_SLACK = 1010
 """A failure that is over its limit by no more than this is not cut."""
 _PREVIEW, _PREVIEW_NOTICE = 2000, 240
+_LEAST_CHOSEN, _MOST_CHOSEN = 4000, 128_000
+_SHORT_BYTES = 8000
+"""Up to this size a result passes whatever Claude Code's settings say, so they are not read."""
+_SYSTEM_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 _LIVE_AFTER_SECONDS = 1.0
 
 
@@ -77,15 +81,26 @@ class Claude(Agent):
     def cut(self, call: HostCall) -> Cut:
         if call.tool != SHELL:
             return Cut(_SHOWN_OF_MCP, head=_PREVIEW, in_chars=True, notice_chars=_PREVIEW_NOTICE)
-        chosen = os.environ.get("BASH_MAX_OUTPUT_LENGTH", "")
-        most = min(int(chosen), _SHOWN) if chosen.isdecimal() else _SHOWN
+        window = os.environ.get("BASH_MAX_OUTPUT_LENGTH", "")
+        reach = int(window) if window.isdecimal() else _SHOWN
+        most = min(reach, _SHOWN)
+        if call.size > _SHORT_BYTES and (chosen := self._chosen_limit(call)):
+            most = reach = min(max(chosen, _LEAST_CHOSEN), _MOST_CHOSEN)
         if not call.failed:
             return Cut(most, head=min(most, _PREVIEW), notice_chars=_PREVIEW_NOTICE)
         size, half = (
             min(most, _SHOWN_OF_FAILURE + _FAILURE_SLACK),
             min(most, _SHOWN_OF_FAILURE) // 2,
         )
-        return Cut(size, head=half, tail=half, in_chars=True, reach=most, notice_chars=40)
+        return Cut(size, head=half, tail=half, in_chars=True, reach=reach, notice_chars=40)
+
+    def _chosen_limit(self, call: HostCall) -> int | None:
+        from toolgist.agents.documents import last_number  # Too slow for the gate.
+
+        project = [f"{call.workspace}/.claude/settings{end}.json" for end in ("", ".local")]
+        managed = [f"{folder}/managed-settings.json" for folder in _SYSTEM_FOLDERS]
+        files = [f"{self.folder}/settings.json", *project, *managed]
+        return last_number(files, "bashOutputMaxChars")
 
     def adapt(self, arguments: Sequence[str]) -> None:
         """The output goes to a file as it always does, and a summary then takes its place."""

@@ -7,7 +7,7 @@ import re
 
 from toolgist.agents.call import HostCall
 from toolgist.agents.claude import Claude
-from toolgist.agents.hooks import HookAgent, is_text, mcp_call, text_of
+from toolgist.agents.hooks import HookAgent, is_text, mcp_call, text_of, unwrapped
 from toolgist.system.adapters import open_own_file
 
 TYPE_CHECKING = False
@@ -39,6 +39,10 @@ class ClaudeHook(HookAgent, Claude):
             call.shown, call.is_fixed = text, True
         elif (saved := _saved_output(text, event["transcript_path"])) is not None:
             call.output, call.shown, call.is_cut = saved, text, True
+        elif not (cut := self.cut(call)).spares(text):
+            call.shown, call.is_cut = text[: cut.head], True
+        if call.is_cut:
+            call.output = unwrapped(b"".join(call.chunks()))
         return call
 
     def reply(self, event: Any, text: str) -> object:

@@ -23,7 +23,7 @@ __all__ = ["Session"]
 
 _TAIL_BYTES = 1 << 20
 _MAX_SUBAGENTS = 32
-_WAIT_SECONDS = 2
+_WAIT_SECONDS = 3
 """Claude Code writes a call to its transcript a moment after it has started the command."""
 _POLL_SECONDS = 0.05
 
@@ -32,22 +32,18 @@ class Session:
     def __init__(self, agent: Agent, call: HostCall, output_path: str, started: float) -> None:
         self._agent, self._call, self._started = agent, call, started
         self._output_name = os.path.basename(output_path).encode()
-        session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-        self._transcript = next(Path(agent.folder).glob(f"projects/*/{session}.jsonl"), None)
-        self._input: dict[str, Any] = {}
-        if not self._transcript:
-            call.conversation = session
-        elif found := self._wait_for_call(self._transcript):
-            self._transcript, self._input = found
-            call.conversation, call.intent = found[0].stem, self._input.get("description")
+        self._transcript: Path | None = None
+        self._is_in_background = False
 
     def record(self, terms: Terms | None) -> str | None:
+        self._find_call(_WAIT_SECONDS)
         return recording.record(self._agent, self._call, self._unless_in_background(terms))
 
     def follow(self) -> str | None:
         """Stores a long command's output as it grows, for editors."""
         if is_paused():
             return None
+        self._find_call(0)  # It has had its moment, and a short result must not wait.
         with recording.recorder_for(self._agent, self._call) as recorder:
             while not wrapper.has_ended(self._call, _POLL_SECONDS):
                 recorder.copy_output()
@@ -68,26 +64,33 @@ class Session:
         ):
             if text.rfind(self._output_name) >= 0:
                 terms = None
-        if self._input.get("run_in_background"):
+        if self._is_in_background:
             terms = None
         if not terms:
             self._call.shown = ""
         return terms
 
-    def _wait_for_call(self, main: Path) -> tuple[Path, dict[str, Any]] | None:
-        deadline = time.monotonic() + _WAIT_SECONDS
+    def _find_call(self, seconds: float) -> None:
+        session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+        main = self._transcript = next(
+            Path(self._agent.folder).glob(f"projects/*/{session}.jsonl"), None
+        )
+        if not main:
+            self._call.conversation = session
+            return
         while True:
             subagents = main.with_suffix("").glob("subagents/**/*.jsonl")
             transcripts = [main, *sorted(subagents, key=os.path.getmtime)[-_MAX_SUBAGENTS:]]
             found = [(file, given) for file in transcripts for given in self._open_calls(file)]
-            if found or time.monotonic() > deadline:
+            if found or time.time() > self._started + seconds:
                 break
             time.sleep(_POLL_SECONDS)
-        if len(found) > 1:  # Any of them may be this one.
-            self._input = {
-                "run_in_background": any(one.get("run_in_background") for _, one in found)
-            }
-        return found[0] if len(found) == 1 else None
+        # Of several with this command, any may be this one.
+        self._is_in_background = any(given.get("run_in_background") for _, given in found)
+        if len(found) == 1:
+            self._transcript, given = found[0]
+            self._call.conversation = self._transcript.stem
+            self._call.intent = given.get("description")
 
     def _open_calls(self, transcript: Path) -> list[dict[str, Any]]:
         """The inputs of the calls of this command that had no result when it started."""

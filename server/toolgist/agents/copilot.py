@@ -8,7 +8,7 @@ import re
 
 from toolgist.agents.agent import TIMEOUT_SECONDS, Setting, home
 from toolgist.agents.call import SHELL, Cut, HostCall
-from toolgist.agents.hooks import HookAgent, mcp_call
+from toolgist.agents.hooks import HookAgent, mcp_call, unwrapped
 from toolgist.system.adapters import open_own_file
 
 TYPE_CHECKING = False
@@ -76,7 +76,10 @@ class Copilot(HookAgent):
             return None
         saved = _saved_output(text) if text.startswith((_TOO_LARGE, _COMPACTED)) else None
         call.shown, call.is_cut = text, saved is not None
-        call.output = call.output if saved is None else saved
+        if saved is not None:
+            call.output = saved
+            if tool != self.shell_tool:
+                call.output = unwrapped(b"".join(call.chunks()))
         return call
 
     def reply(self, event: Any, text: str) -> object:

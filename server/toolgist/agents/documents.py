@@ -1,5 +1,6 @@
 """Reads an agent's settings: JSON with comments, or TOML."""
 
+import contextlib
 import json
 import re
 import tomllib
@@ -14,6 +15,7 @@ __all__ = [
     "Keys",
     "blank",
     "find",
+    "last_number",
     "plain_json",
     "read_document",
 ]
@@ -68,6 +70,15 @@ def find(data: Any, keys: Keys) -> Any:
     except (LookupError, TypeError):
         return None
     return data
+
+
+def last_number(files: Sequence[str], *keys: str) -> int | None:
+    """A setting's value in the last of an agent's layered files that has it."""
+    for file in reversed(files):
+        with contextlib.suppress(DocumentError):
+            if isinstance(number := find(read_document(file).data, keys), int):
+                return number
+    return None
 
 
 def blank(pattern: re.Pattern[str], text: str) -> str:

@@ -26,8 +26,8 @@ _ENDING = (
 )
 _MAX_ENDING_CHARS = 4000
 _SHOWN_CHARS, _WRAPPING_CHARS = 40_000, 80
-_READ_LINES = _READ_LINE_CHARS = 1990
-"""`read_file` shows 2,000 lines of 2,000 characters, and some of that is the wrapping."""
+_READ_LINE_CHARS = 1990
+"""`read_file` cuts a line at 2,000 characters, and some of that is the wrapping."""
 _SYSTEM_FOLDERS = ("/etc/gemini-cli", "/Library/Application Support/GeminiCli")
 
 
@@ -74,8 +74,7 @@ class Gemini(HookAgent):
         return not any(map(gemini_files.file_against_reading, self._folders(call)))
 
     def delivers(self, call: HostCall, summary: str) -> bool:
-        lines = summary.split("\n")
-        return len(lines) <= _READ_LINES and max(map(len, lines)) <= _READ_LINE_CHARS
+        return max(map(len, summary.split("\n"))) <= _READ_LINE_CHARS
 
     def read(self, event: Any) -> HostCall | None:
         """Gemini gives no sign of a subagent, so the conversation is never known."""
@@ -101,7 +100,8 @@ class Gemini(HookAgent):
         ending = None if "mcp_context" in event else _ending_of(event["tool_response"])
         text = _OUTPUT + text + ending[0] if ending else _OPENING + text
         file = gemini_files.leave(event["transcript_path"], text + _CLOSING)
-        call = {"name": "read_file", "args": {"file_path": file}}
+        # Without `end_line`, it would stop at 2,000 lines.
+        call = {"name": "read_file", "args": {"file_path": file, "end_line": text.count("\n") + 2}}
         return {"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": call}}
 
     def _folders(self, call: HostCall) -> list[str]:

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from toolgist.agents.documents import DocumentError, find, read_document
+from toolgist.agents.documents import DocumentError, find, last_number, read_document
 
 __all__ = ["file_against_reading", "leave", "threshold"]
 
@@ -39,12 +39,9 @@ def _names_reading(names: str | list[str]) -> bool:
 
 def threshold(folders: list[str]) -> int | None:
     """The length above which the user has Gemini cut a result, if they have set one."""
-    for folder in reversed(folders):
-        with contextlib.suppress(DocumentError):
-            data = read_document(f"{folder}/settings.json").data
-            if isinstance(chars := find(data, ("tools", "truncateToolOutputThreshold")), int):
-                return chars if chars > 0 else sys.maxsize
-    return None
+    files = [f"{folder}/settings.json" for folder in folders]
+    chars = last_number(files, "tools", "truncateToolOutputThreshold")
+    return sys.maxsize if chars is not None and chars <= 0 else chars
 
 
 def leave(transcript: str, text: str) -> str:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-__all__ = ["HookAgent", "is_text", "mcp_call", "text_of", "with_text"]
+__all__ = ["HookAgent", "is_text", "mcp_call", "text_of", "unwrapped", "with_text"]
 
 
 class HookAgent(Agent):
@@ -52,6 +52,23 @@ def mcp_call(
     call = HostCall(tool, given, output, conversation, workspace=workspace, intent=intent)
     call.is_error = failed
     return call
+
+
+def unwrapped(output: bytes) -> bytes:
+    """Takes away what a tool's structured result adds to its text.
+
+    Many servers give `{"content": TEXT}`. An agent shows that in the text's place, or below it.
+    """
+    text, _, last_line = output.rstrip().rpartition(b"\n")
+    try:
+        structured = json.loads(last_line)
+        values = list(structured.values()) if isinstance(structured, dict) else []
+        if len(values) == 1 and isinstance(values[0], str):
+            inner = values[0].encode(errors="replace")
+            return inner if text.strip() in (b"", inner.strip()) else output
+        return text if json.loads(text) == structured else output
+    except (ValueError, RecursionError):
+        return output
 
 
 def is_text(block: Any) -> bool:

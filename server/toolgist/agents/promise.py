@@ -76,7 +76,9 @@ def terms_for(agent: Agent, call: HostCall, settings: Settings) -> Terms | None:
         room = min(room, settings.hard_cap or room)
         # What was asked for by name, such as a diff or a file, gets all the room at once.
         is_asked_for = bool(kinds - {"run", "echo"})
-        terms = Terms(room) if is_asked_for else Terms(min(room, budget), room=room)
+        # Given room for most of an output, the packer would put its noise back.
+        budget = min(budget, room, max(call.size * 3 // 5, _LEAST_ROOM - _ENDING_CHARS))
+        terms = Terms(room) if is_asked_for else Terms(budget, room=room)
     return terms if agent.can_show_summary(call) else None
 
 

@@ -24,6 +24,9 @@ from toolgist_protocol.bounds import MIN_BUDGET
 __all__ = ["CallRecorder", "has_recall", "record", "record_collected", "recorder_for"]
 
 _START_BYTES = 256
+_SHARES = (1, 0.96, 0.88, 0.75)
+"""With less of its room than this, a summary is no better than the agent's own cut."""
+_SHARES_OF_FAILURE = (*_SHARES, 0.5, 0.25)
 _UNSHAPED = ("general", "ends")
 """These summarizers take prose, source code and whatever else has no shape that we know."""
 _FRAME_CHARS = 1000
@@ -99,11 +102,12 @@ class CallRecorder:
         return summary
 
     def _within(self, budget: int, *, is_condensed: bool = False) -> Presented | None:
-        while budget >= MIN_BUDGET:
-            summary = self._hosted.preview(budget, is_condensed=is_condensed)
-            if self._agent.delivers(self._call, text := summary.result.llm_content):
+        """Tries smaller budgets too, since an agent may count bytes, lines or escapes."""
+        for share in _SHARES_OF_FAILURE if self._call.failed else _SHARES:
+            smaller = max(int(budget * share), MIN_BUDGET)
+            summary = self._hosted.preview(smaller, is_condensed=is_condensed)
+            if self._agent.delivers(self._call, summary.result.llm_content):
                 return summary
-            budget = min(budget, len(text)) * 9 // 10  # The agent counts bytes, or lines too.
         return None
 
     @functools.cached_property
