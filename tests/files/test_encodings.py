@@ -1,5 +1,7 @@
 """Unicode needs no help. Any other text is read in an encoding that the result names."""
 
+import shutil
+
 import pytest
 
 from tests.support import execute, make_engine
@@ -14,6 +16,7 @@ OLDER = [
     ("# Возвращает имя текущего каталога", "cp1251"),
 ]
 UNMARKED = [("# café 😀", "utf-16-le"), ("# 上一行", "utf-16-be"), ("# Привет", "utf-32-le")]
+needs_commands = pytest.mark.skipif(not shutil.which("cat"), reason="needs bash and its tools")
 
 
 def read_search_and_edit(engine, root, comment, codec, **given):
@@ -46,6 +49,13 @@ def test_the_fallback_is_right_at_once_and_is_named(root, state, comment, codec)
     engine = make_engine(root, state, fallbackEncoding=codec)
     replies = read_search_and_edit(engine, root, comment, codec)
     assert all(f"read as {codec}" in reply and "`encoding`" in reply for reply in replies)
+    engine.close()
+
+
+@needs_commands
+@pytest.mark.parametrize(("comment", "codec"), [*OLDER, ("# “£5”, déjà", "cp1252")])
+def test_an_output_is_read_in_the_fallback_which_is_named(root, state, comment, codec):
+    engine = make_engine(root, state, fallbackEncoding=codec)
     (root / "old").write_bytes(comment.encode(codec))
     shown = execute(engine, "bash", command="cat old").llm_content
     assert shown.startswith(comment) and f"read as {codec}" in shown
@@ -99,6 +109,7 @@ def test_a_stray_byte_does_not_spoil_an_output(line):
     assert decode(line.encode() + b" caf\xe9\n", "cp1252") == f"{line} café\n"
 
 
+@needs_commands
 def test_a_later_page_of_an_output_says_what_was_assumed(engine):
     result = execute(engine, "bash", command=r"seq 9000; printf 'caf\351\n'")
     page = execute(engine, "read_output", id=result.id, offset=9001).llm_content

@@ -126,7 +126,7 @@ def test_symlinks_never_lead_out_of_the_roots(engine, root):
 def test_every_workspace_folder_is_searched_once(searcher, root, state):
     write(root, {"one/a": "x\n", "one/in/b": "x\n", "two/a": "x\n", "two/c": "x\n"})
     engine = Engine(Settings(), [root / "one", root / "two", root / "one/in"], state)
-    assert files_with(engine, "x") == [f"{root}/two/a", "a", "c", "in/b"]
+    assert files_with(engine, "x") == [f"{root.as_posix()}/two/a", "a", "c", "in/b"]
     engine.close()
 
 

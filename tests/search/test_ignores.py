@@ -1,7 +1,9 @@
 """Which files count, for each engine and for the walk, with git as the witness."""
 
 import random
+import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -28,7 +30,7 @@ RULES = [
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_files_are_those_that_git_sees(engine, root, rules):
-    subprocess.run(["git", "init", "-q", root], check=True)
+    git(root, "init")
     write(root, {**dict.fromkeys(FILES, "found\n"), **rules})
     command = ["git", "-c", "core.excludesFile=", "ls-files", "-oz", "--exclude-standard"]
     seen = subprocess.check_output(command, cwd=root, text=True).split("\0")[:-1]
@@ -62,6 +64,8 @@ def test_naming_an_ignored_folder_searches_it(engine, root, rules):
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ["-c", "user.name=Dev", "-c", "user.email=dev@example.com"]
     subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
@@ -154,6 +158,7 @@ def test_in_generated_trees_too_the_files_are_those_that_git_sees(engine, root, 
     assert files_with(engine, "found") == [name for name in seen if ".gitignore" not in name]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="others refuse such names")
 def test_an_ignored_name_that_no_rule_could_spell_is_left_out(engine, root):
     write(root, {"a\nb.log": "x", b"\xff.log/a": "x", "a": "x", ".gitignore": "*.log"})
     assert files_with(engine, "x") == ["a"]

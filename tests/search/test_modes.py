@@ -15,7 +15,9 @@ def test_a_mode_gives_a_line_for_each_file(engine, root, mode, lines):
     write(root, {"a": "x x\ny\nx\n", "s/b": "é x".encode("utf-16"), "c": "y\n", "d": b"x\0" * 99})
     assert grep(engine, "x", output_mode=mode, context=3) == lines
     result = execute(engine, "grep", pattern="x", output_mode=mode)
-    assert (result.llm_content.split(), result.response["count"]) == (lines, 3)
+    *rows, note = result.llm_content.split("\n")
+    assert (rows, result.response["count"]) == (lines, 3)
+    assert "binary files that match" in note
 
 
 @pytest.mark.parametrize("mode", ["files_with_matches", "count"])

@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+import sys
 import threading
 
 import pytest
@@ -88,6 +89,7 @@ def test_a_workspaces_own_programs_are_never_run(root, state, monkeypatch):
     assert not (root / "ran").exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its ripgrep is a shell script")
 def test_cancelling_stops_ripgrep(root, state):
     program, pid = root.parent / "rg", root.parent / "pid"
     program.write_text(f"#!/bin/sh\necho $$ > '{pid}.new'; mv '{pid}.new' '{pid}'; exec sleep 99")

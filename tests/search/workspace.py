@@ -1,4 +1,5 @@
 import os
+import re
 
 from tests.support import execute, full_output
 
@@ -22,4 +23,6 @@ def grep(engine, pattern, **arguments):
 
 
 def files_with(engine, pattern, **arguments):
-    return list(dict.fromkeys(row.partition(":")[0] for row in grep(engine, pattern, **arguments)))
+    return list(
+        dict.fromkeys(re.split(r":\d+:", row)[0] for row in grep(engine, pattern, **arguments))
+    )
