@@ -28,6 +28,7 @@ def shown(lines, pieces=8):
         ("GET /a/{n} 200 {small} ms", "GET /a/{n} 502 {small} ms"),
         ("{name} dauerte {small},5 ms", "{name} dauerte 4,1 s"),
         ("処理{n}：所要時間{small}ミリ秒", "処理{n}：所要時間9000ミリ秒"),
+        ("{name}: Region eu-west-1, Kernel 6.1.0", "{name}: Region eu-west-1, Kernel 5.10.0"),
         ("{name} cubre {high}%", "{name} cubre 12%"),
         ("saldo {name} {small}.50", "saldo {name} -3.50"),
     ],
@@ -56,6 +57,13 @@ def test_a_small_group_comes_whole_under_its_title():
     lines += ["", "Unversioniert:", *(f"\t{name_of(n)}.tmp" for n in range(100))]
     for index in range(119, 124):
         assert ["Konflikte:", lines[index]] in shown(lines, 12)
+
+
+def test_a_common_line_is_odd_alone_among_others():
+    hosts = [name_of(n) for n in range(30)]
+    lines = [f"{state}: [{host}]" for state in ("geändert", "gleich", "gleich") for host in hosts]
+    lines[70] = "geändert: [db]"
+    assert list(Usual(lines).odd) == [70]
 
 
 def turns(changed):
@@ -112,6 +120,7 @@ def test_an_even_spread_has_no_odd_values():
         ("2026-03-04 10:00:00 INFO served /item/{n}", "2026-03-04 10:00:00 WARN pool is low"),
         ("Zeile {n} von {name} übernommen", "Zeile {n}: Betrag fehlt, übersprungen"),
         ("第{n}行已导入", "第{n}行金额为空"),
+        ("batch {n} took 12 ms", "batch {n} took 91200 ms"),
     ],
 )
 def test_one_line_in_an_output_too_large_to_read_whole(engine, usual, odd):

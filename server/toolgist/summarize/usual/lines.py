@@ -5,29 +5,34 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.usual.blocks import Blocks
-from toolgist.summarize.usual.column import Column, rarity, spread, without_ids
+from toolgist.summarize.usual.column import Column, rare, rarity, spread, without_ids
 from toolgist.summarize.usual.templates import MIN_USES, Template, find_templates
 
 __all__ = ["Usual", "count_row"]
 
-# A measure or a code, but not a part of a name, a place, a date or a time.
-_VALUE = re.compile(
-    r"(?=[-0-9A-Z])(?<![\w.@/-])(?<!\d:)(?:[A-Z]{1,6}-?\d{2,6}\b|-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
-    r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|[kKMGTB%m]?(?![\w:@-]|/\D)))",
+# A measure, but not a part of a name, a place, a date or a time.
+_NUMBER = re.compile(
+    r"(?=[-\d])(?<![\w.@/-])(?<!\d:)-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
+    r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|(?:[KMGT]i|[kKMGTB%m])?(?![\w:@-]|/\D))",
     re.ASCII,
+)
+# A name with a digit in it: a code, a version, a region or a hash.
+_CODE = re.compile(
+    r"(?<![\w.@-])(?=[\d.-]*+[A-Za-z]|\d+\.\d+\.)[A-Za-z_.@-]*+\d[\w.@-]*+", re.ASCII
 )
 _PIECE = re.compile(r"[A-Za-zÀ-ӿ]+|\d+|\s+|.")
 _ROUTINE_SHARE = 0.6
 _MAX_ODD_LINES, _MAX_USUAL_TEMPLATES = 200, 12
 _SMALL_GROUP, _BLOCK_LINES = 12, 8
 _SAMPLED_LINES, _COUNTED_LINES = 40, 2000
-_MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 3, 36
-_LOOSE_ENDS = " \"'`«»“”„([{}]:,-"
+_MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 2, 36
+_OPENERS, _CLOSERS = " \"'`«»“„([{,", " \"'`«»“”)]}:,-"
+_MAX_CODED_LINES, _RUN_LINES = 10_000, 3
 _LEAST_SCORE = 0.15
 _LEAD_CHARS = 6
 
@@ -72,7 +77,7 @@ class Usual:
     def odd(self) -> dict[int, float]:
         """The lines that stand out, best first, each with a score of up to 1."""
         scores = dict(self._rare_lines())
-        for index, score in self._odd_values():
+        for index, score in chain(self._odd_values(), self._strays()):
             scores[index] = max(score, scores.get(index, 0))
         # Of a long passage, its start and its last line come before the start of no other.
         for _, run in groupby(enumerate(sorted(scores)), lambda pair: pair[1] - pair[0]):
@@ -146,18 +151,42 @@ class Usual:
                 seen.add(self._lines[index])
                 yield index, score / (1 + nth / pace)
 
+    def _strays(self) -> Iterator[tuple[int, float]]:
+        """A kind of line that comes in runs is odd where it stands alone in a run of another."""
+        kinds = {index: template for template in self._habits for index in template.lines}
+        for template in self._habits:
+            own = template.lines
+            alone = [i for i in own if template not in (kinds.get(i - 1), kinds.get(i + 1))]
+            for index in alone if len(alone) * 5 < len(own) else ():
+                near = range(index - _RUN_LINES, index + _RUN_LINES + 1)
+                others = {kinds.get(at) for at in near if at != index}
+                if len(others) == 1 and None not in others:
+                    yield index, 0.7 * rarity(len(alone))
+
     def _odd_values(self) -> Iterator[tuple[int, float]]:
         for template in self.templates:
-            self._check()
-            rows: dict[int, dict[int, list[str]]] = defaultdict(dict)
-            for index in template.lines if len(template.lines) > MIN_USES else ():
-                values = _VALUE.findall(self._lines[index])
-                rows[len(values)][index] = values
-            for alike in rows.values():
-                for slot in zip(*alike.values(), strict=True):
-                    if odd := Column(slot).odd:
-                        pairs = zip(alike, slot, strict=True)
-                        yield from spread((i, text, odd[text]) for i, text in pairs if text in odd)
+            if (count := len(template.lines)) > MIN_USES:
+                self._check()
+                yield from self._odd_in_slots(template, _NUMBER, 1)
+                yield from (
+                    self._odd_in_slots(template, _CODE, 0.8) if count <= _MAX_CODED_LINES else ()
+                )
+
+    def _odd_in_slots(
+        self, template: Template, value: re.Pattern[str], weight: float
+    ) -> Iterator[tuple[int, float]]:
+        rows: dict[int, dict[int, list[str]]] = defaultdict(dict)
+        for index in template.lines:
+            values = value.findall(self._lines[index])
+            rows[len(values)][index] = values
+        for alike in rows.values():
+            for slot in zip(*alike.values(), strict=True):
+                column = Column(slot)
+                if odd := column.odd if value is _NUMBER else rare(column.counts):
+                    pairs = zip(alike, slot, strict=True)
+                    yield from spread(
+                        (i, text, weight * odd[text]) for i, text in pairs if text in odd
+                    )
 
 
 def count_row(alike: Sequence[str], lines: Sequence[str]) -> list[Row]:
@@ -178,12 +207,12 @@ def _shared_phrases(alike: Sequence[str]) -> Iterator[str]:
     phrase = ""
     for piece in [*_PIECE.findall(alike[0][:300]), "\n"]:
         if (piece.isspace() and piece != " ") or not all(piece in line for line in sample):
-            yield phrase.strip(_LOOSE_ENDS)
+            yield phrase.lstrip(_CLOSERS).rstrip(_OPENERS)
             phrase = ""
         elif len(phrase + piece) <= _MAX_PHRASE_CHARS and all(phrase + piece in s for s in sample):
             phrase += piece
         else:
-            yield phrase.strip(_LOOSE_ENDS)
+            yield phrase.lstrip(_CLOSERS).rstrip(_OPENERS)
             phrase = piece
 
 

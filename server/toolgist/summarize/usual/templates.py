@@ -156,7 +156,8 @@ def _labels(
             uses[follower] += wording.size
 
     def is_label(word: str) -> bool:
-        if not node.is_labelled and word.isidentifier() and counts[word] >= _MIN_LABEL_USES:
+        is_plain = len(word) > 1 and word.isidentifier()
+        if is_plain and not node.is_labelled and counts[word] >= _MIN_LABEL_USES:
             return True
         [(follower, count)] = followers[word].most_common(1)
         is_word = follower not in ("0", _END) or word != "0"
