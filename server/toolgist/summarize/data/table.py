@@ -146,7 +146,8 @@ def _find_table(lines: Sequence[str]) -> tuple[int, _Format] | None:
 
 def _formats(header: str, sample: Sequence[str]) -> Iterator[_Format]:
     yield from (_delimited(header, mark) for mark in "\t,|│;" if mark in header)
-    if "  " in header.strip() and not re.search(r"[=:] |\t", header):
+    titles = re.split(" {2,}", header.strip())
+    if titles[1:] and _are_titles(titles) and not re.search(r"[=:] |\t", header):
         yield _aligned(header, sample)
 
 
@@ -154,7 +155,7 @@ def _delimited(header: str, mark: str) -> _Format:
     is_boxed = header.lstrip().startswith(("|", "│"))
 
     def cells(line: str) -> list[str]:
-        line = line.strip().strip(mark) if is_boxed else line.replace("\r", "")
+        line = (line.strip().strip(mark) if is_boxed else line).replace("\r", "")
         found = next(csv.reader([line], delimiter=mark)) if '"' in line else line.split(mark)
         return list(map(str.strip, found))
 

@@ -179,7 +179,7 @@ class Usual:
         for index in template.lines:
             values = value.findall(self._lines[index])
             rows[len(values)][index] = values
-        for alike in rows.values():
+        for alike in (each for each in rows.values() if len(each) > MIN_USES):
             for slot in zip(*alike.values(), strict=True):
                 column = Column(slot)
                 if odd := column.odd if value is _NUMBER else rare(column.counts):
