@@ -34,6 +34,7 @@ class Run:
         self.findings = [from_wire(finding, Finding) for finding in metadata["findings"]]
         self._engine = engine
         self._record = evolve(record, result_json=None)
+        self._test_files: dict[str, Path | None] = {}
         self._status = result["status"]
         self._family = metadata["summarizer"].replace("-", " ")  # As `go test` is typed.
         counts = {name: count for name, count in data.items() if isinstance(count, int)}
@@ -110,6 +111,15 @@ class Run:
         return failures
 
     @functools.cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        """How many tests ran before each one that failed, if the marks of progress show it."""
+        positions = [index for index, mark in enumerate(self._progress.marks) if mark == "F"]
+        failures = sorted(self.findings, key=lambda failure: failure.output_line or 0)
+        if len(positions) != len(failures) or "E" in self._progress.marks:
+            return {}
+        return dict(zip(map(self.identity, failures), positions, strict=True))
+
+    @functools.cached_property
     def _progress(self) -> Progress:
         with contextlib.suppress(StoreError):
             if self._family not in _SHARED_FORMATS:
@@ -142,10 +152,11 @@ class Run:
     def _test_scope(self, name: str | None) -> Scope | None:
         """A test fails in any file that it calls, but belongs to the one in its name."""
         path, separator, test = (name or "").partition("::")
-        for folder in (self._folder, *self._folder.parents) if separator else ():
-            if os.path.isfile(folder / path):
-                return Scope(Path(os.path.normpath(folder / path)), test)
-        return None
+        if separator and path not in self._test_files:
+            candidates = (folder / path for folder in (self._folder, *self._folder.parents))
+            found = next(filter(os.path.isfile, candidates), None)
+            self._test_files[path] = found and Path(os.path.normpath(found))
+        return Scope(file, test) if separator and (file := self._test_files[path]) else None
 
     def _fails_again(self, earlier: "Run", finding: Finding) -> bool:
         """A bare name, such as Go's `TestParse`, may be another package's."""
@@ -155,20 +166,17 @@ class Run:
             is_sure or again.uri == finding.uri for again in self._failures.get(identity, ())
         )
 
-    def _position(self, finding: Finding) -> int | None:
-        """How many tests ran before one that failed, if the marks of progress show it."""
-        positions = [index for index, mark in enumerate(self._progress.marks) if mark == "F"]
-        failures = sorted(self.findings, key=lambda failure: failure.output_line or 0)
-        is_known = len(positions) == len(failures) and "E" not in self._progress.marks
-        return positions[failures.index(finding)] if is_known else None
-
     def _stopped_short_of(self, earlier: "Run", finding: Finding) -> bool:
         """For a repeat of `earlier`'s very command, which is taken to run in the same order."""
         if self._status == "ok":
             return False
         if not self._tests:
             return True  # It failed to build, or to collect its tests.
-        position = earlier._position(finding) if self._progress.has_stopped else None
+        position = (
+            earlier._positions.get(earlier.identity(finding))
+            if self._progress.has_stopped
+            else None
+        )
         return position is not None and len(self._progress.marks) <= position
 
     def _went_past(self, earlier: "Run", finding: Finding) -> bool:
@@ -176,14 +184,12 @@ class Run:
 
         A later test that fails at the same place in both runs shows that.
         """
-        position = earlier._position(finding)
+        position = earlier._positions.get(earlier.identity(finding))
         if position is None or self._progress.marks[position : position + 1] != ".":
             return False
         return any(
-            (self._position(mine) or 0) > position
-            and self._position(mine) == earlier._position(theirs)
-            for identity, (mine, *_) in self._failures.items()
-            for theirs in earlier._failures.get(identity, ())
+            later > position and later == earlier._positions.get(test)
+            for test, later in self._positions.items()
         )
 
     def _overlaps(

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { until } from "../support/until";
 import type { Steps } from "../support/workbench";
 
 const SUITE = `def test_one():
@@ -81,11 +82,12 @@ export const outsideSteps: Steps = {
     await workbench.press("ControlOrMeta+End");
     await page.keyboard.type("4242");
     const typed = page.locator(".view-line", { hasText: "4242" });
-    const before = await typed.boundingBox();
+    const top = () => until("the line is drawn", async () => (await typed.boundingBox())?.y);
+    const before = await top();
     await workbench.outside.run("echo 'long.c:2:1: error: far above'; exit 1");
     await workbench.shows(/^int above;\S*far above$/);
     await workbench.shows(/^4242toolgist run · failed/);
-    assert.equal((await typed.boundingBox())?.y, before?.y);
+    assert.equal(await top(), before);
     assert.equal(await workbench.inline.filter({ visible: true }).count(), 0);
     await workbench.save();
   },
