@@ -18,7 +18,7 @@ test: .venv/.dev  ## Run the tests; those that need an absent editor are skipped
 
 test-agents: .venv/.dev  ## Run six real coding agents against a scripted model; Linux only
 	$(BIN)/python -m tests.agents.fetch
-	TOOLGIST_TEST_AGENTS=1 $(BIN)/pytest -n 2 tests/agents/test_real_agents.py
+	TOOLGIST_TEST_AGENTS=1 $(BIN)/pytest -n 2 tests/agents/test_real_*.py
 
 test-windows:  ## Test the daemon and the file, search and code tools under Wine
 	.ci/test-windows

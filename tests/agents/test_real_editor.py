@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.agents import big_mcp
 from tests.agents.drive import drive
 from tests.agents.scratch import CAUSE
 from tests.support import Daemon, wait_until
@@ -23,14 +24,19 @@ def problems(daemon):
 
 
 def test_claude_codes_failure_reaches_the_editor_and_outlives_its_edit(scratch):
-    scratch.write(".claude/settings.json", {"permissions": {"allow": ["Bash(./noisy.sh:*)"]}})
+    allowed = ["Bash(./noisy.sh:*)", "mcp__big"]
+    scratch.write(".claude/settings.json", {"permissions": {"allow": allowed}})
+    server = {"command": "/usr/bin/python3", "args": [big_mcp.__file__]}
+    scratch.write(".claude.json", {"mcpServers": {"big": server}})
     scratch.toolgist("install", "claude")
     scratch.set_timeout("claude", 200)
     text = "\n" * 41 + "  use(db_handle);\n"
     source = scratch.write(scratch.workspace / "src/db.c", text)
 
     with Daemon(scratch.workspace, scratch.state) as daemon:
-        (got,), _ = drive(scratch, "claude", ["./noisy.sh 3"])
+        search = {"tool": "^ToolSearch$", "args": {"query": "select:mcp__big__snapshot"}}
+        snapshot = {"name": "mcp__big__snapshot", "args": {"kb": 100, "about": "the cart"}}
+        (got, *_), _ = drive(scratch, "claude", ["./noisy.sh 3", search, snapshot])
         entries = wait_until(
             lambda: [
                 one["entry"]
@@ -46,6 +52,10 @@ def test_claude_codes_failure_reaches_the_editor_and_outlives_its_edit(scratch):
         whole = daemon.request("workspace/textDocumentContent", uri=entry["uri"])["text"]
         assert whole == (scratch.workspace / "noise.txt").read_text()
         assert daemon.request("textDocument/foldingRange", textDocument={"uri": entry["uri"]})
+
+        page = daemon.request("listResults")["results"][0]
+        assert (page["title"], page["kind"]) == ("mcp__big__snapshot the cart", "other")
+        assert page["headline"] and (page["status"], page["own"]) == ("ok", False)
 
     source.write_text("#include <db.h>\n" + text)
     with Daemon(scratch.workspace, scratch.state) as daemon:
