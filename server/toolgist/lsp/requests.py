@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from attrs import evolve
 from lsprotocol import types
 
 from toolgist.context.fit import fit_context
@@ -13,12 +14,15 @@ from toolgist.context.providers import list_tools, parse_reply, serialize_messag
 from toolgist.core.cancellation import Cancellation
 from toolgist.engine import Engine
 from toolgist.engine.hosted import Host
+from toolgist.engine.results import Results
 from toolgist.lsp.codec import LargeOutput
 from toolgist.lsp.server import Server
 from toolgist.present.inline import progress_line
+from toolgist.text.notices import notice
 from toolgist_protocol import (
     ExecuteToolParams,
     FormatResultParams,
+    GetResultParams,
     ToolProgress,
     ToolResult,
     methods,
@@ -49,7 +53,7 @@ def register(server: Server) -> None:
     answer(methods.FORMAT_RESULT, partial(_format, engine))
     answer(methods.READ_OUTPUT, results.read)
     answer(methods.SEARCH_OUTPUT, results.search)
-    answer(methods.GET_RESULT, lambda params, _: results.get(params))
+    answer(methods.GET_RESULT, lambda params, _: _get(results, params))
     answer(methods.LIST_RESULTS, lambda params, _: results.list(params))
     answer(methods.GET_STATS, lambda *_: results.stats())
     answer(methods.LIST_TOOLS, lambda params, _: list_tools(engine.tools(), params.format))
@@ -60,6 +64,16 @@ def register(server: Server) -> None:
     @server.feature(methods.EXECUTE_TOOL.name)
     async def execute_tool(params: ExecuteToolParams) -> Any:
         return to_wire(await _execute(server, params))
+
+
+def _get(results: Results, params: GetResultParams) -> ToolResult:
+    """Editors show `llmContent` as what the model saw, which may have been the agent's own."""
+    result, record = results.get(params), results.record(params.id)
+    if not record.details.passed:
+        return result
+    shown = results.model_text(record).window(1, 1, record.details.agent_chars or 1)
+    cut = notice(f"not summarized; the model got {record.details.source}'s own cut of the output")
+    return evolve(result, llm_content=shown.text if shown.reaches_end else cut)
 
 
 def _format(engine: Engine, params: FormatResultParams, cancellation: Cancellation) -> ToolResult:

@@ -1,5 +1,6 @@
 """Which tools a command line runs, and on what."""
 
+import functools
 import glob
 import os
 import re
@@ -45,8 +46,8 @@ class Scope:
     """What follows the path in `tests/a.py::test_b`."""
 
     def includes(self, other: "Scope") -> bool:
-        is_that_test = re.match(rf"{re.escape(self.test)}(?:$|::|\[)", other.test)
-        return other.path.is_relative_to(self.path) and bool(not self.test or is_that_test)
+        is_that_test = f"{other.test}::".startswith((f"{self.test}::", f"{self.test}["))
+        return (not self.test or is_that_test) and _is_within(other.path, self.path)
 
 
 @frozen(kw_only=True)
@@ -64,6 +65,10 @@ class Invocation:
 
     def includes(self, scope: Scope) -> bool:
         return any(target.includes(scope) for target in self.targets)
+
+
+# Each of the stored runs asks this of each problem, and pathlib is slow to answer.
+_is_within = functools.lru_cache(maxsize=4096)(Path.is_relative_to)
 
 
 def invocations_in(line: str, folder: Path) -> list[Invocation]:

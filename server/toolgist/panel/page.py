@@ -50,7 +50,8 @@ class Page:
 
     def folds(self) -> Iterator[range]:
         """The rows of which the model got nothing. A fold stops at a gap, which stays in view."""
-        for first, last in self.record.details.unseen:
+        details = self.record.details
+        for first, last in () if details.passed else details.unseen:
             yield from self.document.rows_of(first, last)
 
     def sections(self) -> Iterator[tuple[int, str]]:

@@ -111,9 +111,10 @@ class Problems:
             if finding.uri
         ]
         left = [old for old in self._problems if not run.covers(old.run, old.finding, old.source)]
-        earlier = {old for old in left if run.supersedes(old.run, old.finding, old.source)}
-        self._is_changed |= not earlier <= self._earlier
-        self._earlier |= earlier
+        for old in left:
+            if old not in self._earlier and run.supersedes(old.run, old.finding, old.source):
+                self._earlier.add(old)
+                self._is_changed = True
         self._keep([*new, *left][:_MAX_PROBLEMS])
 
     def clear(self) -> int:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+from tests.agent_results import agent_result, numbered
 from tests.support import TOOLGIST, Daemon, wait_until
 
 
@@ -207,3 +208,12 @@ def test_problems_come_back_after_a_restart_unless_changed_mended_or_cleared(sta
         wait_until(lambda: rows(second_window, "kept.c") == [])
     with start_client(root) as client:
         assert messages(client, "kept.c") == []
+
+
+def test_an_agents_own_result_is_not_shown_as_our_summary(engine, start_client, root):
+    output = numbered(3000)
+    whole, cut = (agent_result(engine, "seq", output, shown=n, budget=0) for n in (None, 2000))
+    with start_client(root) as client:
+        assert client.request("getResult", id=whole.id)["llmContent"] == output
+        assert "claude's own cut" in client.request("getResult", id=cut.id)["llmContent"]
+        assert client.ask("foldingRange", cut.uri) == []
