@@ -23,6 +23,11 @@
   (seq-filter (lambda (overlay) (overlay-get overlay 'toolgist-problem))
               (overlays-in (point-min) (point-max))))
 
+(defun toolgist-problems--key (diagnostic)
+  "Return DIAGNOSTIC's message, as it was before a later run added its remark."
+  (replace-regexp-in-string "\\`(from an earlier run): \\| (from an earlier run)" ""
+                            (plist-get diagnostic :message)))
+
 (defun toolgist-problems--add (diagnostic line-start)
   "Draw DIAGNOSTIC on the line at LINE-START."
   (let* ((end (save-excursion (goto-char line-start) (line-end-position)))
@@ -37,30 +42,41 @@
     (overlay-put line 'after-string (toolgist-inline-rows (list (propertize text 'face face))))
     (dolist (overlay (list code line))
       (overlay-put overlay 'evaporate (< line-start end))
-      (overlay-put overlay 'toolgist-problem (plist-get diagnostic :message)))))
+      (overlay-put overlay 'toolgist-problem (toolgist-problems--key diagnostic)))))
+
+(defun toolgist-problems--row (diagnostic)
+  "Return the row of DIAGNOSTIC in the saved file."
+  (thread-first diagnostic (plist-get :range) (plist-get :start) (plist-get :line)))
+
+(defun toolgist-problems--typed-places ()
+  "Return the key and the line's start of each problem that is drawn, in order.
+The daemon sees only saved text, but an overlay has moved with the typing since."
+  (when (buffer-modified-p)
+    (seq-sort-by #'cdr #'<
+                 (mapcar (lambda (overlay)
+                           (save-excursion
+                             (goto-char (overlay-start overlay))
+                             (cons (overlay-get overlay 'toolgist-problem)
+                                   (line-beginning-position))))
+                         (seq-filter (lambda (overlay) (overlay-get overlay 'after-string))
+                                     (toolgist-problems--overlays))))))
 
 (defun toolgist-problems-draw ()
   "Show the problems of this buffer's file."
   (when (and buffer-file-name (not (file-remote-p buffer-file-name)))
     (save-restriction
       (widen)
-      (let* ((diagnostics (cdr (gethash (file-truename buffer-file-name)
-                                        toolgist-problems--by-file)))
-             (messages (mapcar (lambda (one) (plist-get one :message)) diagnostics))
-             (row-start (toolgist-decorate-row-finder))
-             kept)
-        ;; The daemon sees only saved text, but an overlay has moved with the typing since.
-        (dolist (overlay (toolgist-problems--overlays))
-          (let ((text (overlay-get overlay 'toolgist-problem)))
-            (if (and (buffer-modified-p) (member text messages))
-                (push text kept)
-              (delete-overlay overlay))))
-        (seq-doseq (diagnostic diagnostics)
-          (unless (member (plist-get diagnostic :message) kept)
+      (let ((diagnostics (cdr (gethash (file-truename buffer-file-name)
+                                       toolgist-problems--by-file)))
+            (row-start (toolgist-decorate-row-finder))
+            (places (toolgist-problems--typed-places)))
+        (mapc #'delete-overlay (toolgist-problems--overlays))
+        (seq-doseq (diagnostic (seq-sort-by #'toolgist-problems--row #'< diagnostics))
+          (let ((place (assoc (toolgist-problems--key diagnostic) places)))
+            (setq places (delq place places))
             (toolgist-problems--add
              diagnostic
-             (funcall row-start (thread-first diagnostic (plist-get :range)
-                                              (plist-get :start) (plist-get :line))))))))))
+             (or (cdr place) (funcall row-start (toolgist-problems--row diagnostic))))))))))
 
 (defun toolgist-problems--set (file root diagnostics)
   "Let ROOT's DIAGNOSTICS be all the problems of FILE."
