@@ -39,6 +39,7 @@ def test_the_headline_keeps_to_100_tokens(engine):
         ("cd s && grep -r x | sort", "{f}.py:x: {n}", "Found 300 matches in 3 files"),
         ("rg -nC1 x", "{f}.py-{n}-a:1:b\n{f}.py:{n}:x\n--", "Found 300 matches in 3 files"),
         ("find . | xargs grep -n x", "{f}.py:{n}:x", "Found 300 matches in 3 files"),
+        ("find . -exec grep -n x {} +", "{f}.py:{n}:x", "Found 300 matches in 3 files"),
         ("git grep -n x", "C:\\s\\{f}.py:{n}:error: x", "Found 300 matches in 3 files"),
         ("grep -n x notes.txt", "{n}:see {f}.py:3:x", "Found 300 matches"),
     ],

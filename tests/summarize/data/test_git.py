@@ -286,3 +286,10 @@ def test_a_commits_repeated_change_is_counted_once_and_its_other_hunks_too(summa
     git("commit", "-am", "Rename")
     text = summary("log", "-p").llm_content
     assert text.count("[120 changes are only warn → warning]") == 1 and " hunks]\n" in text
+
+
+def test_a_binary_file_of_a_recursive_diff_is_a_file_of_its_own(engine):
+    output = "diff -ru a/x.c b/x.c\n" + change("x.c", "one " * 400, "two " * 400)
+    output += "Binary files a/logo.png and b/logo.png differ\n"
+    text = format_output(engine, output, "diff -ru a b", exit_code=1).llm_content
+    assert "\nb/x.c +1 -1\n" in text and "\nb/logo.png binary\n" in text

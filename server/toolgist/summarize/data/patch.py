@@ -11,6 +11,7 @@ __all__ = ["Edit", "FilePatch", "Hunk", "Patch", "read_patch"]
 _HUNK = re.compile(r"(@@+) -\d+(?:,(\d{1,9}))? (?:-\S+ )*\+(\d{1,9})(?:,(\d{1,9}))? @@+ ?(.*)")
 _GIT_PATHS = re.compile(r'diff --(?:git "?(?:\w/)?.+? "?(?:\w/)|cc |combined )(.+?)"?$')
 _ONLY_IN = re.compile(r"Only in (.+?)/?: (.+)")
+_BINARY = re.compile(r"Binary files .+? and (.+) differ$")
 _DETAIL = ("index ", "similarity ", "dissimilarity ", "rename to ", "copy to ", "\\ ", "=====")
 
 
@@ -84,6 +85,8 @@ def read_patch(
                     FilePatch(_name(line if "/dev/null" in following else following))
                 )
             awaits_names, index = False, index + 1
+        elif not awaits_names and (binary := _BINARY.match(line)):  # As `diff -r` tells of one.
+            patch.files.append(FilePatch(binary[1], detail="binary"))
         elif only := _ONLY_IN.match(line):
             patch.files.append(FilePatch(f"{only[1]}/{only[2]}", "on one side only"))
         elif patch.files and (hunk := _HUNK.match(line)):

@@ -57,6 +57,8 @@ def summarize_command(subject: Subject, command: Command) -> Summary | None:
     """For grep, ripgrep and the like."""
     if subject.failed and subject.exit_code != _SOME_FILES_UNREADABLE:
         return None
+    is_given_paths = command.program != "grep" or bool(command.wrappers)
+    command = _searcher(command)
     if any(map(_COUNTS.fullmatch, command.words)):
         return _summarize_counts(subject)
     if "--json" in command.words:
@@ -64,7 +66,7 @@ def summarize_command(subject: Subject, command: Command) -> Summary | None:
     pattern, *paths = _operands(command)
     # In one file's lines, a colon is only a colon.
     is_one_file = len(paths) == 1 and re.fullmatch(r"[^*?{]*\w\.\w+", paths[0])
-    reads_input = not paths and command.program == "grep" and not command.wrappers
+    reads_input = not paths and not is_given_paths
     reads_input = reads_input and not any(re.match(r"-\w*[rR]|--rec", w) for w in command.words)
     has_paths = not (is_one_file or reads_input or any(map(_NO_PATHS.fullmatch, command.words)))
     if not has_paths and not re.match(r"\d+[:-](?!\d\d[:-])", subject.output.lines[0]):
@@ -79,7 +81,7 @@ def matches_in_context(subject: Subject, command: Command) -> list[Evidence]:
     """Where nothing marks the matches among their context, they are found again by their words."""
     if not any(map(_WITH_CONTEXT.fullmatch, command.words)):
         return []
-    terms, lines = _terms(_operands(command)[0]), subject.output.lines
+    terms, lines = _terms(_operands(_searcher(command))[0]), subject.output.lines
     found = (i for i, line in enumerate(lines) if any(term in line.lower() for term in terms))
     return around(subject.output, found)
 
@@ -182,12 +184,16 @@ def _defined(files: Sequence[FileMatches], output: Excerpt) -> list[str]:
     return list(dict.fromkeys(f"{m['name']}()" if m["callable"] else m["name"] for m in found))
 
 
+def _searcher(command: Command) -> Command:
+    """Without the words of a `find` or `git` that runs it, whose options are not its own."""
+    start = next((at for at, word in enumerate(command.words) if word.endswith("grep")), 0)
+    return command._replace(words=command.words[start:])
+
+
 def _operands(command: Command) -> list[str]:
     """The pattern, and then the paths."""
-    words = command.words
-    start = next((index for index, word in enumerate(words) if word.endswith("grep")), 0)
-    given = operands(command._replace(words=words[start:]), _TAKES_A_VALUE) or [""]
-    count = max(1, words.count("-e"))
+    given = operands(command, _TAKES_A_VALUE) or [""]
+    count = max(1, command.words.count("-e"))
     return ["|".join(given[:count]), *given[count:]]
 
 
