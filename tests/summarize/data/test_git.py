@@ -293,3 +293,21 @@ def test_a_binary_file_of_a_recursive_diff_is_a_file_of_its_own(engine):
     output += "Binary files a/logo.png and b/logo.png differ\n"
     text = format_output(engine, output, "diff -ru a b", exit_code=1).llm_content
     assert "\nb/x.c +1 -1\n" in text and "\nb/logo.png binary\n" in text
+
+
+def test_each_file_of_a_series_stands_under_its_own_subject(summary, git, root):
+    for n in range(30):
+        write(root, {MODULES[n]: f"value = {n}\n" * (1 + n % 7)})
+        git("commit", "-am", f"Step {n}")
+    result = summary("format-patch", "-30", "--stdout")
+    named = re.findall(r"Step (\d+).*\npkg/module_(\d+)\.py \+", result.llm_content)
+    assert result.metadata.summarizer == "git-diff" and len(named) > 5
+    assert result.llm_content.startswith("30 files changed")
+    assert all(step == module for step, module in named)
+
+
+def test_a_diff_in_the_old_form_has_an_end_that_comes_with_its_file(engine):
+    hunks = "".join(f"{n}c{n}\n<     raise Error({n})\n---\n>     pass\n" for n in range(1, 99))
+    output = "".join(f"diff -r a/{name} b/{name}\n{hunks}" for name in ("x.py", "y.py"))
+    text = format_output(engine, output, "diff -r a b | cat").llm_content
+    assert text.startswith("786 lines\ndiff -r a/x.py") and ": then in b/y.py]" in text

@@ -6,8 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from attrs import evolve
+
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import Evidence, Group, Room, Summary
+from toolgist.core.summary import Evidence, Group, Room, Row, Summary
 from toolgist.summarize.data.changes import Changes, file_group
 from toolgist.summarize.data.patch import FilePatch, Patch, read_patch
 from toolgist.summarize.lines.intent import interest
@@ -24,11 +26,13 @@ _REDUNDANT = re.compile(r'\s*$|---$| \S.* \| +(?:\d+|Bin)| \d+ files? changed|\s
 _CONFLICT_MARK = re.compile(r"[+ ]?\+ ?<<<<<<< ")
 _BY_WORD = re.compile(r"--word-diff|--color-words")
 """Such a diff has the headers of any other, but its lines have no signs to count."""
+_SEVERAL_COMMITS = re.compile(r"\bgit [^;&|]*\b(?:log|show|format-patch)\b")
 _MAX_STRAYS = 10
 _MAX_NAMED_AT_ONCE = 1000
 _MAX_LINES_BEFORE = 300
 _MESSAGE_SHARE, _ALL_FILES_SHARE, _SOME_FILES_SHARE = 0.3, 0.6, 0.45
 _MAX_FOLDERS = 4
+_LINES = "line{s}"
 
 
 def summarize(subject: Subject) -> Summary | None:
@@ -43,9 +47,11 @@ def summarize(subject: Subject) -> Summary | None:
         headline = f"A diff of {count_of(output.total_lines, 'line')}, too long to count by file"
         return Summary(headline, then_start=True, name="git-diff")
     before = [index for index in patch.before if not _REDUNDANT.match(output.lines[index])]
-    if len(patch.strays) > _MAX_STRAYS or len(before) > _MAX_LINES_BEFORE:
+    is_mixed = len(patch.strays) > _MAX_STRAYS and not _SEVERAL_COMMITS.search(subject.command)
+    if is_mixed or len(before) > _MAX_LINES_BEFORE:
         return None
-    commit, said = _commit(output.lines, before)
+    is_series = any(_COMMIT.match(output.lines[index]) for index in patch.strays)
+    commit, said = _commit(output.lines, [] if is_series else before)
     totals = {
         "files": len({file.path for file in patch.files}),
         "added": sum(len(file.added) for file in patch.files),
@@ -120,16 +126,23 @@ def _ranked(subject: Subject, patch: Patch, before: list[int], room: Room) -> It
     units = _folder_units(files)
     top = Group("", order=0, totals=Counter(units))
     turns = {file: turn for turn, file in enumerate(files)}
+    # Lines between files, such as the next commit's subject, are the heading of those that follow.
+    parents, between = [top], list[Row]()
+    for turn, file in enumerate(files):
+        own = [index for index in file.below if not _REDUNDANT.match(output.lines[index])]
+        own.sort(key=lambda index: not output.lines[index].startswith("Subject: "))
+        parents.append(parents[-1] if not own else _section(output, own, top, turn))
+        between += [parents[-1]] if own else []
+    last = [evolve(quote(output, i, parents[-1]), order=(-1, i), unit=_LINES) for i in own[1:]]
 
     @functools.cache
     def group_of(file: FilePatch) -> Group:
         label = _label(file) + (" (generated: gets room last)" if file in changes.generated else "")
-        heading = Group(label, parent=top, order=(turns[file], 0), unit=units[turns[file]])
+        turn = turns[file]
+        heading = Group(label, parent=parents[turn], order=(turn, 0), unit=units[turn])
         return file_group(file, output, heading)
 
-    for file in files:
-        below = Group("", parent=top, order=(turns[file], 1)) if file.below else None
-        yield from singly(quote(output, index, below) for index in file.below)
+    yield from room.within(_MESSAGE_SHARE, singly([*between[-1:], *last, *between]))
     best = _by_importance(files, changes.files)
     everyone = Evidence([*map(group_of, best)] if len(best) <= _MAX_NAMED_AT_ONCE else [])
     yield from room.within(_ALL_FILES_SHARE, [everyone])
@@ -139,6 +152,11 @@ def _ranked(subject: Subject, patch: Patch, before: list[int], room: Room) -> It
         room, {file: group_of(file) for file in sorted(named, key=turns.__getitem__)}
     )
     yield from room.within(1, singly(map(group_of, best)))
+
+
+def _section(output: Excerpt, indexes: Sequence[int], top: Group, turn: int) -> Group:
+    title, number = output.lines[indexes[0]], output.numbers[indexes[0]]
+    return Group(title, number, parent=top, order=(turn, 1), totals={_LINES: len(indexes) - 1})
 
 
 def _by_importance(files: Sequence[FilePatch], best: Sequence[FilePatch]) -> list[FilePatch]:

@@ -35,6 +35,7 @@ _MAX_FAILED_CASES, _LINES_A_CASE = 50, 8
 _MAX_PLACES, _MAX_REACH = 100, 100
 _MAX_NAMED, _MAX_NAME_CHARS, _ALL_NAMES_CHARS = 20, 60, 400
 _MIN_GAP_FOR_NAMES = 20
+_MAX_PATH_CHARS = 200
 
 
 def summarize_view(subject: Subject, step: Step | None) -> Summary:
@@ -43,6 +44,7 @@ def summarize_view(subject: Subject, step: Step | None) -> Summary:
     complaints = _complaints(output)
     scores = interest(subject.intent, output.lines)
     intended = heapq.nlargest(_INTENDED_PLACES, scores, key=scores.__getitem__)
+    in_file = _FileLines(output, step).describe if step else _file_of_a_diff(output)
     return Summary(
         count_of(output.total_lines, "line"),
         [
@@ -52,7 +54,7 @@ def summarize_view(subject: Subject, step: Step | None) -> Summary:
         noise=(),
         minor=_long_comments(output) if len(output.lines) <= _READ_LINES else (),
         telling=[output.lines[index] for index in complaints] or output.lines[-2:],
-        in_file=_FileLines(output, step).describe if step and not complaints else None,
+        in_file=None if complaints else in_file,
         name="view",
     )
 
@@ -63,6 +65,22 @@ def file_lines(output: Excerpt, step: Step) -> DescribeGap | None:
         return None  # Each of a log's many marks would give the same numbers twice.
     places = _FileLines(output, step)
     return None if _complaints(output) else lambda first, last: Gap(places.place(first, last))
+
+
+def _file_of_a_diff(output: Excerpt) -> DescribeGap:
+    """For `Summary.in_file` of a diff that is only cut, whose gaps may hide a file's header."""
+    pairs = zip(output.numbers, output.lines, strict=True)
+    headers = [
+        (number, line) for number, line in pairs if line.startswith("diff -") and output.complete
+    ]
+
+    def describe(first: int, last: int) -> Gap:
+        at = bisect.bisect(headers, (last + 2,)) - 1
+        if at < 0 or not first <= headers[at][0] <= last < output.total_lines:
+            return Gap()
+        return Gap(f"then in {clip(headers[at][1].rpartition(' ')[2], _MAX_PATH_CHARS)}")
+
+    return describe
 
 
 def _complaints(output: Excerpt) -> list[int]:
