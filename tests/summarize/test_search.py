@@ -127,7 +127,7 @@ def test_the_totals_survive_any_budget(engine, budget):
 
 def test_a_large_output_claims_only_what_is_known(engine):
     result = summary(engine, rows("a", 45_000) + rows("b", 1) + rows("c", 45_000))
-    assert result.message.content == "Found 90001 matches in at least 2 files"
+    assert result.message.content == "Found 90001 matches in at least 3 files"
 
 
 def test_copies_of_one_line_do_not_fill_the_budget(engine):
