@@ -189,6 +189,11 @@ def test_a_copy_leaves_the_trap_on_exit_and_shows_nothing_of_ours_in_a_trace(run
     assert not (root / "cleaned").exists()
 
 
+def test_what_a_trap_prints_is_not_run_in_a_copy(run, root):
+    run("set -T; trap 'echo touch ran' DEBUG")
+    assert run(":", wait_for="never").status == "ok" and not (root / "ran").exists()
+
+
 @pytest.mark.parametrize("way", [{}, {"wait_for": "never"}], ids=str)
 @pytest.mark.parametrize("command", ["test -f absent && echo there", "! true", "! true | cat"])
 def test_errexit_is_as_in_bash(run, command, way):

@@ -32,9 +32,12 @@ def members_of(session: int, among: Iterable[int] | None = None) -> list[Member]
                     status = Path(f"/proc/{pid}/stat").read_bytes()
                     state, parent, group = status.rpartition(b")")[2].split()[:3]
                     found.append(Member(pid, int(parent), int(group), state.decode()))
-    elif among is None or (among := {pid for pid in among if _is_in(session, pid)}):
-        listed = (one for one in _listed_by_ps() if among is None or one.pid in among)
-        found = [one for one in listed if _is_in(session, one.pid)]
+    elif among is None:
+        found = [one for one in _listed_by_ps() if _is_in(session, one.pid)]
+    elif sys.platform != "win32":  # These are asked after often, and `ps` is slow.
+        for pid in among:
+            with contextlib.suppress(OSError):
+                found += [Member(pid, 0, os.getpgid(pid), "S")] if _is_in(session, pid) else []
     return [member for member in found if member.state != "Z"]
 
 

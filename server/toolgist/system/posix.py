@@ -136,8 +136,8 @@ class ProcessGroup:
         if self._process.poll() is None:
             return True
         has_group = _has_group(self.id)
-        if not HAS_PROC:  # `ps` is too slow to be run after every command.
-            return has_group or (self._is_interactive and bool(self.members()))
+        if not HAS_PROC and (has_group or not self._is_interactive):
+            return has_group  # `ps` is too slow to be run after every command.
         self._known = self.members(member.pid for member in self._known[:1])
         if not self._known:
             is_young = not has_group and time.monotonic() - self._started < _YOUNG_SECONDS

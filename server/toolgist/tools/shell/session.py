@@ -40,8 +40,9 @@ _HELPERS = str(Path(__file__).with_name("session.bash"))
 # The options and traps are taken before a function or a subshell can change them. The trap on
 # EXIT stays behind, since it would clean up after a session that is still there.
 _WRITE_STATE = (
-    "{{ builtin shopt -p; builtin set +o; builtin trap -p ERR DEBUG RETURN {{1..31}}; }} >|{path};"
-    ' (__toolgist_state "$(<{path})" "$@" >|{path}) && :'
+    "builtin shopt -p >|{path}; builtin set +o >>{path};"
+    " builtin trap -p ERR DEBUG RETURN {{1..31}} >>{path};"
+    ' (builtin trap - ERR DEBUG RETURN; __toolgist_state "$(<{path})" "$@" >|{path}) && :'
 )
 _LOST = "its variables, functions and background jobs"
 
