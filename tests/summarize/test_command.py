@@ -74,7 +74,7 @@ def test_ten_like_failures_do_not_hide_an_eleventh(run_pytest, statement):
     alike = "".join(f"def test_{n}():\n    {statement.format(n=n)}\n" for n in range(10))
     result = run_pytest(test_a=alike + "def test_key():\n    {}['price']\n")
     assert result.message.content == "11 failed"
-    assert re.search(r"\[10 (times|of this kind)", result.llm_content)
+    assert re.search(r"\[6 more tests; similar: \S*test_4", result.llm_content)
     assert "KeyError: 'price'" in result.llm_content
 
 
@@ -120,7 +120,7 @@ def test_intent_raises_the_lines_that_match_it(engine):
 def test_an_intent_that_most_lines_match_raises_none(engine):
     steps = "".join(f"compiling module {number} of the project\n" for number in range(900))
     text = buried(engine, f"{steps}error: it broke\n{steps}", intent="Build the project")
-    assert ("error: it broke" in text, "module 0 " in text) == (True, False)
+    assert ("error: it broke" in text, "module 1 " in text) == (True, False)
 
 
 @pytest.mark.parametrize("exit_code", [0, 1])

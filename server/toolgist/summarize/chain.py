@@ -18,13 +18,13 @@ from toolgist.core.summary import Part, Summary
 from toolgist.summarize.command import Printed
 from toolgist.summarize.data.patch import read_patch
 from toolgist.text.lines import count_of
-from toolgist.text.purpose import Step, steps_of
+from toolgist.text.purpose import Step, echoed, steps_of
 
 __all__ = ["Span", "split_output", "summarize_chain"]
 
 _MAX_STEPS = 200
 _MAX_LINES = 20_000
-_EXPANSION = r"\$\([^)]*\)|\$\{[^}]*\}|\$[\w?#@]+|`[^`]*`|%[-\d.]*[sd]"
+_FEW_PARTS = 10
 _PATH = r"[\w.@~/][\w.@~/+=,\[\]-]*"
 _LISTED = (
     rf"{_PATH}[*:]?$|total [\d.,]+\w?$|[-dl][-rwxsStT]{{9}}|[│ |\xa0]*[├└|`][─-]{{2}} |\d+ director"
@@ -63,23 +63,26 @@ def summarize_chain(whole: Printed, summarize: Callable[[Printed], Summary]) -> 
     fits = subject.output.complete and 0 < subject.output.total_lines <= _MAX_LINES
     if whole.is_part or not (is_chain and fits):
         return None
-    if whole.kinds <= {"run"}:
-        # The selector reads several tools' reports together, and compares them with the last run's.
-        together = summarize(evolve(whole, is_part=True))
-        if together.recognised or whole.is_short:
-            return together
     spans = split_output(steps, subject.output.lines)
+    if whole.kinds <= {"run"}:
+        # The selector reads several tools' reports together, and finds the odd turns of a loop.
+        together = summarize(evolve(whole, is_part=True))
+        if together.recognised or whole.is_short or len(spans) > _FEW_PARTS:
+            return together
     if len(spans) == 1 and not subject.failed:
         only = summarize(Printed(subject, spans[0].steps, True, spans[0].is_exact))
         return evolve(only, dispensable=None)
     runs = [
         span for span in spans if {step.kind for step in span.steps} & {"run"} or not span.steps
     ]
+    # The last run's findings may be those of a log that it showed, or of a merge.
+    is_comparable = len(runs) == 1 and not whole.kinds & {"view", "status"}
     parts = []
     for span in spans:
         output = _slice(subject.output, span.start, span.stop)
+        earlier = subject.earlier if is_comparable and runs == [span] else None
+        own = evolve(subject, output=output, earlier=earlier)
         # Only a run is blamed for a failure, since the other kinds print what they were asked for.
-        own = evolve(subject, output=output, earlier=subject.earlier if runs == [span] else None)
         if runs[-1:] != [span]:
             own = evolve(own, status="ok", exit_code=0)
         if [step.kind for step in span.steps] == ["echo"]:
@@ -140,7 +143,7 @@ def split_output(steps: Sequence[Step], lines: Sequence[str]) -> list[Span]:
     whole = Span(steps, 0, len(lines), len(steps) == 1)
     if len(unrolled) > _MAX_STEPS:
         return [whole]
-    splitter.echoed = [_title(step) for step in unrolled]
+    splitter.titles = [echoed(step) for step in unrolled]
     spans = splitter.split(whole._replace(steps=unrolled, is_exact=True))
     return spans[:1] + [_named(span, title, lines) for title, span in itertools.pairwise(spans)]
 
@@ -158,13 +161,13 @@ class _Splitter:
     def __init__(self, lines: Sequence[str]) -> None:
         self._lines = lines
         self._places = functools.cache(self._find_title)
-        self.echoed: list[tuple[str, ...]] = []
+        self.titles: list[tuple[str, ...]] = []
 
     def unrolled(self, steps: Sequence[Step]) -> Iterator[Step]:
         """The body of a loop, once for each time that its title was printed."""
         for in_loop, group in itertools.groupby(_with_headings(steps), lambda s: s.command.in_loop):
             body = list(group)
-            title = next(filter(None, map(_title, body)), ())
+            title = next(filter(None, map(echoed, body)), ())
             for _ in range(len(self._places(title)) or 1 if in_loop and title else 1):
                 yield from body
 
@@ -172,7 +175,7 @@ class _Splitter:
         steps, start, stop, is_exact = span
         if start >= stop:
             return []
-        if len(steps) < 2 and not any(map(_title, steps)):
+        if len(steps) < 2 and not any(map(echoed, steps)):
             return [span]
         anchors = [at for at, step in enumerate(steps) if step.kind == "echo"]
         anchors = anchors or [at for at, step in enumerate(steps) if _has_shape(step)]
@@ -195,13 +198,13 @@ class _Splitter:
         return [at for at in starts if all(map(re.fullmatch, title, lines[at : at + len(title)]))]
 
     def _title_in(self, span: Span, step: Step) -> Span | None:
-        title = _title(step)
+        title = echoed(step)
         places = self._places(title) if title else []
         at = bisect.bisect_left(places, span.start)
         if at == len(places) or places[at] + len(title) > span.stop:
             return None
         # A file may hold the same line, as YAML holds `---`.
-        is_exact = len(places) == self.echoed.count(title)
+        is_exact = len(places) == self.titles.count(title)
         return Span([step], places[at], places[at] + len(title), is_exact)
 
     def _shape_in(self, span: Span, at: int) -> Span | None:
@@ -309,23 +312,6 @@ def _with_headings(steps: Sequence[Step]) -> Iterator[Step]:
             yield step._replace(command=step.command._replace(in_loop=True))
         else:
             yield step
-
-
-def _title(step: Step) -> tuple[str, ...]:
-    """A pattern for each line that an `echo` prints, unless it could be any line."""
-    if step.kind != "echo":
-        return ()
-    words = [word for word in step.command.words[1:] if word not in ("-e", "-n", "--")]
-    text = words[0].removesuffix("\\n") if words and step.command.program == "printf" else None
-    if text == "%s":
-        text = "\n".join(words[1:])
-    lines = re.split(r"\n|\\n", " ".join(words) if text is None else text)
-    literals = [re.split(_EXPANSION, line, maxsplit=2) for line in lines]
-    if not any(part.strip() for parts in literals for part in parts):
-        return ()
-    return tuple(
-        ".*".join(map(re.escape, parts[:2])) + (".*" if parts[2:] else "") for parts in literals
-    )
 
 
 def _has_shape(step: Step) -> bool:

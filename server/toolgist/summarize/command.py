@@ -33,7 +33,10 @@ _SNIFFED_LINES, _SNIFFED_CHARS = 12, 200
 _MIN_TABLE_LINES = 10
 _HANDWRITTEN_JSON_CHARS = 8000
 _NOT_SOURCE = r"(?i)(?:^|/)[^./]*$|\.(?:log|out|output|err|txt|tap|xml|trx|\w*jsonl?|[ct]sv|\d+)$"
-_QUOTES = r"(?:man|jq|git (?:\S+ ){0,2}(?:blame|cat-file))(?: |$)|.* (?:--help|help)(?: |$)"
+_QUOTES = (
+    r"(?:man|pydoc3?|perldoc|jq|git (?:\S+ ){0,2}(?:blame|cat-file))(?: |$)"
+    r"|.* (?:--help|help|-m pydoc)(?: |$)"
+)
 _RELAYS = ("curl", "gh", "git", "glab", "jq", "wget")
 """A report in their output is one that they quote, as from a review comment."""
 _TIME = r"""\d\d:\d\d:\d\d|"(?:level|severity|lvl|levelname)"|\b(?:INFO|DEBUG|level=)"""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from toolgist.text.shell import Command, Pipeline, parse
 
-__all__ = ["Kind", "Step", "is_view", "operands", "steps_of"]
+__all__ = ["Kind", "Step", "echoed", "is_view", "operands", "steps_of"]
 
 Kind = Literal["view", "search", "listing", "diff", "commits", "status", "echo", "run"]
 
@@ -32,6 +32,7 @@ _SILENT = (
 _FILTERS = ("cat", "cut", "head", "less", "more", "nl", "sed", "sort", "tail", "tee", "tr", "uniq")
 """Programs that only trim or sort what is piped to them."""
 _WRITERS = (*_FILTERS, "echo", "printf")
+_EXPANSION = r"\$\([^)]*\)|\$\{[^}]*\}|\$[\w?#@]+|`[^`]*`|%[-\d.]*[sd]"
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\+?\d{1,9}|\$))?p|\d+q")
 _AWK_RANGE = re.compile(r"F?NR *(?:>=|==) *(\d{1,9}) *(?:&&|,) *F?NR *(?:<=|==) *(\d{1,9})[^;]*")
 _COUNT = re.compile(r"(?:-n ?|--lines[= ]|-)(\+?\d{1,9})(?: |$)")
@@ -67,6 +68,23 @@ def steps_of(line: str) -> list[Step]:
 def is_view(line: str) -> bool:
     """Whether all that the line prints is files, and titles between them."""
     return {step.kind for step in steps_of(line)} - {"echo"} == {"view"}
+
+
+def echoed(step: Step) -> tuple[str, ...]:
+    """A pattern for each line that an `echo` prints, unless it could be any line."""
+    if step.kind != "echo":
+        return ()
+    words = [word for word in step.command.words[1:] if word not in ("-e", "-n", "--")]
+    text = words[0].removesuffix("\\n") if words and step.command.program == "printf" else None
+    if text == "%s":
+        text = "\n".join(words[1:])
+    lines = re.split(r"\n|\\n", " ".join(words) if text is None else text)
+    literals = [re.split(_EXPANSION, line, maxsplit=2) for line in lines]
+    if not any(part.strip() for parts in literals for part in parts):
+        return ()
+    return tuple(
+        ".*".join(map(re.escape, parts[:2])) + (".*" if parts[2:] else "") for parts in literals
+    )
 
 
 def operands(command: Command, with_values: str) -> list[str]:

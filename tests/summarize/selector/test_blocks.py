@@ -187,3 +187,10 @@ def test_a_traceback_wholly_in_libraries_shows_where_it_was_raised(engine):
         """
     text = buried(engine, output)
     assert 'config.py", line 31' in text and "cli.py" not in text
+
+
+def test_messages_that_differ_in_one_word_do_not_hide_another(engine):
+    users = [first + second for first in "abcdefgh" for second in "stuvwxyz"]
+    flood = "".join(f"error: the request of user {user} was lost\n" for user in users)
+    text = buried(engine, flood + "error: the disk is full\n" + flood)
+    assert "the disk is full" in text and "[128 lines have `" in text

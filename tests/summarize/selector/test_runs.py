@@ -186,7 +186,7 @@ def test_even_noise_fills_the_room_of_an_output_that_nearly_fits(engine):
 
 def test_a_tree_keeps_the_lines_that_it_holds_twice(engine):
     tree = [f"+- {name_of(n)}@1.0\n|  `- shared-helper-library@{n % 30}.0\n" for n in range(150)]
-    assert "".join(tree[:12]) in format_output(engine, "".join(tree), "npm ls").llm_content
+    assert "".join(tree[1:12]) in format_output(engine, "".join(tree), "npm ls").llm_content
 
 
 def test_the_name_of_an_exception_in_a_document_is_no_alarm(engine):

@@ -1,19 +1,18 @@
 """GCC, Clang and the linkers that they run; CMake, CTest and Make."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from toolgist.summarize.families.report import (
     Report,
     diagnostics_report,
-    place_pattern,
     read_diagnostics,
     sections,
     test_report,
 )
-from toolgist.summarize.lines.places import Place, find_place, in_library
+from toolgist.summarize.lines.places import Place, find_place, in_library, leading_place
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
 from toolgist.summarize.problems.find import surest_problems
@@ -24,22 +23,30 @@ __all__ = ["read_cmake", "read_ctest", "read_gcc", "read_make"]
 
 _HEAD = re.compile(
     r"\s*+(?!\[ )"
-    + place_pattern("c|cc|cpp|cxx|h|hh|hpp|hxx|tcc|inl|inc|def|m|mm|cu")
-    + r": (?:fatal )?(?P<severity>error|warning): (?P<message>.+)"
+    r"(?P<path>(?:[A-Za-z]:)?[^\s:][^:]{0,300}"
+    r"(?:\.(?:c|cc|cpp|cxx|h|hh|hpp|hxx|tcc|inl|inc|def|m|mm|cu)|/c\+\+/[\w./]{1,40}))"
+    r":(?P<line>\d{1,7})(?::(?P<column>\d{1,5}))?"
+    r": (?:fatal )?(?P<severity>error|warning): (?P<message>.+)"
 )
 _LINKER = re.compile(
     r"(?:undefined reference to|multiple definition of|undefined symbol:|duplicate symbol:?"
     r"|cannot find -l)[^;]*"
 )
 _LINK_FAILED = re.compile(r"\S+: error: (?:ld returned|linker command failed)")
-_INSTANTIATED = re.compile(r"required from here|requested here|in expansion of macro")
-_REACH_LINES = 60
+_REQUIRED = re.compile(r"required from |: error: ")
+_REQUESTED = re.compile(r"requested here|in expansion of macro")
+_REACH_LINES = 200
 
 
 def read_gcc(transcript: Transcript, part: range) -> Report | None:
     problems = [
         _in_own_code(transcript, problem, part) if problem.severity == "error" else problem
         for problem in read_diagnostics(transcript, part, _HEAD)
+    ]
+    # An error in the user's own code may be the first of those that its line leads to.
+    leading = {problem.place for problem in problems if problem.origin}
+    problems = [
+        evolve(p, origin=p.origin or p.place) if p.place in leading else p for p in problems
     ]
     if sum(bool(p.rule and not p.rule.startswith("-")) for p in problems) > len(problems) / 2:
         return None  # An analyser that writes as a compiler does, with rules that are not flags.
@@ -58,12 +65,25 @@ def _in_own_code(transcript: Transcript, problem: RunProblem, part: range) -> Ru
     problem.detail = [index for index in problem.detail if index < end]
     if not in_library(lines[head]):
         return problem
-    above = range(head - 1, max(part.start, head - _REACH_LINES) - 1, -1)
-    below = range(head + 1, min(part.stop, head + _REACH_LINES))
-    for index in sorted([*above, *below], key=lambda index: abs(index - head)):
-        if _INSTANTIATED.search(lines[index]) and not in_library(lines[index]):
-            return evolve(problem, core=sorted([index, head]), place=find_place(lines[index]))
-    return problem
+    index = _instantiation(lines, head, part)
+    if index is None:
+        return problem
+    place = find_place(lines[index])
+    return evolve(problem, core=sorted([index, head]), place=place, origin=problem.place)
+
+
+def _instantiation(lines: Sequence[str], head: int, part: range) -> int | None:
+    """Clang names the user's line in a note below. GCC does so above, and only when it changes."""
+    for index in range(head + 1, part.stop)[:_REACH_LINES]:
+        if _HEAD.match(lines[index]):
+            break
+        if _REQUESTED.search(lines[index]) and not in_library(lines[index]):
+            return index
+    for index in range(part.start, head)[: -_REACH_LINES - 1 : -1]:
+        placed = leading_place(lines[index])
+        if placed and not in_library(placed[0].path) and not placed[1].startswith(": note: "):
+            return index if _REQUIRED.search(placed[1]) else None
+    return None
 
 
 def _link_errors(transcript: Transcript, part: range) -> Iterator[RunProblem]:

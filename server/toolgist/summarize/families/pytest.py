@@ -12,7 +12,7 @@ from toolgist.summarize.families.report import (
     sections,
     test_report,
 )
-from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.kinds import Kind, counts_failures
 from toolgist.summarize.lines.places import Place, find_place, in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.problems.extract import digest
@@ -66,18 +66,21 @@ def read_pytest(transcript: Transcript, part: range) -> Report | None:
     # Tests of pytest plugins print whole runs of their own, which are not this one's.
     totals = [total for total in totals if not any(total[0] in p.span for p in problems[:200])]
     counts = add_counts((match[1] for _, match in totals), _NAMES) or {"passed": 0}
-    quotes = [*(index for index, _ in totals[-2:]), *stops[-1:]]
+    failing = [total for total in totals if counts_failures(total[1][1])] or totals
+    quotes = [*(index for index, _ in failing[-2:]), *stops[-1:]]
     requested = _requested(transcript, run)
     if totals and " collected" in totals[-1][1][1]:
         requested.append(_collected(transcript, run))
     if problems or counts.get("failed") or counts.get("errors"):
-        report = test_report("pytest", counts, problems, run, quotes)
+        report = test_report("pytest", counts, problems, run, quotes, runs=len(totals))
         # What killed a worker is among the progress lines, not in the report of its test.
         crashed = any("crashed while running" in problem.message for problem in problems)
         accounted = report.accounted and not crashed
         return evolve(report, stopped_early=bool(stops), accounted=accounted, requested=requested)
     headline = totals[0][1][1] + totals[0][1][2] if len(totals) == 1 else ""
-    report = test_report("pytest", counts, _warnings(transcript, run), run, quotes, headline)
+    report = test_report(
+        "pytest", counts, _warnings(transcript, run), run, quotes, headline, len(totals)
+    )
     return evolve(report, requested=requested)
 
 

@@ -41,6 +41,8 @@ class Report:
     """Lines to show besides the problems', such as the totals."""
     run: range = range(0)
     """The lines of a test run, in which anything but `problems` is the tests' own chatter."""
+    runs: int = 1
+    """How often the runner ran, as in a loop."""
     requested: Sequence[Sequence[int]] = ()
     """The lines of each report that a flag asked for, such as the slowest tests."""
     accounted: bool = False
@@ -56,8 +58,11 @@ def test_report(
     run: range,
     quotes: Sequence[int],
     headline: str = "",
+    runs: int = 1,
 ) -> Report:
-    """`counts` is empty where the run ended before it gave any."""
+    """`counts` is empty where the run ended before it gave any. It may add up several `runs`."""
+    if runs > 1:
+        headline = f"{describe_tests(counts)} in {runs} runs"
     failures = counts.get("failed", 0) + counts.get("errors", 0)
     found = sum(problem.severity == "error" for problem in problems)
     unfinished = f"{name} gave no totals" + (f"; {found} failed before it ended" if found else "")
@@ -69,6 +74,7 @@ def test_report(
         data={"passed": 0, "failed": 0, **counts} if counts else {},
         quotes=quotes,
         run=run,
+        runs=runs,
         accounted=bool(counts) and found >= failures,
     )
 
@@ -145,6 +151,7 @@ def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> RunP
     # Warnings come in thousands, and little of each is ever shown.
     body = span[len(core) : 4 if warns else _BODY_LINES]
     support, detail = _explanation(transcript, body)
+    explaining = [index for index in support[:1] if not _is_quoted_code(transcript, index)]
     return RunProblem(
         message=said["message"].strip(),
         span=span,
@@ -156,6 +163,7 @@ def diagnostic(transcript: Transcript, span: range, head: re.Match[str]) -> RunP
         severity="warning" if warns else "error",
         factors=diagnostic_weight(rule, said["message"], warns=warns),
         verbatim=True,
+        values="" if warns else " ".join(lines[i].lstrip(" |^~-") for i in explaining),
     )
 
 
@@ -169,18 +177,21 @@ def diagnostics_report(
     """`counted` holds the tool's own totals of `errors` and `warnings`, where it gives them."""
     if not problems and not counted:
         return None
+    printed = problems
     if not counted:  # Wrappers repeat the end of a failed build, and a header is compiled often.
         problems = distinct(problems)
     errors = [problem for problem in problems if problem.severity == "error"]
     data = {"errors": len(errors), "warnings": len(problems) - len(errors), **counted}
     parts = [count_of(data[key], key[:-1]) for key in ("errors", "warnings") if data[key]]
     headline = ", ".join(parts) or "no problems"
-    files = {problem.place.path for problem in errors or problems if problem.place}
+    files = {problem.printed_path for problem in errors or problems if problem.place}
     if not transcript.output.complete:
         headline = headline if counted else f"at least {headline}"
     elif len(files) > 1 and len(errors) >= data["errors"]:
         parts[0] += f" in {len(files)} files"
         headline = ", ".join(parts)
+    if len(printed) > len(problems):
+        headline += ", not counting repeats"
     return Report(
         name=name,
         headline=f"{name}: {headline}",
@@ -199,6 +210,12 @@ def _spans(
     limits = [index for index, _ in heads[1:]] + [part.stop]
     for (index, match), limit in zip(heads, limits, strict=False):
         yield range(index, block_end(transcript, index, limit, explained=True)), match
+
+
+def _is_quoted_code(transcript: Transcript, index: int) -> bool:
+    """Whether the line is the statement above the carets, and not a label or a note."""
+    below = "".join(transcript.lines[index + 1 : index + 2])
+    return not _POINTER.match(transcript.lines[index]) and ("^" in below or "~~" in below)
 
 
 def _explanation(transcript: Transcript, body: range) -> tuple[list[int], list[int]]:

@@ -82,7 +82,8 @@ def read_unittest(transcript: Transcript, part: range) -> Report | None:
         for index, heading, body in sections(transcript, part, _UNITTEST_HEADING, _UNITTEST_END)
     ]
     quotes = [index for index, _ in (ran[-1], *outcomes[-1:])]
-    return test_report("unittest", counts, problems, range(part.start, quotes[-1] + 1), quotes)
+    run = range(part.start, quotes[-1] + 1)
+    return test_report("unittest", counts, problems, run, quotes, runs=len(ran))
 
 
 def _test_id(title: str) -> str:

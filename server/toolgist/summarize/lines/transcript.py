@@ -93,11 +93,6 @@ class Transcript:
     def uses(self, index: int) -> int:
         return self._shape_uses[self._shapes[index]]
 
-    def rare(self, part: range, uses: int) -> Iterator[int]:
-        """Those whose shape is used at most so often."""
-        shapes, counts = self._shapes, self._shape_uses
-        return (index for index in part if counts[shapes[index]] <= uses)
-
     def meaningful(self, indexes: Iterable[int]) -> Iterator[int]:
         """Those that are neither blank nor noise."""
         return (index for index in indexes if self.lines[index] and self.kind(index) not in _SILENT)

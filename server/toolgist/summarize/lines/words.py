@@ -11,6 +11,7 @@ __all__ = [
     "BARE_ERROR",
     "CAUSED_BY",
     "CHAINING",
+    "DECLARED",
     "ECHO",
     "ERROR",
     "FAILURE_WORDS",
@@ -118,6 +119,13 @@ TITLE = re.compile(
     r"|Thread) 0x\w+ .*most recent call first"
     r"|\* What went wrong)"
 )
+DECLARED = re.compile(
+    r"(?:\S+: +){0,3}\W{0,2}(?:(?i:error|fatal|panic)(?:\[\w+\]| [A-Z]*\d+)?[:\]]"
+    r"|Error |ERROR\b|FATAL\b"
+    r"|[\w.]+(?:Error|Exception): |Traceback \(most|Exception in |thread .* panicked)"
+    r"|[\w./-]+: (?!$).*(?i:cannot|denied|not found|no such|segmentation)"
+)
+"""How a program reports an error, as against prose or a trace that speaks of one."""
 FORESEEN = re.compile(r"\(TODO\)|(?i:\b(?:known|expected) failure\b)")
 """A failure that the suite is told to expect."""
 GRADE = re.compile(

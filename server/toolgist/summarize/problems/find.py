@@ -10,6 +10,7 @@ from attrs import evolve
 
 from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import (
+    Place,
     file_heading,
     find_place,
     leading_place,
@@ -173,7 +174,7 @@ def _with_surroundings(transcript: Transcript, problem: RunProblem, floor: int) 
             if problem.message == text.strip():
                 problem = evolve(problem, message=f"{lines[beside].strip()} {problem.message}")
     for index in lead:
-        if not place and (place := find_place(lines[index])):
+        if not place and (place := _place_above(transcript, index, head)):
             core.add(index)
     return evolve(
         problem,
@@ -184,6 +185,13 @@ def _with_surroundings(transcript: Transcript, problem: RunProblem, floor: int) 
     )
 
 
+def _place_above(transcript: Transcript, index: int, head: int) -> Place | None:
+    """A traceback has its own places, and one in a table of places is not about the error."""
+    lines = transcript.lines
+    is_listed = index > 0 and find_place(lines[index - 1])
+    return None if is_listed or TRACEBACK.match(lines[head]) else find_place(lines[index])
+
+
 def with_its_file(transcript: Transcript, problem: RunProblem) -> RunProblem:
     """A row far below its file's name carries that name: a gap between them could hide another."""
     if not problem.place or len(problem.core) < 2:
@@ -191,9 +199,9 @@ def with_its_file(transcript: Transcript, problem: RunProblem) -> RunProblem:
     heading, first, *rest = problem.core
     row, path = transcript.row(first, labelled=False).text.strip(), problem.place.path
     is_listed = named_file(transcript.lines[heading]) == path and without_row(row)
-    if not is_listed or first == heading + 1:
+    if not (is_listed and row[0].isdigit()) or first == heading + 1:
         return problem
-    return evolve(problem, core=[first, *rest], title=f"{path}:{row.removeprefix('L:').lstrip()}")
+    return evolve(problem, core=[first, *rest], title=f"{path}:{row}")
 
 
 def _lead(transcript: Transcript, head: int, floor: int) -> list[int]:

@@ -53,6 +53,8 @@ class RunProblem:
     """What a failed test wrote, as against what its runner says of it."""
     name: str | None = None
     place: Place | None = None
+    origin: Place | None = None
+    """Where the tool reported it, if `place` is the user's line that led there."""
     rule: str | None = None
     severity: Severity = "error"
     factors: tuple[Weight, ...] = (W.ERROR,)
@@ -72,6 +74,11 @@ class RunProblem:
         """How surely it is why the command failed."""
         return math.prod(self.factors)
 
+    @property
+    def printed_path(self) -> str:
+        place = self.origin or self.place
+        return place.path if place else ""
+
     def scale(self, *factors: Weight) -> None:
         self.factors += factors
 
@@ -82,7 +89,7 @@ def distinct(problems: Iterable[RunProblem]) -> list[RunProblem]:
     for problem in problems:
         # A program's own message is a new event each time.
         is_diagnostic = problem.verbatim and problem.place and problem.place.line
-        key = (problem.place, problem.message) if is_diagnostic else problem
+        key = (problem.origin or problem.place, problem.message) if is_diagnostic else problem
         if first.setdefault(key, problem) is not problem:
             problem.dropped = "reading: the same diagnostic was printed before"
     return [*first.values()]

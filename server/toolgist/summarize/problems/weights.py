@@ -44,6 +44,8 @@ class W:
     HAS_VALUES = Weight(1.15)
     PLACED_TROUBLE = Weight(1.5)
     ROUTINE_TROUBLE = Weight(0.5)
+    ONE_OF_MANY_LINES = Weight(0.5)
+    STANDS_OUT = Weight(1.3)
     MARKED_BY_CI = Weight(1.1)
 
     # Where it stands. The first two are reached only very far from the end.
@@ -55,6 +57,7 @@ class W:
     IN_PRINTED_LOG = Weight(0.6)
     IN_OTHER_STEP = Weight(0.3)
     ALSO_WHEN_PASSING = Weight(0.3)
+    LESSER = Weight(0.4)
     NEW_SINCE_LAST_RUN = Weight(1.5)
 
     # Once for each similar cause that precedes it.
@@ -70,8 +73,15 @@ class W:
     AS_LIKELY = 0.88
     WORTH_TELLING = 0.6
 
+    # The scores from which an odd line and the count of a usual one are shown, and their factor
+    # where a cause is known.
+    ODD_LINE = 0.35
+    USUAL_LINE = 0.2
+    BESIDE_A_CAUSE = 0.3
+
     # Rows of a problem, as shares of its score.
     NAME = 0.82
+    LABEL = 0.82
     SUPPORT = 0.8
     COUNT = 0.8
     OTHER_VALUES = 0.55
@@ -79,6 +89,7 @@ class W:
     OTHER_TEST = 0.4
     PRINTED = 0.3
     FURTHER_NAMES = 0.3
+    SOURCE = 0.15
     OTHER_ERROR = 0.1
     NEXT_LINE = 0.95
 

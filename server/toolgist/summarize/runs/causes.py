@@ -1,17 +1,21 @@
 """Groups problems by cause, so that many of one kind cannot crowd out another, and ranks those."""
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain
 
 from attrs import define
 
+from toolgist.summarize.lines.kinds import Kind
 from toolgist.summarize.lines.places import leading_place
-from toolgist.summarize.lines.words import ASSERTION
+from toolgist.summarize.lines.transcript import Transcript
+from toolgist.summarize.lines.words import ASSERTION, DECLARED
 from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.reading import RunReading
+from toolgist.summarize.usual import Usual
 
-__all__ = ["Cause", "group_by_cause", "rank", "worth_showing"]
+__all__ = ["Cause", "group_by_cause", "is_aside", "is_declared", "rank", "worth_showing"]
 
 # A status code is a reason, where other figures are only particulars.
 _NUMBER = re.compile(
@@ -22,9 +26,8 @@ _ROW_AND_COLUMN = re.compile(r"^\d+:\d+")
 _MAX_VARIANTS = 3
 _MAX_SIMILAR = 8
 _SIMILAR_SHOWN = 4
-_KEY_CHARS = 200
 _MAX_CAUSES, _MAX_DIAGNOSTICS = 80, 10
-_WARNINGS, _ERRORS_IN_A_SUCCESS = 2, 6
+_WARNINGS, _ERRORS_IN_A_SUCCESS, _DOUBTS_IN_A_SUCCESS = 2, 6, 2
 
 
 @define(eq=False)
@@ -46,12 +49,17 @@ class Cause:
     def score(self) -> float:
         return self.problem.weight
 
+    @property
+    def is_uniform(self) -> bool:
+        """Whether its problems say the same, but for numbers and places."""
+        return len({_NUMBER.sub("0", _said(each) + each.values) for each in self.problems}) == 1
+
     def drop(self, reason: str) -> None:
         for problem in self.problems:
             problem.dropped = reason
 
 
-def group_by_cause(problems: Iterable[RunProblem]) -> list[Cause]:
+def group_by_cause(problems: Iterable[RunProblem], usual: Usual | None) -> list[Cause]:
     by_key: dict[object, Cause] = {}
     by_likeness: dict[tuple[str, str], list[Cause]] = {}
     for problem in problems:
@@ -62,11 +70,11 @@ def group_by_cause(problems: Iterable[RunProblem]) -> list[Cause]:
         by_likeness.setdefault(_likeness(problem), []).append(cause := Cause([problem]))
         by_key.update(dict.fromkeys(keys, cause))
     causes = []
-    for similar in by_likeness.values():
+    for similar in _joined_by_template(by_likeness.values(), usual):
         first = similar[0].problem
         limit = len(similar) if len(similar) <= _MAX_SIMILAR else _SIMILAR_SHOWN
         is_minor = first.weight < W.ERROR and len(similar) > _MAX_VARIANTS
-        if first.rule and (first.severity == "warning" or is_minor):
+        if first.origin or (first.rule and (first.severity == "warning" or is_minor)):
             limit = 1
         similar[0].unshown = tuple(p for cause in similar[limit:] for p in cause.problems)
         size = sum(len(cause.problems) for cause in similar) if similar[limit:] else 0
@@ -76,6 +84,21 @@ def group_by_cause(problems: Iterable[RunProblem]) -> list[Cause]:
                 cause.drop("group: counted with the first of many similar causes")
         causes += similar
     return causes
+
+
+def _joined_by_template(
+    groups: Iterable[list[Cause]], usual: Usual | None
+) -> Iterator[list[Cause]]:
+    """Many messages that differ in a word, such as a user's name, are similar too."""
+    templates = {i: each for each in usual.templates for i in each.lines} if usual else {}
+    by_template: dict[object, list[list[Cause]]] = {}
+    for group in groups:
+        first = group[0].problem
+        is_one_line = len(first.core) == 1 and not (first.name or first.rule)
+        template = templates.get(first.span.start) if is_one_line else None
+        by_template.setdefault(template or first, []).append(group)
+    for alike in by_template.values():
+        yield from [[*chain.from_iterable(alike)]] if len(alike) > _MAX_SIMILAR else alike
 
 
 def rank(causes: Sequence[Cause], new: Set[RunProblem]) -> list[Cause]:
@@ -94,29 +117,57 @@ def rank(causes: Sequence[Cause], new: Set[RunProblem]) -> list[Cause]:
     return ranked[:_MAX_CAUSES]
 
 
-def worth_showing(reading: RunReading, ranked: Sequence[Cause]) -> list[Cause]:
-    """Picks the causes that the summary is about."""
+def worth_showing(
+    transcript: Transcript, reading: RunReading, ranked: Sequence[Cause]
+) -> list[Cause]:
+    """Picks the causes that the summary is about, and after them those for room that is spare."""
     policy = reading.scope.policy
     errors = [cause for cause in ranked if cause.problem.severity == "error"]
     warnings = [cause for cause in ranked if cause.problem.severity == "warning"]
+    if not reading.failed and any(report.run for report in reading.reports):
+        return warnings[:_WARNINGS]
     if not reading.failed:
-        has_tests = any(report.run for report in reading.reports)
-        errors = [cause for cause in errors if cause.score >= W.SHOWN and not has_tests]
-        return errors[:_ERRORS_IN_A_SUCCESS] + warnings[:_WARNINGS]
-    if not reading.has_strong_problem or (policy.is_thorough and not reading.explained):
+        errors = [cause for cause in errors if cause.score >= W.SHOWN]
+        odd = reading.habits.odd if reading.habits else {}
+        sure = [
+            c for c in errors if is_declared(transcript, c.problem) or c.problem.span.start in odd
+        ]
+        main = sure[:_ERRORS_IN_A_SUCCESS] + warnings[:_WARNINGS]
+        lesser = [cause for cause in errors if cause not in sure][:_DOUBTS_IN_A_SUCCESS]
+        lesser += [cause for cause in warnings[_WARNINGS:] if cause.problem.verbatim]
+    elif not reading.has_strong_problem or (policy.is_thorough and not reading.explained):
         return list(ranked)
-    known, floor = set(reading.known), min(1, ranked[0].score) * policy.shown
-    errors = [cause for cause in errors if cause.score >= floor or cause.problem in known]
-    if not policy.is_thorough:
-        surplus = [cause for cause in errors if cause.problem.verbatim][_MAX_DIAGNOSTICS:]
-        errors = [cause for cause in errors if cause not in surplus]
-    return errors + warnings[: 3 * _WARNINGS if reading.is_lint else _WARNINGS]
+    else:
+        known, floor = set(reading.known), min(1, ranked[0].score) * policy.shown
+        errors = [cause for cause in errors if cause.score >= floor or cause.problem in known]
+        diagnostics = [c for c in errors if c.problem.verbatim and not policy.is_thorough]
+        lesser = diagnostics[_MAX_DIAGNOSTICS:]
+        main = [cause for cause in errors if cause not in lesser] + warnings[:_WARNINGS]
+        # A linter's warnings fail the run too; a compiler's only stand beside its errors.
+        lesser += warnings[_WARNINGS:] if reading.is_lint else []
+    for cause in lesser:
+        cause.problem.scale(W.LESSER)
+    return main + lesser
+
+
+def is_declared(transcript: Transcript, problem: RunProblem) -> bool:
+    """Whether the program reports it as an error, and does not only use such a word."""
+    head = problem.span.start
+    is_logged = transcript.kind(head) is Kind.LOGGED
+    return is_logged or problem.titled or bool(DECLARED.match(transcript.lines[head]))
+
+
+def is_aside(reading: RunReading, problem: RunProblem) -> bool:
+    """Of such a problem, only what and where is shown."""
+    if problem.severity == "warning" and (reading.has_strong_problem or not reading.failed):
+        return True
+    return any(factor is W.LESSER for factor in problem.factors)
 
 
 def _keys(problem: RunProblem) -> list[object]:
     message = _said(problem)
     if problem.verbatim:
-        return [(problem.severity, problem.rule, message)]
+        return [(problem.severity, problem.rule, message, problem.values)]
     if problem.values or ASSERTION.search(message):
         # One assertion is one cause whatever its values, but two that differ in them are two.
         exact = (problem.severity, message, problem.values)
@@ -125,10 +176,15 @@ def _keys(problem: RunProblem) -> list[object]:
         here = (problem.place, _NUMBER.sub("0", _PARTICULAR.sub("", message))[:20])
         return [here, exact] if problem.values or len(message) > 30 else [here]
     alike = (problem.severity, _NUMBER.sub("0", message))
-    return [alike, (problem.place, _likeness(problem))] if problem.place else [alike]
+    # Tests that fail in one statement, each on a name of its own, have one cause.
+    return (
+        [alike, (problem.place, _likeness(problem))] if problem.name and problem.place else [alike]
+    )
 
 
 def _likeness(problem: RunProblem) -> tuple[str, str]:
+    if problem.origin:  # One line of the user's makes a library's templates fail in many ways.
+        return problem.severity, str(problem.place)
     if problem.rule:
         return problem.severity, problem.rule
     start, colon, rest = _said(problem).partition(": ")
@@ -141,4 +197,4 @@ def _said(problem: RunProblem) -> str:
     """The message, less the place that it starts with."""
     placed = leading_place(problem.message)
     message = placed[1] if placed else _ROW_AND_COLUMN.sub("", problem.message)
-    return " ".join(message[:_KEY_CHARS].split())
+    return " ".join(message.split())

@@ -3,20 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from attrs import evolve
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.lines.kinds import Kind
+from toolgist.summarize.lines.places import in_library
 from toolgist.summarize.lines.transcript import Transcript
 from toolgist.summarize.lines.words import ASSERTION
-from toolgist.summarize.problems.find import MAX_ALIKE, with_its_file
+from toolgist.summarize.problems.extract import quotes_source
+from toolgist.summarize.problems.find import with_its_file
 from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.segment import is_bare
 from toolgist.summarize.problems.weights import W
-from toolgist.summarize.runs.causes import Cause
+from toolgist.summarize.runs.causes import Cause, is_aside
+from toolgist.summarize.runs.labels import Labels
 from toolgist.summarize.runs.reading import RunReading
+from toolgist.summarize.usual.lines import count_row
 from toolgist.text.clip import clip
 from toolgist.text.prefix import shared_prefix
 
@@ -35,19 +39,24 @@ _LABEL_CHARS = 150
 _QUOTED = re.compile(r"[`'‘][^'’]{1,80}['’]")
 _OWNER = re.compile(r"[^\[]*::(?=[^\[])|(?:\w+\.)+[A-Z]\w*\.(?=test)")
 _FOLDER = re.compile(r"\S*/(?=[^/\s]+:\d+$)")
-_MAX_LISTED = 200
+_MAX_LISTED, _MAX_TO_DO, _FURTHER_LISTS = 200, 100, 4
 _FEW_TITLES = 4
-_FURTHER_LISTS, _OTHER_ERRORS = 4, 8
+_OTHER_ERRORS, _MAX_LABELLED, _SOURCE_LINES = 8, 12, 16
+_REPORT_LINES = 40
+_GUTTER = re.compile(r"\s*+[|│^~]")
 
 
 def problem_evidence(
-    transcript: Transcript, reading: RunReading, ranked: Sequence[Cause], new: Set[RunProblem]
+    transcript: Transcript,
+    reading: RunReading,
+    ranked: Sequence[Cause],
+    new: Set[RunProblem],
+    labels: Labels,
 ) -> Iterator[Evidence]:
-    warnings_are_asides = reading.has_strong_problem or not reading.failed
     shown: set[str] = set()
     for nth, cause in enumerate(ranked):
         problem, list_chars = with_its_file(transcript, cause.problem), _LONG_LIST_CHARS
-        if problem.severity == "warning" and warnings_are_asides:
+        if is_brief := is_aside(reading, problem):
             problem, list_chars = evolve(problem, support=(), detail=()), 0
         elif len(ranked) > _FEW_CAUSES and not problem.name:
             list_chars = _SHORT_LIST_CHARS
@@ -61,6 +70,9 @@ def problem_evidence(
         yield from _counts(transcript, cause, problem, core, list_chars)
         yield from _other_members(transcript, cause, core, in_full=reading.scope.policy.is_thorough)
         yield from _other_values(transcript, cause, core)
+        if not is_brief:
+            yield from _labelled(transcript, cause, core, labels)
+            yield from _source(transcript, problem, core)
         if problem.name and nth < _FEW_CAUSES:
             yield from _printed(transcript, cause.problem, core, shown)
     if reading.failed and transcript.output.complete:
@@ -105,10 +117,10 @@ def _quoter(transcript: Transcript, indexes: Sequence[int]) -> Callable[[int], R
 
 
 def _other_values(transcript: Transcript, cause: Cause, core: Evidence) -> Iterator[Evidence]:
-    """One assertion that fails on other values may show another fault."""
-    seen = {(cause.problem.message, cause.problem.values)}
+    """One statement that fails on other values may show another fault."""
+    seen, is_varied = {(cause.problem.message, cause.problem.values)}, not cause.is_uniform
     for problem in (*cause.problems[1:], *cause.unshown)[:_MAX_LISTED]:
-        compares = problem.values or ASSERTION.search(problem.message)
+        compares = problem.values or ASSERTION.search(problem.message) or is_varied
         if compares and not problem.verbatim and (problem.message, problem.values) not in seen:
             texts = {i: transcript.lines[i].strip() for i in (*problem.core, *problem.support)}
             said = [i for i in problem.core if problem.message[:40] in texts[i]][:1]
@@ -116,6 +128,39 @@ def _other_values(transcript: Transcript, cause: Cause, core: Evidence) -> Itera
             rows = [_naming_row(transcript, problem), *map(_quoter(transcript, said), said)]
             yield _under(core, rows, W.OTHER_VALUES * W.NEXT_TOTAL ** (len(seen) - 1))
             seen.add((problem.message, problem.values))
+
+
+def _labelled(
+    transcript: Transcript, cause: Cause, core: Evidence, labels: Labels
+) -> Iterator[Evidence]:
+    """The label that a loop printed above the problem, and above each of its repeats."""
+    seen: set[int] = set()
+    for problem in cause.problems[:_MAX_LABELLED]:
+        if above := [index for index in labels.above(problem) if index not in seen]:
+            rows = [*map(transcript.row, above), _naming_row(transcript, problem)]
+            yield _under(core, rows, W.LABEL * W.NEXT_TOTAL ** len(seen))
+            seen.update(above)
+
+
+def _source(transcript: Transcript, problem: RunProblem, core: Evidence) -> Iterator[Evidence]:
+    """Each passage of code in the report, whole, with the line above that says where it is."""
+
+    def is_code(index: int) -> bool:
+        kind = transcript.kind(index)
+        return kind is Kind.SOURCE or (kind is Kind.NOISE and bool(_GUTTER.match(lines[index])))
+
+    lines = transcript.lines
+    statements = (i for i in problem.span[::-1][:_MAX_LISTED] if quotes_source(transcript, i))
+    for nth, index in enumerate(i for i in statements if transcript.kind(i - 1) is Kind.FRAME):
+        rows = [transcript.row(each, labelled=False) for each in (index - 1, index)]
+        yield _under(core, rows, W.SOURCE * W.NEXT_LINE**nth)
+    runs = (list(run) for is_one, run in groupby(problem.span[1:_MAX_LISTED], is_code) if is_one)
+    for nth, run in enumerate(run for run in runs if len(run) <= _SOURCE_LINES):
+        above = next(transcript.meaningful(range(run[0] - 1, problem.span.start - 1, -1)), None)
+        has_code = any(transcript.kind(index) is Kind.SOURCE for index in run)
+        if has_code and above is not None and not in_library(lines[above]):
+            rows = [transcript.row(index, labelled=False) for index in (above, *run)]
+            yield _under(core, rows, W.SOURCE * W.NEXT_LINE**nth)
 
 
 def _printed(
@@ -155,25 +200,61 @@ def _counts(
     transcript: Transcript, cause: Cause, shown: RunProblem, core: Evidence, list_chars: int
 ) -> Iterator[Evidence]:
     """Below `shown`, how many it stands for, and their names or places: first `list_chars`."""
-    at_least = "" if transcript.output.complete else "at least "
-    others, notes = cause.problems[1:], []
-    listed, unlisted = _listed(shown, _varied(shown, others), list_chars)
-    if listed or len(others) > 1:
-        notes.append(f"[{at_least}{len(cause.problems)} times{listed and '; also '}{listed}]")
-    if cause.unshown:
-        at_least = "at least " if cause.similar >= MAX_ALIKE and not shown.verbatim else at_least
-        listed, more = _listed(shown, _varied(shown, cause.unshown), list_chars)
-        unlisted += more if shown.name else []
-        notes = notes if len(others) > 1 and shown.severity == "error" else []
-        notes.append(f"[{at_least}{cause.similar} of this kind{listed and '; also '}{listed}]")
-    last = transcript.row(max([*shown.core, *shown.support]), labelled=False)
-    piece = core
-    for note in notes:
-        yield (piece := _under(core, [last, Row(note)], W.COUNT))
-    for _ in range(_FURTHER_LISTS if shown.name else int(shown.verbatim)):
-        listed, unlisted = _listed(shown, unlisted, list_chars and _FULL_LIST_CHARS)
-        if listed:
-            yield (piece := _under(piece, [last, Row(f"[and {listed}]")], W.FURTHER_NAMES))
+    # They stand below the message, and some runners name a test only much further down.
+    said = next(
+        (i for i in shown.core if shown.message[:40] in transcript.lines[i]), max(shown.core)
+    )
+    near = (index for index in (*shown.core, *shown.support) if index < said + _REPORT_LINES)
+    last = transcript.row(max(near), labelled=False)
+
+    def notes(lead: str, word: str, others: list[RunProblem]) -> Iterator[Evidence]:
+        listed, others = _listed(_label(shown), others, list_chars)
+        note = "; ".join(filter(None, [lead, listed and f"{word} {listed}"]))
+        if not note:
+            return
+        yield (piece := _under(core, [last, Row(f"[{note}]")], W.COUNT))
+        share = W.FURTHER_NAMES
+        # Each place of an error has to be mended, where the names of failed tests only confirm it.
+        is_to_do = list_chars == _LONG_LIST_CHARS and not shown.name and len(others) < _MAX_TO_DO
+        for _ in range(_MAX_TO_DO if is_to_do else _FURTHER_LISTS if shown.name else 1):
+            if not others:
+                break
+            listed, others = _listed("", others, _FULL_LIST_CHARS)
+            row = Row(f"[{'and' if word == 'also' else word} {listed}]")
+            yield (piece := _under(piece, [last, row], share))
+            share = W.NEXT_TOTAL
+
+    others = _varied(shown, cause.problems[1:])
+    if (others and list_chars) or (len(cause.problems) > 2 and (list_chars or not cause.unshown)):
+        yield from notes(_how_often(transcript, cause), "also", others)
+    if cause.unshown and (list_chars or shown.rule):
+        count = _count_of_similar(transcript, cause)
+        yield from notes(count, "similar:", _varied(shown, cause.unshown))
+
+
+def _how_often(transcript: Transcript, cause: Cause) -> str:
+    count = f"{'' if transcript.output.complete else 'at least '}{len(cause.problems)}"
+    if cause.is_uniform:
+        return f"{count} times"
+    is_one_place = len({problem.place for problem in cause.problems}) == 1
+    return (
+        f"{count} at this place" if is_one_place else f"{count} at this place or with this message"
+    )
+
+
+def _count_of_similar(transcript: Transcript, cause: Cause) -> str:
+    """Counts the lines that have their rule or a phrase of their messages, as `grep -c` would."""
+    lines, problems = transcript.lines, (cause.problem, *cause.unshown)
+    if not transcript.output.complete:
+        return ""
+    if cause.problem.name:
+        return f"{len(cause.unshown)} more tests"
+    if rule := cause.problem.rule:
+        count = sum(rule in line for line in lines)
+        return f"{count} lines have `{rule}`" if count > len(cause.unshown) else ""
+    messages = [problem.message for problem in problems]
+    rows = count_row(messages, lines) if len(set(messages)) > 1 else []
+    return "".join(row.text[1:-1] for row in rows)
 
 
 def _other_members(
@@ -217,12 +298,10 @@ def _varied(first: RunProblem, others: Sequence[RunProblem]) -> list[RunProblem]
     return sorted((p for p in ranks if p is not first and _label(p)), key=ranks.__getitem__)
 
 
-def _listed(
-    first: RunProblem, others: list[RunProblem], limit: int
-) -> tuple[str, list[RunProblem]]:
+def _listed(above: str, others: list[RunProblem], limit: int) -> tuple[str, list[RunProblem]]:
     """About `limit` characters of their names or places, and those that are left."""
     listed: list[str] = []
-    for before, label in pairwise(map(_label, [first, *others] if limit else ())):
+    for before, label in pairwise([above, *map(_label, others)] if limit else ()):
         short = clip(_shortened(label, before), _LABEL_CHARS)
         if listed and len(", ".join([*listed, short])) > limit:
             return ", ".join([*listed, "…"]), others[len(listed) :]
@@ -261,11 +340,12 @@ def _tally(reading: RunReading) -> Iterator[Evidence]:
     if is_cut or len(listed) < _MIN_TALLIED or sum(p.verbatim for p in listed) < 0.9 * len(listed):
         return
     rules = Counter(problem.rule for problem in listed if problem.rule)
-    files = Counter(problem.place.path for problem in listed if problem.place)
+    files = Counter(problem.printed_path for problem in listed)
     score = W.TALLY if errors else W.COUNT
     if len(rules) > 1:
         yield Evidence([Row(f"By rule: {_most(rules, 6)}")], score, _TALLY_SECTION)
-    if len(files) > 1 and max(files.values()) * len(files) >= 2 * len(listed):
+    in_libraries = any(problem.origin for problem in listed)
+    if not in_libraries and len(files) > 1 and max(files.values()) * len(files) >= 2 * len(listed):
         yield Evidence([Row(f"Most in: {_most(files, 3)}")], score, _TALLY_SECTION)
 
 

@@ -11,7 +11,7 @@ from toolgist.summarize.lines.transcript import Transcript, tidy
 from toolgist.summarize.problems.find import MAX_ALIKE
 from toolgist.summarize.problems.problem import RunProblem
 from toolgist.summarize.problems.weights import W
-from toolgist.summarize.runs.causes import Cause
+from toolgist.summarize.runs.causes import Cause, is_declared
 from toolgist.summarize.runs.reading import RunReading
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
@@ -22,7 +22,6 @@ _PART_CHARS = 120
 _MESSAGE_CHARS = 100
 _MAX_REPORTS = 3
 _CLOSING_LINES = 12
-_ALARMS = (Kind.ERROR, Kind.LOGGED, Kind.TITLE, Kind.ECHO)
 _TIMED = re.compile(r" in [\d.]+s$")
 _RUN_TIME = re.compile(
     r"\s*+(?:Time: |Duration |Ran \d+ tests? in|\d+ passing \(|test result: .* finished in"
@@ -57,9 +56,7 @@ def headline_for(
     lines = count_of(subject.output.total_lines, "line")
     if not ranked and subject.output.total_lines == 1 and not subject.failed:
         return f"{lines}: {clip(tidy(subject.output.lines[0]).strip(), _MESSAGE_CHARS)}"
-    # After a success, only a line that calls itself an error is news; a word in prose is not.
-    if not subject.failed:
-        ranked = [cause for cause in ranked if transcript.kind(cause.problem.span.start) in _ALARMS]
+    ranked = _alarms(transcript, reading, ranked)
     if not ranked:
         return lines
     message = clip(_described(_foremost(ranked)[0]), _MESSAGE_CHARS)
@@ -75,6 +72,14 @@ def inline_lines(transcript: Transcript, reading: RunReading, ranked: Sequence[C
         if not any(text in line for line in told):
             told.insert(2 if reading.has_strong_problem else 1, text)
     return told[:2]
+
+
+def _alarms(transcript: Transcript, reading: RunReading, ranked: Sequence[Cause]) -> list[Cause]:
+    """The causes that may speak for the run. A word in prose or on a routine line is no news."""
+    if not reading.failed:
+        return [cause for cause in ranked if is_declared(transcript, cause.problem)]
+    routine = W.ONE_OF_MANY_LINES
+    return [c for c in ranked if not any(factor is routine for factor in c.problem.factors)]
 
 
 def _foremost(ranked: Sequence[Cause]) -> list[RunProblem]:

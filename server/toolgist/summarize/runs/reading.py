@@ -15,6 +15,7 @@ from toolgist.summarize.problems.find import find_problems
 from toolgist.summarize.problems.problem import RunProblem, distinct
 from toolgist.summarize.problems.weights import W, Weight
 from toolgist.summarize.runs.scope import JobStep, Scope
+from toolgist.summarize.usual import Usual
 
 __all__ = ["RunReading", "read_output"]
 
@@ -28,6 +29,7 @@ _LINT_PROBLEMS = 12
 _TOTALS_REACH_LINES = 40
 _TOTALS_HINTS = 1000
 _MAX_TOTALS = 4
+_SUITE_TESTS = 20
 
 
 class RunReading(NamedTuple):
@@ -49,10 +51,21 @@ class RunReading(NamedTuple):
     """Guesses that were dropped at once, each with its reason."""
     totals: Sequence[int]
     """Lines with counts, where no family gave any; the most useful first."""
+    usual: Usual | None
+    """`None` where a family has read all that matters."""
 
     @property
     def has_strong_problem(self) -> bool:
         return any(problem.weight >= W.STRONG for problem in (*self.known, *self.guesses))
+
+    @property
+    def is_a_suite(self) -> bool:
+        return _is_a_suite(self.reports)
+
+    @property
+    def habits(self) -> Usual | None:
+        """`usual`, if most lines are of a few kinds, so that being unlike them means something."""
+        return self.usual if self.usual and self.usual.is_repetitive else None
 
     @property
     def is_lint(self) -> bool:
@@ -103,15 +116,27 @@ def read_output(subject: Subject, transcript: Transcript, scope: Scope) -> RunRe
 
     known = distinct(problem for report in reports for problem in report.problems)
     known_texts = frozenset(lines[index].strip() for problem in known for index in problem.span)
+    known_cores = {index for problem in known for index in problem.core}
     # Source code is full of the words of failure.
     is_source = shows_file and not _NAMES_A_LOG.search(subject.command)
     found = [] if is_source else _guesses(transcript, scope, reports, failed and not explained)
     for guess in distinct(found):
         # Once every failure is known, a new title above known lines does not make a new one.
         core = guess.core[1:] if explained and guess.core[1:] else guess.core
-        if all(lines[index].strip() in known_texts for index in core):
+        is_copy = all(lines[index].strip() in known_texts for index in core)
+        if is_copy or known_cores.issuperset(guess.core):
             guess.dropped = "reading: it repeats a report that a family has read"
     guesses = [guess for guess in found if not guess.dropped]
+
+    usual = None
+    if not (is_source or (explained if failed else _is_a_suite(reports))):
+        usual = _usual(transcript, scope)
+        for guess in guesses:
+            is_weak = guess.weight < W.STRONG or guess.factors[0] is W.REMARK
+            if is_weak and not guess.rule and usual.is_routine(guess.span.start):
+                guess.scale(W.ONE_OF_MANY_LINES)
+            elif guess.factors[0] is W.REMARK and usual.odd.get(guess.span.start, 0) > W.SURE:
+                guess.scale(W.STANDS_OUT)
 
     totals = []
     if scope.policy.is_thorough or not (shows_file or (explained if failed else reports)):
@@ -128,7 +153,20 @@ def read_output(subject: Subject, transcript: Transcript, scope: Scope) -> RunRe
         guesses=guesses,
         dismissed=[guess for guess in found if guess.dropped],
         totals=totals,
+        usual=usual,
     )
+
+
+def _is_a_suite(reports: Sequence[Report]) -> bool:
+    """A few tests may be run for what they print, but a whole suite is run for its verdict."""
+    return bool(sum(report.data.get("passed", 0) for report in reports) >= _SUITE_TESTS)
+
+
+def _usual(transcript: Transcript, scope: Scope) -> Usual:
+    lines = [""] * len(transcript.lines)
+    for part in scope.parts:
+        lines[part.start : part.stop] = transcript.lines[part.start : part.stop]
+    return Usual(lines, transcript.check)
 
 
 def _guesses(

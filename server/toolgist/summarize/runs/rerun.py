@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from toolgist.core.subject import EarlierRuns, Subject
@@ -38,9 +38,9 @@ def compare(
     if not earlier or earlier.last_findings is None:
         return None
     before = [finding for finding in earlier.last_findings if finding.severity == "error"]
-    unmatched = Counter(map(_identity, before))
+    unmatched = Counter(_identity(finding) for _, finding in _once_a_test(before))
     new, still = set(), 0
-    for index, finding in enumerate(now):
+    for index, finding in _once_a_test(now):
         if finding.severity == "error" and unmatched[identity := _identity(finding)]:
             unmatched[identity] -= 1
             still += 1
@@ -67,6 +67,14 @@ def sink_usual_guesses(subject: Subject, transcript: Transcript, reading: RunRea
         for guess in reading.guesses:
             if all(_NUMBER.sub("0", transcript.lines[index]) in seen for index in guess.core):
                 guess.scale(W.ALSO_WHEN_PASSING)
+
+
+def _once_a_test(findings: Sequence[Finding]) -> Iterable[tuple[int, Finding]]:
+    """A test that fails in several turns of a loop is one test."""
+    firsts: dict[object, tuple[int, Finding]] = {}
+    for index, finding in enumerate(findings):
+        firsts.setdefault(finding.name or index, (index, finding))
+    return firsts.values()
 
 
 def _identity(finding: Finding) -> object:

@@ -1,10 +1,11 @@
 """The rows that belong to no problem: totals, what the caller looks for, and unusual lines."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 
 from attrs import evolve
 
@@ -17,18 +18,15 @@ from toolgist.summarize.runs.causes import Cause
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import RunReading
 
-__all__ = ["intended_lines", "other_lines", "tool_reports"]
+__all__ = ["intended_lines", "last_lines", "odd_lines", "tool_reports"]
 
 _COVERAGE = re.compile(r"All files +\| +\d|TOTAL .*\d%$|Statements +: \d|Line Coverage: \d")
 _COVERAGE_REACH_LINES = 400
 _NO_NEWS = (Kind.LIBRARY, Kind.SOURCE, Kind.PROGRESS)
 _PRINTS = (Kind.TEXT, Kind.DEBUG)
 _INTENDED_LINES, _LEADING_INTENDED_LINES = 12, 4
-_LAST_LINES, _END_LINES = 3, 150
-_OTHER_LINES, _JUDGED_LINES = 250, 1500
-_RARE_USES = 5
-_FEW_ALIKE, _MAX_ALIKE = 2, 30
-_WORD = re.compile(r"[A-Za-z]{2,}")
+_LAST_LINES, _SHORT_END_LINES, _END_LINES = 3, 30, 150
+_FEW_ALIKE, _FEW_ODD = 2, 8
 _REQUESTED_LINES = 400
 
 
@@ -76,15 +74,42 @@ def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
         yield Evidence([evolve(row, focus=focus)], score - nth / 100)
 
 
-def other_lines(
+def odd_lines(transcript: Transcript, reading: RunReading, noise: Noise) -> Iterator[Evidence]:
+    """Each usual line once with its count, and those that stand out, in any language."""
+    # In prose or in a tree, every line is unlike the others, and passages read better.
+    usual, output = reading.usual if reading.failed else reading.habits, transcript.output
+    if not usual:
+        return
+
+    def is_news(piece: Evidence) -> bool:
+        index = bisect_left(output.numbers, max(row.line or 0 for row in piece.rows))
+        is_count = piece.rows[-1].line is None
+        is_clear = piece.score >= (W.USUAL_LINE if is_count and reading.habits else W.ODD_LINE)
+        return is_clear and not noise.is_understood(index, as_a_count=is_count)
+
+    is_whole = output.complete and not reading.scope.title
+    pieces = filter(is_news, usual.evidence(transcript.row, is_whole=is_whole))
+    if reading.failed and reading.has_strong_problem:
+        yield from (evolve(p, score=p.score * W.BESIDE_A_CAUSE) for p in islice(pieces, _FEW_ODD))
+        return
+    yield from pieces
+    # The ends say what it is that the others are usual or odd in.
+    indexes = range(len(output.lines)) if reading.habits and not reading.scope.title else range(0)
+    for end in (indexes, indexes[::-1]):
+        for nth, index in enumerate(islice(transcript.meaningful(end), _LAST_LINES)):
+            if not noise.reason(index):
+                yield Evidence([transcript.row(index)], W.END * W.NEXT_TOTAL**nth)
+
+
+def last_lines(
     transcript: Transcript, reading: RunReading, noise: Noise, causes: Sequence[Cause]
 ) -> Iterator[Evidence]:
-    """Lines that stand out, last first. The less the problems explain, the higher they score."""
+    """The end of a run, last first. The less the problems explain, the higher it scores."""
+    if not (reading.failed or reading.reports):
+        return
     is_thorough, lines = reading.scope.policy.is_thorough, transcript.lines
     is_vague = reading.failed and not (reading.has_strong_problem or reading.is_lint)
     needed = is_vague or reading.unfinished
-    if not (reading.failed or reading.reports or _is_mostly_routine(transcript)):
-        return  # The output is itself the answer, and reads best in whole passages.
     start = (
         W.UNEXPLAINED_END if needed else W.END if is_thorough or not reading.explained else W.SPARE
     )
@@ -92,23 +117,20 @@ def other_lines(
     for part in reading.scope.parts[-3:]:
         # Routine lines at the very end still say where the command had got to.
         last = [*islice(transcript.meaningful(part[::-1]), _LAST_LINES if needed else 0)]
-        ending = part[: -_END_LINES - 1 : -1]
+        ending = part[::-1][: _END_LINES if is_thorough or needed else _SHORT_END_LINES]
         wanted = (i for i in ending if (is_thorough and needed) or not transcript.is_routine(i))
-        unusual: Iterable[int] = chain(
-            wanted, transcript.rare(part[:-_END_LINES][::-1], _RARE_USES)
-        )
-        unusual = (index for index in islice(unusual, _JUDGED_LINES) if not noise.reason(index))
-        nth = spent = 0
-        for index, alike in _with_alike(transcript, merge(last, unusual, reverse=True)):
+        unusual = (index for index in wanted if not noise.reason(index))
+        uses: Counter[object] = Counter()
+        nth = 0
+        for index in _once_each(lines, merge(last, unusual, reverse=True)):
+            shape = transcript.shape(index)
+            alike, uses[shape] = max(0, uses[shape] - _FEW_ALIKE), uses[shape] + 1
+            is_new = lines[index].strip() not in reading.known_texts
             score = W.SPARE * W.SPARE_LINE**nth
-            is_known = lines[index].strip() in reading.known_texts
-            if not is_known and (needed or is_thorough or index not in read):
+            if is_new and (needed or is_thorough or index not in read):
                 score = max(score, start * W.EARLIER_LINE**nth)
-            if alike < _MAX_ALIKE:
-                yield Evidence([transcript.row(index)], score * W.LIKE_LINE**alike)
-            nth, spent = nth if alike else nth + 1, spent + 1
-            if spent == _OTHER_LINES:
-                break
+            yield Evidence([transcript.row(index)], score * W.LIKE_LINE**alike)
+            nth += 0 if alike else 1
     if causes and reading.failed and not (reading.explained or causes[0].problem.titled):
         # Even routine lines say how far it had got when it failed.
         above = range(causes[0].problem.span.start)[: -_LAST_LINES - 1 : -1]
@@ -117,18 +139,8 @@ def other_lines(
                 yield Evidence([transcript.row(index)], W.SPARE)
 
 
-def _with_alike(transcript: Transcript, indexes: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """Each text once, with how many before it start or end as it does, less the first few."""
-    seen: Counter[object] = Counter()
-    texts = set()
+def _once_each(lines: Sequence[str], indexes: Iterable[int]) -> Iterable[int]:
+    firsts: dict[str, int] = {}
     for index in indexes:
-        if (text := transcript.lines[index]) not in texts:
-            texts.add(text)
-            traits = [transcript.shape(index), *_WORD.findall(text[-40:])[-1:]]
-            yield index, max(0, *(seen[trait] - _FEW_ALIKE for trait in traits))
-            seen.update(traits)
-
-
-def _is_mostly_routine(transcript: Transcript) -> bool:
-    sample = range(0, len(transcript.lines), max(1, len(transcript.lines) // 200))
-    return sum(map(transcript.is_routine, sample)) > 0.9 * len(sample)
+        firsts.setdefault(lines[index], index)
+    return firsts.values()

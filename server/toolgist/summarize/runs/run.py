@@ -11,6 +11,7 @@ from toolgist.summarize.runs.causes import Cause, group_by_cause, rank, worth_sh
 from toolgist.summarize.runs.dispensable import Dispensable
 from toolgist.summarize.runs.evidence import problem_evidence
 from toolgist.summarize.runs.headline import headline_for, inline_lines
+from toolgist.summarize.runs.labels import Labels
 from toolgist.summarize.runs.noise import Noise
 from toolgist.summarize.runs.reading import RunReading, read_output
 from toolgist.summarize.runs.rerun import compare, sink_usual_guesses
@@ -39,16 +40,20 @@ def summarize_run(subject: Subject, *, shows_file: bool = False, runs: int = 1) 
     progress = compare(subject.earlier, findings, reading)
     new = {reported[index] for index in progress.new} if progress and progress.still else set()
 
-    causes = group_by_cause(sorted([*reading.known, *reading.guesses], key=lambda p: p not in new))
-    shown = worth_showing(reading, rank(causes, new))
+    problems = sorted([*reading.known, *reading.guesses], key=lambda problem: problem not in new)
+    causes = group_by_cause(problems, reading.usual)
+    shown = worth_showing(transcript, reading, rank(causes, new))
     headline = headline_for(subject, transcript, reading, shown)
     noise = Noise(transcript, reading, shown)
     evidence = [
-        *problem_evidence(transcript, reading, shown, new),
+        *problem_evidence(
+            transcript, reading, shown, new, Labels(subject.command, transcript, reading)
+        ),
         *scope.evidence,
         *rest.intended_lines(transcript, subject.intent),
         *rest.tool_reports(transcript, reading, headline),
-        *rest.other_lines(transcript, reading, noise, shown),
+        *rest.odd_lines(transcript, reading, noise),
+        *rest.last_lines(transcript, reading, noise, shown),
     ]
 
     is_flood = reading.failed and transcript.output is not subject.output
