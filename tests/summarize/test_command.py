@@ -223,3 +223,9 @@ def test_a_complaint_is_found_at_every_size(engine, lines, complaint):
     assert (
         complaint in format_output(engine, f"{quiet}{complaint}\n{quiet}", exit_code=1).llm_content
     )
+
+
+def test_a_diff_that_found_changes_is_not_read_as_a_failed_run(engine):
+    output = "".join(f"{n}c{n}\n< raise  KeyError: {n}\n---\n> pass\n" for n in range(1, 300))
+    result = format_output(engine, output, "diff a.py b.py", exit_code=1)
+    assert result.message.content == "1196 lines" and "< raise  KeyError: 1\n" in result.llm_content

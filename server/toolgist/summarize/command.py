@@ -72,7 +72,9 @@ class Printed:
     @property
     def is_quoted(self) -> bool:
         """Whether it is a search, a listing or a diff that went well, with no run among them."""
-        return bool(self.kinds - {"view"}) and "run" not in self.kinds and not self.subject.failed
+        found_changes = self.kinds == {"diff"} and self.subject.exit_code == 1
+        went_well = found_changes or not self.subject.failed
+        return bool(self.kinds - {"view"}) and "run" not in self.kinds and went_well
 
     @property
     def is_short(self) -> bool:

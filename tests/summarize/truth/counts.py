@@ -27,7 +27,7 @@ def lines(at, count):
     return at.agrees(count, len(at.output.lines))
 
 
-@claim(r"^\[(\d+) lines have `(.+)`\]$")
+@claim(r"^\[(\d+) lines have `(.+?)`(?:\]$|; similar: )")
 def lines_with_a_phrase(at, count, phrase):
     return at.agrees(count, sum(phrase in line for line in at.output.lines))
 
@@ -65,22 +65,19 @@ def repeated_changes(at, count, swaps):
     )
 
 
-@claim(r"^\[(?:at least )?(\d+) of this kind")
-def similar(at, count):
-    """So many lines share a rule's name or three words in a row with the passage."""
-    marks = set()
-    for row in at.passage:
-        words = row.split()
-        marks.update(" ".join(words[n : n + 3]) for n in range(len(words) - 2))
-        marks.update(re.findall(r"\S+: \w+|\w+ \S+:|^[A-Z]+ in", " ".join(words)))
-        marks.update(
-            re.findall(r"\b[A-Z]+-?\d+\b|\[[\w/:=+.-]{4,}\]|\b\w+[-_:/][\w/-]+\)?$|\(\w+\)$", row)
-        )
-    lines = [" ".join(line.split()) for line in at.output.lines]
-    return any(sum(mark in line for line in lines) >= int(count) for mark in marks)
+@claim(r"^\[(?:at least )?(\d+) at this place(?:\]|; also )")
+def at_one_place(at, count):
+    """A place that is quoted above is in the output that often."""
+    places = re.findall(r"[\w.-]+\.\w+(?::|\", line )\d+", "\n".join(at.passage))
+    return any(at.output.text.count(place) >= int(count) for place in places)
 
 
-@claim(r"^\[(?:.*; also|and) (.+)\]$")
+@claim(r"^\[(?:at least )?(\d+) (?:more tests|at this place or with this message)[;\]]")
+def further_failures(at, count):
+    return int(count) <= len(re.findall(f"(?i){_NOUNS['failed']}", at.output.text))
+
+
+@claim(r"^\[(?:.*; also|and|(?:.*; )?similar:) (.+)\]$")
 def names_and_places(at, listed):
     places = [re.fullmatch(r"(\S+\.\w+):(\d+)", item) for item in listed.split(", ")]
     are_there = all(at.output.has_place(*place.groups()) for place in places if place)
