@@ -13,18 +13,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from toolgist.agents.promise import Terms
 
-__all__ = ["budget_file", "judge", "load_site", "record", "remember_budget", "silence"]
+__all__ = ["budget_file", "judge", "load_site", "record", "remember", "silence"]
 
 
 def judge(agent: Agent, call: HostCall) -> Terms | None:
     """Returns the terms on which a summary may take the result's place, or `None` if it passes."""
-    if (budget := _remembered_budget(agent)) and agent.is_short(call, budget):
+    if (remembered := _remembered(agent)) and _passes(agent, call, *remembered):
         return None
     load_site()
     from toolgist.agents import promise
 
     settings, file = promise.user_settings()
-    remember_budget(agent, promise.short_chars(settings), file)
+    remember(agent, promise.gate_settings(settings), file)
     return promise.terms_for(agent, call, settings)
 
 
@@ -53,24 +53,37 @@ def silence(*descriptors: int) -> None:
 
 
 def budget_file(agent: Agent) -> str:
-    """The file that holds the last budget, and the stamp and path of the settings that gave it."""
+    """The file that holds what the gate needs of the settings, and their file's stamp and path."""
     return f"{agent.own_folder}/budget"
 
 
-def remember_budget(agent: Agent, budget: int, settings_file: os.PathLike[str]) -> None:
+def remember(agent: Agent, settings: tuple[int, bool], settings_file: os.PathLike[str]) -> None:
     file = os.fsencode(settings_file)
     try:
         with open(budget_file(agent), "wb") as cache:
-            cache.write(b"%d\n%s\n%s" % (budget, _stamp_of(file), file))
+            cache.write(b"%d %d\n%s\n%s" % (*settings, _stamp_of(file), file))
     except OSError:  # As in a sandbox, where the settings are then read each time.
         pass
 
 
-def _remembered_budget(agent: Agent) -> int | None:
+def _passes(agent: Agent, call: HostCall, budget: int, has_limits: bool) -> bool:
+    """The part of the promise that needs neither the settings nor the engine."""
+    if agent.is_short(call, budget):
+        return True
+    if has_limits or call.is_cut or not agent.is_short(call, min(agent.cut(call).size, call.size)):
+        return False
+    load_site()
+    from toolgist.agents.kinds import may_be_condensed
+
+    return not may_be_condensed(call)
+
+
+def _remembered(agent: Agent) -> tuple[int, bool] | None:
     try:
         with open(budget_file(agent), "rb") as cache:
-            budget, stamp, settings_file = cache.read().split(b"\n", 2)
-        return int(budget) if stamp == _stamp_of(settings_file) else None
+            settings, stamp, settings_file = cache.read().split(b"\n", 2)
+        budget, has_limits = map(int, settings.split())
+        return (budget, bool(has_limits)) if stamp == _stamp_of(settings_file) else None
     except (OSError, ValueError):
         return None
 

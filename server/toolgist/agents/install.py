@@ -17,9 +17,9 @@ from attrs import asdict, define, field, frozen
 from toolgist.agents import edits
 from toolgist.agents.agent import MARK, TIMEOUT_SECONDS, Agent, Setting
 from toolgist.agents.documents import Document, DocumentError, Keys, find, read_document
-from toolgist.agents.gate import budget_file, remember_budget
+from toolgist.agents.gate import budget_file, remember
 from toolgist.agents.pause import pause_file
-from toolgist.agents.promise import short_chars, user_settings
+from toolgist.agents.promise import gate_settings, user_settings
 from toolgist.files.atomic import replace_file
 from toolgist.files.disk import snapshot
 from toolgist.files.errors import FileError
@@ -110,7 +110,7 @@ def install(agent: Agent, *, dry_run: bool = False) -> list[FileEdit]:
             for change in changes:
                 _write(change)
             user, user_file = user_settings()
-            remember_budget(agent, short_chars(user), user_file)
+            remember(agent, gate_settings(user), user_file)
     return changes
 
 

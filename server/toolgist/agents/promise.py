@@ -7,22 +7,20 @@ from typing import NamedTuple
 
 from toolgist.agents.agent import Agent
 from toolgist.agents.call import SHELL, HostCall
+from toolgist.agents.kinds import is_asked_for, may_be_condensed
 from toolgist.agents.pause import is_paused
 from toolgist.catalog import CATALOG
 from toolgist.settings import Settings
 from toolgist.settings.layers import apply_file
 from toolgist.system.folders import settings_file
-from toolgist.text.purpose import steps_of
 from toolgist.text.shell import every_command
 
-__all__ = ["DEFAULTS", "Terms", "ordinary_result", "short_chars", "terms_for", "user_settings"]
+__all__ = ["DEFAULTS", "Terms", "gate_settings", "ordinary_result", "terms_for", "user_settings"]
 
 DEFAULTS = Settings(profile="roomy")
 _LEAST_ROOM = 2000
 _ENDING_CHARS = 50
 """Kept free for the line that an agent puts after a summary, with the exit code."""
-_CONDENSED = ({"run", "echo"}, {"search", "listing", "echo"})
-"""The kinds of step whose output, taken together, may be shortened with nothing lost."""
 
 
 class Terms(NamedTuple):
@@ -49,10 +47,10 @@ def user_settings() -> tuple[Settings, Path]:
     return apply_file(DEFAULTS, file := settings_file(), []), file
 
 
-def short_chars(settings: Settings) -> int:
-    """A result of up to so many characters passes, whatever its tool."""
+def gate_settings(settings: Settings) -> tuple[int, bool]:
+    """The length up to which any tool's result passes, and whether the user has set a limit."""
     others = (limit for tool, limit in settings.limits.items() if tool not in (*CATALOG, "default"))
-    return min([settings.budget(SHELL), *others])
+    return min([settings.budget(SHELL), *others]), bool(settings.limits)
 
 
 def terms_for(agent: Agent, call: HostCall, settings: Settings) -> Terms | None:
@@ -61,12 +59,11 @@ def terms_for(agent: Agent, call: HostCall, settings: Settings) -> Terms | None:
     budget = settings.budget(call.tool, limit)
     if agent.is_short(call, budget) or call.is_fixed or is_paused() or _is_listed(call, settings):
         return None
-    ordinary, steps = ordinary_result(agent, call), steps_of(call.command)
-    kinds = {"view" if step.command.program == "gh" else step.kind for step in steps}
+    ordinary = ordinary_result(agent, call)
     if ordinary.is_whole and limit:
         terms = Terms(budget)
     elif ordinary.is_whole:
-        if call.tool != SHELL or not any(map(kinds.issubset, _CONDENSED)):
+        if not may_be_condensed(call):
             return None
         most = settings.hard_cap or sys.maxsize
         terms = Terms(min(ordinary.chars * 2 // 3 - 1, most), must_be_complete=True)
@@ -74,11 +71,9 @@ def terms_for(agent: Agent, call: HostCall, settings: Settings) -> Terms | None:
         room = max(len(ordinary.text), _LEAST_ROOM) - _ENDING_CHARS
         room = min(max(room, budget) if call.failed else room, limit or sys.maxsize)
         room = min(room, settings.hard_cap or room)
-        # What was asked for by name, such as a diff or a file, gets all the room at once.
-        is_asked_for = bool(kinds - {"run", "echo"})
         # Given room for most of an output, the packer would put its noise back.
         budget = min(budget, room, max(call.size * 3 // 5, _LEAST_ROOM - _ENDING_CHARS))
-        terms = Terms(room) if is_asked_for else Terms(budget, room=room)
+        terms = Terms(room) if is_asked_for(call) else Terms(budget, room=room)
     return terms if agent.can_show_summary(call) else None
 
 
