@@ -34,7 +34,8 @@ function M.when_not_typing(buf, key, change)
     return change()
   end
   if not next(waiting) then
-    vim.api.nvim_create_autocmd("ModeChanged", { group = "toolgist", callback = catch_up })
+    -- ModeChanged would also come for each `:normal` of the panel's, in the middle of typing.
+    vim.api.nvim_create_autocmd("SafeState", { group = "toolgist", callback = catch_up })
   end
   waiting[key] = change
 end
