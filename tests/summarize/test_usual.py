@@ -81,6 +81,10 @@ def test_an_odd_line_stands_under_the_label_of_its_turn():
     assert shown(lines)[0] == [f"== {name_of(17)} ==", "Summe weicht ab!"]
 
 
+def test_the_usual_turn_is_one_passage():
+    assert shown(turns({})) == [["== g ==", "hole Daten", "prüfe Summe", "gesichert"]]
+
+
 def test_a_block_that_lacks_a_line_is_shown():
     odd = Usual(lines := turns({17: ["hole Daten", "prüfe Summe"]})).odd
     assert [lines[index] for index in odd] == [f"== {name_of(17)} ==", "hole Daten", "prüfe Summe"]

@@ -98,7 +98,7 @@ def _odd_rows(
             amounts = {i: column.amounts[cell] for i, cell in pairs if cell in column.amounts}
             # Whoever sorts a table wants its top.
             is_sorted = all(one >= other for one, other in pairwise(amounts.values()))
-            count = _MAX_LEADING if is_sorted else max(1, _MAX_LARGEST // len(measures))
+            count = _MAX_LEADING if is_sorted else _MAX_LARGEST if len(columns) <= 3 else 1
             for turn, index in enumerate(heapq.nlargest(count, amounts, amounts.__getitem__), 1):
                 yield index, 1.5 + 1 / turn if is_sorted else 0.5 + 0.5 / turn
 

@@ -22,7 +22,7 @@ _PARENT_REACH_LINES, _PARAGRAPH_LINES = 2000, 60
 class Blocks:
     def __init__(self, lines: Sequence[str], templates: Sequence[Template]) -> None:
         self._lines, self._templates = lines, templates
-        self._template_of = {index: each for each in templates for index in each.lines}
+        self.template_of = {index: each for each in templates for index in each.lines}
         self._ends: dict[int, int] = {}
 
     def titles(self, index: int) -> list[int]:
@@ -46,12 +46,16 @@ class Blocks:
             found.add(blank + 1)
         return sorted(found - {index})
 
+    def short_turns(self, most_lines: int) -> Iterator[range]:
+        turns = (range(*pair) for labels in self._loops for pair in pairwise(labels))
+        return (turn for turn in turns if len(turn) <= most_lines)
+
     def odd(self) -> Iterator[tuple[range, float]]:
         """The blocks that have a common kind of line far more or less often than the others do."""
         for labels in self._loops:
             # Where the last turn ends is only a guess.
             spans = [range(*pair) for pair in pairwise(labels)]
-            shapes = [Counter(map(self._template_of.get, span)) for span in spans]
+            shapes = [Counter(map(self.template_of.get, span)) for span in spans]
             for template, uses in Counter(each for shape in shapes for each in shape).items():
                 if template and uses >= len(spans) * 0.8:
                     counts = [str(shape[template]) for shape in shapes]
@@ -83,7 +87,7 @@ class Blocks:
             return False
         if len({_CLOCK.sub("", self._lines[index]) for index in own}) < len(own) * 0.9:
             return False
-        below = Counter(self._template_of.get(i + 1) or self._template_of.get(i + 2) for i in own)
+        below = Counter(self.template_of.get(i + 1) or self.template_of.get(i + 2) for i in own)
         [(follower, count)] = below.most_common(1)
         opens = follower is not None and own[0] < follower.lines[0]
         # Kinds of row that only take turns, in a log or a table, are no loop.
@@ -107,7 +111,7 @@ class Blocks:
         if labels[-1] not in self._ends:
 
             def is_common(index: int) -> bool:
-                template = self._template_of.get(index)
+                template = self.template_of.get(index)
                 return template is None or len(template.lines) * 2 > len(labels)
 
             count = sum(map(is_common, range(labels[-2], labels[-1])))

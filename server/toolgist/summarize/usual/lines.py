@@ -28,7 +28,7 @@ _CODE = re.compile(
 _PIECE = re.compile(r"[A-Za-zÀ-ӿ]+|\d+|\s+|.")
 _ROUTINE_SHARE = 0.6
 _MAX_ODD_LINES, _MAX_USUAL_TEMPLATES = 200, 12
-_SMALL_GROUP, _BLOCK_LINES = 12, 8
+_SMALL_GROUP, _BLOCK_LINES, _TURN_LINES = 12, 8, 20
 _SAMPLED_LINES, _COUNTED_LINES = 40, 2000
 _MIN_PHRASE_CHARS, _MAX_PHRASE_CHARS = 2, 36
 _OPENERS, _CLOSERS = " \"'`«»“„([{,", " \"'`«»“”)]}:,-"
@@ -39,8 +39,9 @@ _LEAD_CHARS = 6
 
 class _Piece(NamedTuple):
     score: float
-    line: int
+    lines: Sequence[int]
     counted: Template | None = None
+    """Its count stands below the first of the lines."""
 
 
 class Usual:
@@ -105,23 +106,34 @@ class Usual:
         self, row: Callable[[int], Row], weight: float = 1, *, is_whole: bool = True
     ) -> Iterator[Evidence]:
         """Best first. Nothing is counted unless the lines are the whole output."""
-        pieces = [_Piece(score, index) for index, score in self.odd.items()]
+        pieces = [_Piece(score, [index]) for index, score in self.odd.items()]
         for template in self.templates:
-            if (first := template.lines[0]) in self.odd and len(template.lines) > _SMALL_GROUP:
-                pieces.append(_Piece(0.99 * self.odd[first], first, template))
-        sizes = set()
-        largest = heapq.nlargest(_MAX_USUAL_TEMPLATES, self._habits, lambda each: len(each.lines))
-        for nth, template in enumerate(largest):
-            example = next(filter(self.is_routine, template.lines), template.lines[0])
-            # The lines of a repeated block all have one count, which is given once.
-            counted = None if len(template.lines) in sizes else template
-            sizes.add(len(template.lines))
-            pieces.append(_Piece(0.7 / (1 + nth / 2), example, counted))
-        for score, index, counted in sorted(pieces, key=lambda piece: -piece.score):
-            rows = list(map(row, [*(self.titles(index) if index in self.odd else ()), index]))
+            first, is_large = template.lines[0], len(template.lines) > _SMALL_GROUP
+            if template.oddness and is_large and first in self.odd:
+                pieces.append(_Piece(0.99 * self.odd[first], [first], template))
+        pieces += self._examples()
+        for score, indexes, counted in sorted(pieces, key=lambda piece: -piece.score):
+            titles = self.titles(indexes[0]) if indexes[0] in self.odd else []
+            rows = list(map(row, [*titles, indexes[0]]))
             if counted and is_whole:
                 rows += count_row([self._lines[at] for at in counted.lines], self._all_lines)
-            yield Evidence(rows, weight * score)
+            yield Evidence([*rows, *map(row, indexes[1:])], weight * score)
+
+    def _examples(self) -> Iterator[_Piece]:
+        """One usual turn of a loop, as a passage, and a line of each other usual template."""
+        shown = set()
+        for turn in self._blocks.short_turns(_TURN_LINES):
+            lines = [index for index in turn if self._lines[index].strip()]
+            if all(map(self.is_routine, lines)):
+                shown = {self._blocks.template_of[index] for index in lines}
+                yield _Piece(0.7 - len(lines) / 80, lines, self._blocks.template_of[lines[0]])
+                break
+        others = [each for each in self._habits if each not in shown]
+        largest = heapq.nlargest(_MAX_USUAL_TEMPLATES, others, lambda each: len(each.lines))
+        for nth, template in enumerate(largest):
+            example = next(filter(self.is_routine, template.lines), template.lines[0])
+            if any(map(str.isalnum, self._lines[example])):
+                yield _Piece(0.7 / (1 + (len(shown) + nth) / 2), [example], template)
 
     @cached_property
     def _habits(self) -> list[Template]:
