@@ -124,6 +124,7 @@ def test_an_even_spread_has_no_odd_values():
         ("2026-03-04 10:00:00 INFO served /item/{n}", "2026-03-04 10:00:00 WARN pool is low"),
         ("Zeile {n} von {name} übernommen", "Zeile {n}: Betrag fehlt, übersprungen"),
         ("第{n}行已导入", "第{n}行金额为空"),
+        ("batch {n} took 12 ms", "batch {n} took 91200 ms"),
     ],
 )
 def test_one_line_in_an_output_too_large_to_read_whole(engine, usual, odd):

@@ -76,7 +76,9 @@ class Output:
         for line in self.unstamped:
             if figure.search(line) and name in f"{heading} {line}":
                 return True
-            if re.fullmatch(r"\W*(?:\S+ +){0,3}\[?[\w./@\\~-]+\.\w+\W*(?:[A-Z]+)?", line[:300]):
+            if re.fullmatch(
+                r"(?! *\|)\W*(?:\S+ +){0,3}\[?[\w./@\\~-]+\.\w+\W*(?:[A-Z]+)?", line[:300]
+            ):
                 heading = line
         return False
 

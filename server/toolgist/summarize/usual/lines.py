@@ -60,8 +60,10 @@ class Usual:
     @cached_property
     def is_repetitive(self) -> bool:
         """Only then does it mean something for a line to be unlike the others."""
-        routine = sum(len(template.lines) for template in self._habits)
-        return routine > _ROUTINE_SHARE * sum(len(each.lines) for each in self.templates)
+        sizes = {each: len(each.lines) for each in self.templates if self._has_words(each.lines[0])}
+        return sum(sizes.get(each, 0) for each in self._habits) > _ROUTINE_SHARE * sum(
+            sizes.values()
+        )
 
     def is_routine(self, index: int) -> bool:
         return index in self._routine
@@ -119,6 +121,10 @@ class Usual:
                 rows += count_row([self._lines[at] for at in counted.lines], self._all_lines)
             yield Evidence([*rows, *map(row, indexes[1:])], weight * score)
 
+    def _has_words(self, index: int) -> bool:
+        """Rules, margins and brackets are alike in any text."""
+        return any(map(str.isalnum, self._lines[index]))
+
     def _examples(self) -> Iterator[_Piece]:
         """One usual turn of a loop, as a passage, and a line of each other usual template."""
         shown = set()
@@ -132,7 +138,7 @@ class Usual:
         largest = heapq.nlargest(_MAX_USUAL_TEMPLATES, others, lambda each: len(each.lines))
         for nth, template in enumerate(largest):
             example = next(filter(self.is_routine, template.lines), template.lines[0])
-            if any(map(str.isalnum, self._lines[example])):
+            if self._has_words(example):
                 yield _Piece(0.7 / (1 + (len(shown) + nth) / 2), [example], template)
 
     @cached_property
