@@ -1,6 +1,7 @@
 """Installs the tested version of each agent, from its maker's npm package, in a cache folder."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -16,18 +17,30 @@ PACKAGES = {
     "codex": "@openai/codex",
     "gemini": "@google/gemini-cli",
     "opencode": "opencode-ai",
+    "opencode2": "@opencode/cli",
+    "kilo": f"@kilocode/cli-linux-{'arm64' if platform.machine() == 'aarch64' else 'x64'}",
     "copilot": "@github/copilot",
     "pi": "@earendil-works/pi-coding-agent",
 }
 
 
+def adapter_of(name):
+    """Both versions of opencode take one adapter."""
+    return name.removesuffix("2")
+
+
+def version_of(name):
+    agent = load_agent(adapter_of(name))
+    return agent.tested_version if name == agent.name else agent.also_tested[0]
+
+
 def program_of(name):
-    return CACHE / name / "node_modules" / ".bin" / name
+    return CACHE / name / "node_modules" / ".bin" / adapter_of(name)
 
 
 def _stamp(name):
     """Written last, so that an interrupted download is begun again."""
-    return CACHE / name / f"fetched-{load_agent(name).tested_version}"
+    return CACHE / name / f"fetched-{version_of(name)}"
 
 
 def fetch(name):
@@ -35,8 +48,11 @@ def fetch(name):
     (CACHE / name).mkdir()
     environment = {**os.environ, "PATH": f"{NODE}:{os.environ['PATH']}"}
     npm = [NODE / "npm", "install", "--prefix", CACHE / name, "--no-audit", "--no-fund"]
-    wanted = f"{PACKAGES[name]}@{load_agent(name).tested_version}"
+    wanted = f"{PACKAGES[name]}@{version_of(name)}"
     subprocess.run([*npm, "--loglevel=error", wanted], env=environment, check=True)
+    if name == "kilo":  # The package of its binary declares no program.
+        program_of(name).parent.mkdir(exist_ok=True)
+        program_of(name).symlink_to(f"../{PACKAGES[name]}/bin/kilo")
     _stamp(name).touch()
 
 

@@ -6,4 +6,4 @@ before it, import next to nothing, not even `typing`. Everything else is loaded 
 
 __all__ = ["NAMES"]
 
-NAMES = ("claude", "codex", "gemini", "opencode", "copilot", "pi")
+NAMES = ("claude", "codex", "gemini", "opencode", "kilo", "copilot", "pi")

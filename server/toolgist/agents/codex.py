@@ -1,4 +1,4 @@
-"""Codex: bash's start-up file, since its hooks get the output only after it was cut."""
+"""Codex: the shell's start-up file, since its hooks get the output only after it was cut."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import os
 from toolgist.agents import gate, wrapper
 from toolgist.agents.agent import Agent, Setting, home
 from toolgist.agents.call import SHELL, Cut, HostCall
+from toolgist.agents.startup import BASH_ENV, ZDOTDIR, startup_files
 from toolgist.system.adapters import login_shell, setsid
 
 TYPE_CHECKING = False
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 __all__ = ["AGENT"]
 
-_SCRIPT = "toolgist/bash-env"
 _SPOOL = 6
 """The descriptor of the held output. The script prints whatever lies beyond its position."""
 _SHOWN_BYTES = 40_000
+_BYTES_PER_TOKEN = 4
 _WRAPPING_BYTES = 150
 _POLL_SECONDS = 5
 """Less than the 10 seconds after which Codex shows its model what a command has printed."""
@@ -34,7 +35,7 @@ class Codex(Agent):
     tested_version = "0.177.3"
     shell_tool = "exec_command"
     recall_tool = "mcp__toolgist__read_output"
-    internal_shape = "how it starts bash"
+    internal_shape = "how it starts its shell"
 
     @property
     def folder(self) -> str:
@@ -45,13 +46,16 @@ class Codex(Agent):
         return True  # It nearly always is, and has no sign for it that holds in every mode.
 
     def files(self) -> dict[str, str]:
-        return {f"{self.folder}/{_SCRIPT}": self.template("watch.sh", "codex.sh")}
+        own = os.environ.get("ZDOTDIR", "").replace("'", "'\\''")
+        is_users = own and not own.endswith(ZDOTDIR)
+        return startup_files(self, "codex.sh", f"TOOLGIST_ZDOTDIR='{own}'\n" if is_users else "")
 
     def settings(self) -> list[Setting]:
-        file, keys = f"{self.folder}/config.toml", ("shell_environment_policy", "set", "BASH_ENV")
+        file, keys = f"{self.folder}/config.toml", ("shell_environment_policy", "set")
         return [
-            Setting(file, keys, f"{self.folder}/{_SCRIPT}", mark=_SCRIPT),
-            Setting(file, ("features", "shell_snapshot"), False),  # Else bash skips BASH_ENV.
+            Setting(file, (*keys, "BASH_ENV"), f"{self.folder}/{BASH_ENV}", mark=BASH_ENV),
+            Setting(file, (*keys, "ZDOTDIR"), f"{self.folder}/{ZDOTDIR}", mark=ZDOTDIR),
+            Setting(file, ("features", "shell_snapshot"), False),  # Else it wraps each command.
         ]
 
     def recall_settings(self) -> list[Setting]:
@@ -60,21 +64,35 @@ class Codex(Agent):
         return [self.server_setting(file, "mcp_servers", env_vars=_PASSED_ON, tools=tools)]
 
     def obstacle(self) -> str | None:
-        if (file := os.environ.get("BASH_ENV")) and _SCRIPT not in file:
+        if (file := os.environ.get("BASH_ENV")) and BASH_ENV not in file:
             return f"your environment sets BASH_ENV to {file}, and there can be only one"
-        # Codex falls back to bash on Linux for a shell that it does not know, such as fish.
-        if os.path.basename(shell := login_shell()) in ("zsh", "sh"):
-            return f"it runs commands in your login shell, {shell}, and the adapter needs bash"
+        # Codex falls back to bash or zsh for a shell that it does not know, such as fish.
+        if os.path.basename(shell := login_shell()) == "sh":
+            return f"it runs commands in your login shell, {shell}; the adapter needs bash or zsh"
         return None
 
     def cut(self, call: HostCall) -> Cut:
-        half = _SHOWN_BYTES // 2
-        return Cut(_SHOWN_BYTES, head=half, tail=half, notice_chars=_WRAPPING_BYTES)
+        size = self._shown_bytes()
+        return Cut(size, head=size // 2, tail=size // 2, notice_chars=_WRAPPING_BYTES)
 
     def delivers(self, call: HostCall, summary: str) -> bool:
         """In code mode, Codex cuts the result after it has been escaped as JSON."""
         escapes = sum(map(summary.count, '"\\\n\t'))
-        return len(summary.encode()) + escapes + _WRAPPING_BYTES <= _SHOWN_BYTES
+        return len(summary.encode()) + escapes + _WRAPPING_BYTES <= self._shown_bytes()
+
+    def _shown_bytes(self) -> int:
+        """Its setting can only lower the limit. A TOML parser would be too slow for the gate."""
+        try:
+            with open(f"{self.folder}/config.toml", encoding="utf-8-sig") as file:
+                for line in file:
+                    key, _, value = line.partition("#")[0].partition("=")
+                    if key.strip() == "tool_output_token_limit":
+                        return min(_SHOWN_BYTES, int(value) * _BYTES_PER_TOKEN)
+                    if key.startswith("["):
+                        break
+        except (OSError, ValueError):
+            pass
+        return _SHOWN_BYTES
 
     def adapt(self, arguments: Sequence[str]) -> None:
         """The output is held in a file. A long command's is passed on in parts, for a server."""
