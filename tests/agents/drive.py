@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.agents.fetch import NODE, program_of
+from tests.agents.fetch import NODE, PACKAGES, program_of
 from tests.agents.model import Model
 
 KEY = "made-up-key"
@@ -115,6 +115,17 @@ def opencode(url):
     return ["run", PROMPT], environment
 
 
+def opencode2(url):
+    arguments, environment = opencode(url)
+    return [*arguments, "--standalone"], environment
+
+
+def kilo(url):
+    arguments, environment = opencode(url)
+    renamed = {name.replace("OPENCODE_", "KILO_"): value for name, value in environment.items()}
+    return arguments, renamed | {"KILO_TELEMETRY_LEVEL": "off", "KILO_NO_DAEMON": "1"}
+
+
 def copilot(url):
     return ["-p", PROMPT], {
         "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
@@ -133,4 +144,4 @@ def pi(url):
     return ["--provider", "mock", "--model", "mock", "-p", PROMPT], environment
 
 
-RECIPES = {recipe.__name__: recipe for recipe in (claude, codex, gemini, opencode, copilot, pi)}
+RECIPES = {name: globals()[name] for name in PACKAGES}

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from tests.agents.drive import drive
+from tests.agents.fetch import PACKAGES, adapter_of
 from tests.agents.scratch import CAUSE, Scratch
-from toolgist.agents import NAMES
 
 ALLOW_ALL = {
     "claude": ["--allowedTools", "Bash"],
@@ -29,7 +29,7 @@ def measure(name, folder):
     scratch.write(".bash_profile", 'PATH="$HOME/.local/bin:$PATH"')  # Codex starts a login shell.
     for state in ("without", "with"):
         if state == "with":
-            scratch.toolgist("install", name)
+            scratch.toolgist("install", adapter_of(name))
         results, _ = drive(scratch, name, STEPS, *ALLOW_ALL.get(name, []))
         for (command, _), causes, result in zip(STEPS, CAUSES, results, strict=True):
             text = result["text"]
@@ -38,6 +38,6 @@ def measure(name, folder):
 
 
 if __name__ == "__main__":
-    for agent in sys.argv[1:] or NAMES:
+    for agent in sys.argv[1:] or PACKAGES:
         with tempfile.TemporaryDirectory() as temporary:
             measure(agent, Path(temporary))

@@ -12,6 +12,7 @@ import shlex
 import shutil
 import subprocess
 
+from tests.agents.fetch import adapter_of
 from tests.support import TOOLGIST, make_engine
 from toolgist.agents import NAMES
 from toolgist.agents.agent import START
@@ -23,7 +24,6 @@ NOISE = "".join(
     else f"compiling module {number:06d} of the project ........ ok\n"
     for number in range(1, 2101)
 )
-# In one write, because opencode sometimes drops the first of many quick ones.
 NOISY = '#!/bin/sh\ncat "${0%/*}/noise.txt"\nexit $1\n'
 SOURCE = "".join(f"value_{number} = compute({number})\n" for number in range(500))
 """A file that is over the budget, and that every agent shows whole."""
@@ -32,16 +32,17 @@ ADAPTER_FILES = {
     "codex": ".codex/toolgist/bash-env",
     "gemini": ".gemini/settings.json",
     "opencode": ".config/opencode/plugins/toolgist.js",
+    "kilo": ".config/kilo/plugins/toolgist.js",
     "copilot": ".copilot/hooks/toolgist.json",
     "pi": ".pi/agent/extensions/toolgist.js",
 }
 
 _TIMEOUT = r'(:\+-t|SECONDS >= |}, |"timeout(?:Sec)?": )\d+?(?=(?:000)?\b)'
-_MACHINE_SETTINGS = ["claude-code", "codex", "gemini-cli", "opencode", "github-copilot"]
+_MACHINE_SETTINGS = ["claude-code", "codex", "gemini-cli", "opencode", "kilo", "github-copilot"]
 _PATIENCE_SECONDS = 120
 
 
-def _isolation():
+def _isolation(passwd=None):
     hidden = [folder for name in _MACHINE_SETTINGS if os.path.isdir(folder := f"/etc/{name}")]
     setup = ["PATH=$PATH:/usr/sbin:/sbin", "ip link set lo up"]
     setup += [f"mount -t tmpfs none {shlex.quote(folder)}" for folder in hidden]
@@ -50,6 +51,8 @@ def _isolation():
         for name in NAMES
         if os.path.exists(program := f"/usr/bin/{name}")
     ]
+    if passwd:
+        setup.append(f"mount --bind {shlex.quote(str(passwd))} /etc/passwd")
     flags = "-nm" if os.geteuid() == 0 else "-rnm"
     return ["unshare", flags, "sh", "-ec", "; ".join([*setup, 'exec "$@"']), "sh", "env", "-i"]
 
@@ -69,6 +72,7 @@ class Scratch:
         self.state = self.home / ".local/state/toolgist"
         for made in (self.home, self.workspace / "sub", self.temporary):
             made.mkdir(parents=True)
+        self._passwd = None
         self.environment = {
             "HOME": str(self.home),
             "TMPDIR": str(self.temporary),
@@ -83,11 +87,16 @@ class Scratch:
         self.write(self.workspace / "source.py", SOURCE)
         self.run("git", "init", "-q")
 
+    def log_in_with(self, shell):
+        """Gives later runs a made-up list of users, in which this one has that shell."""
+        self._passwd = self.write(self.temporary / "passwd", f"root:x:0:0::{self.home}:{shell}\n")
+        self.environment["SHELL"] = shell
+
     def command(self, *words, env=None):
         assignments = [
             f"{name}={value}" for name, value in (self.environment | (env or {})).items()
         ]
-        return [*_isolation(), *assignments, *map(str, words)]
+        return [*_isolation(self._passwd), *assignments, *map(str, words)]
 
     def run(self, *words, env=None, input="", **options):
         options = {"cwd": self.workspace, "timeout": _PATIENCE_SECONDS, **options}
@@ -127,7 +136,7 @@ class Scratch:
 
     def set_timeout(self, name, seconds):
         """How long the agent waits for its installed adapter."""
-        file = self.home / ADAPTER_FILES[name]
+        file = self.home / ADAPTER_FILES[adapter_of(name)]
         text, count = re.subn(_TIMEOUT, rf"\g<1>{seconds}", file.read_bytes().decode())
         assert count
         file.write_bytes(text.encode())
@@ -137,7 +146,7 @@ class Scratch:
         stand_in = self.write("stand-in/toolgist/agents/start.py", script)
         link = self.temporary / "stand-in"
         link.symlink_to(stand_in.parents[2])
-        text = (file := self.home / ADAPTER_FILES[name]).read_bytes().decode()
+        text = (file := self.home / ADAPTER_FILES[adapter_of(name)]).read_bytes().decode()
         assert START in text
         self.write(file, text.replace(START, str(link / "toolgist/agents/start.py")))
         return stand_in

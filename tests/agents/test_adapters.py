@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 
@@ -338,9 +339,54 @@ def test_a_file_that_opencode_left_unfinished_is_not_summarized(scratch):
     file = scratch.write("saved", NOISE[: len(NOISE) // 2])
     metadata = {"exit": 1, "truncated": True, "outputPath": str(file), "output": NOISE[-30000:]}
     event = {"directory": str(scratch.workspace), "args": {"command": "a"}, "output": "cut"}
-    assert hook(scratch, "opencode", {**event, "metadata": metadata}) is None
+    event |= {"version": 1, "sessionID": "s", "metadata": metadata}
+    assert hook(scratch, "opencode", event) is None
     file.write_text(NOISE)
-    assert CAUSE in hook(scratch, "opencode", {**event, "metadata": metadata})
+    assert CAUSE in hook(scratch, "opencode", event)
+
+
+def test_the_shells_copy_stands_in_for_what_opencode_lost_once_it_is_whole(scratch):
+    end = NOISE[-60_000:]
+    saved, copy = scratch.write("saved", end), scratch.write("copy/output", NOISE).parent
+    metadata = {"exit": 1, "truncated": True, "outputPath": str(saved), "output": end}
+    event = {"directory": str(scratch.workspace), "args": {"command": "a"}, "output": end[-9000:]}
+    event |= {"version": 1, "sessionID": "s", "metadata": metadata, "copy": str(copy)}
+    assert hook(scratch, "opencode", event) is None
+    (copy / "whole").touch()
+    assert CAUSE in hook(scratch, "opencode", event)
+    assert (scratch.state / "outputs" / finished(scratch)[0].id).read_text() == NOISE
+
+
+@pytest.mark.parametrize(("start", "is_wrapped"), [("setsid -w", True), ("", False)])
+def test_without_proc_codexs_shell_is_known_as_the_leader_of_its_group(scratch, start, is_wrapped):
+    scratch.toolgist("install", "codex")
+    script = scratch.home / ADAPTER_FILES["codex"]
+    script.write_text(script.read_text().replace("/proc/", "/absent/"))
+    done = scratch.run(
+        "sh", "-c", f"{start} bash -c './noisy.sh 3'; exit $?", env={"BASH_ENV": script}
+    )
+    assert (done.returncode, CAUSE in done.stdout, done.stdout != NOISE) == (3, True, is_wrapped)
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="needs zsh")
+def test_zsh_finds_the_users_own_folder_when_paused_and_after_uninstall(scratch):
+    own = scratch.write("it's mine/.zshenv", "echo read").parent
+    scratch.toolgist("install", "codex", env={"ZDOTDIR": own})
+    (program := scratch.temporary / "codex").symlink_to("/bin/sh")
+    line = "zsh -c 'echo $ZDOTDIR; exit 4'; exit $?"
+    for change in (["doctor"], ["pause"], ["uninstall", "codex"]):
+        scratch.toolgist(*change, env={"ZDOTDIR": own})
+        done = scratch.run(
+            program, "-c", line, env={"ZDOTDIR": scratch.home / ".codex/toolgist/zsh"}
+        )
+        assert (done.returncode, done.stdout, done.stderr) == (4, f"read\n{own}\n", "")
+
+
+def test_a_lower_limit_in_codexs_settings_is_the_room_for_a_summary(scratch):
+    scratch.write(".codex/config.toml", "tool_output_token_limit = 1_000 # Mine\n")
+    scratch.toolgist("install", "codex")
+    _, summary = codex(scratch, "cat source.py")
+    assert ("read_output(id=" in summary, 3000 < len(summary) <= 4000) == (True, True)
 
 
 @pytest.mark.parametrize("name", ["claude_hook", "gemini", "copilot", "opencode", "pi"])

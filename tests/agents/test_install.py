@@ -19,6 +19,7 @@ MINE = {
     "codex": {".codex/config.toml": '# Mine\nmodel = "a"\n\n[features]\nshell_snapshot = false\n'},
     "gemini": {".gemini/settings.json": '{\r\n  // Mine\r\n  "hooks": {"AfterTool": [{}]}\r\n}'},
     "opencode": {".config/opencode/opencode.jsonc": '{\n  "permission": "ask", // Mine\n}\n'},
+    "kilo": {".config/kilo/kilo.json": {"model": "mine"}},
     "copilot": {".copilot/mcp-config.json": {"mcpServers": {}}},
     "pi": {".pi/agent/mcp.json": '\ufeff{"mcpServers": {"mine": {"command": "mine"}}}'},
 }

@@ -1,4 +1,4 @@
-"""The six real agents against a scripted model: `make test-agents`.
+"""The real agents against a scripted model: `make test-agents`.
 
 An agent is slow to start, so each run of one checks several things.
 """
@@ -6,17 +6,18 @@ An agent is slow to start, so each run of one checks several things.
 import json
 import os
 import re
+import shutil
 
 import pytest
 
 from tests.agents.drive import drive, with_agent
-from tests.agents.scratch import CAUSE, SOURCE
+from tests.agents.fetch import PACKAGES, adapter_of, version_of
+from tests.agents.scratch import CAUSE, NOISE, SOURCE
 from tests.support import wait_until
-from toolgist.agents import NAMES
 from toolgist.agents.agent import START, load_agent
 
 pytestmark = pytest.mark.skipif(
-    not os.environ.get("TOOLGIST_TEST_AGENTS"), reason="needs the six agents: make test-agents"
+    not os.environ.get("TOOLGIST_TEST_AGENTS"), reason="needs the real agents: make test-agents"
 )
 
 # Each user allows the commands of these tests and denies `touch`. None allows read_output.
@@ -52,12 +53,21 @@ SETTINGS = {
         " event.input.command?.startsWith('touch') ? { block: true } : undefined);"
     },
 }
+SETTINGS["opencode2"] = SETTINGS["opencode"]
+SETTINGS["kilo"] = {
+    ".config/kilo/kilo.jsonc": {
+        "$schema": "https://app.kilo.ai/config.json",
+        "permission": {"*": "ask", "bash": {"*": "allow", "touch *": "deny"}},
+    }
+}
 FLAGS = {"copilot": ["--allow-tool", "shell", "--deny-tool", "shell(touch)"]}
 FAILED = {
     "claude": "Exit code 3\n",
     "codex": '"exit_code":3',
     "gemini": "\nExit Code: 3\n",
     "opencode": "exit code 3\n",
+    "opencode2": "Exited with code 3",
+    "kilo": "exit code 3\n",
     "copilot": "completed with exit code 3>",
     "pi": "Command exited with code 3",
 }
@@ -82,10 +92,12 @@ if "3 hang" in told:
 def prepare(scratch, name):
     for file, content in SETTINGS[name].items():
         scratch.write(file, content)
-    scratch.toolgist("install", name)
-    agent, report = load_agent(name), scratch.toolgist("doctor", env=with_agent(scratch, name))
-    (finding,) = [line.split() for line in report.splitlines() if line.split()[1] == name]
-    assert (finding[0], finding[-1]) == ("ok", agent.tested_version)
+    scratch.toolgist("install", adapter_of(name))
+    report = scratch.toolgist("doctor", env=with_agent(scratch, name))
+    (finding,) = [
+        line.split() for line in report.splitlines() if line.split()[1] == adapter_of(name)
+    ]
+    assert (finding[0], finding[-1]) == ("ok", version_of(name))
     scratch.set_timeout(name, 200)  # A busy machine must not be taken for an adapter that hangs.
 
 
@@ -109,7 +121,7 @@ def check_summaries(scratch, name, failed, passed, recalled):
     for summary in (failed, passed):
         assert CAUSE in summary["text"]
         assert len(summary["text"]) < 2000
-        assert f"{load_agent(name).recall_tool}(id=" in summary["text"]
+        assert f"{load_agent(adapter_of(name)).recall_tool}(id=" in summary["text"]
     assert FAILED[name] in failed["text"]
     assert FAILED[name] not in passed["text"]
     assert (bool(failed["error"]), bool(passed["error"])) == (name == "claude", False)
@@ -125,7 +137,7 @@ def stored(scratch, command):
     )[0]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PACKAGES)
 def test_an_agent_with_toolgist_and_after_it(scratch, name):
     prepare(scratch, name)
     small = ["echo one; echo two", "cat absent", "cat source.py", "touch denied"]
@@ -137,7 +149,11 @@ def test_an_agent_with_toolgist_and_after_it(scratch, name):
     assert SOURCE.splitlines()[250] in results[2]["text"]
 
     large, short = stored(scratch, steps[0]), stored(scratch, small[1])
-    assert (large.details.source, large.status, short.status) == (name, "failed", "failed")
+    assert (large.details.source, large.status, short.status) == (
+        adapter_of(name),
+        "failed",
+        "failed",
+    )
     assert large.id in failed["text"]
     assert CAUSE in scratch.toolgist("show", large.id, "--lines", "1050")
 
@@ -151,7 +167,7 @@ def test_an_agent_with_toolgist_and_after_it(scratch, name):
         wait = "until [ -e $TMPDIR/toolgist-outbox-*/blocked ]; do sleep 0.1; done"
         broken[:0] = ["echo 3 no-store", wait]
     harmed = drive(scratch, name, broken, *FLAGS.get(name, []))[0][-4:]
-    scratch.toolgist("uninstall", name)
+    scratch.toolgist("uninstall", adapter_of(name))
     for file, content in SETTINGS[name].items():
         text = (scratch.home / file).read_bytes().decode()
         assert content == (text if isinstance(content, str) else json.loads(text))
@@ -213,3 +229,32 @@ def test_codex_sees_a_running_server_and_keeps_its_sandbox(scratch):
     (read_only,), _ = drive(scratch, "codex", ["./noisy.sh 3"], "--sandbox", "read-only")
     assert FAILED["codex"] in read_only["text"]
     assert "[toolgist" not in read_only["text"]
+
+
+@pytest.mark.parametrize("name", ["codex", "opencode"])
+def test_under_zsh_the_users_files_are_read_once_and_a_nested_shell_is_left_alone(scratch, name):
+    scratch.log_in_with(shutil.which("zsh"))
+    for file in ("zshenv", "zprofile"):
+        scratch.write(f".{file}", f'export READ="$READ {file}"\n')
+    prepare(scratch, name)
+    steps = [
+        'echo "${ZSH_VERSION:+zsh},$ZDOTDIR$BASH_ENV,$READ,"',
+        "zsh -c ./noisy.sh | wc -l",
+        "./noisy.sh 3",
+        "touch denied",
+    ]
+    (started, nested, failed, _), _ = drive(scratch, name, steps)
+    assert ("zsh,, zshenv zprofile," if name == "codex" else "zsh,, zshenv,") in started["text"]
+    assert "2100" in nested["text"]
+    assert (CAUSE in failed["text"], FAILED[name] in failed["text"]) == (True, True)
+    assert not (scratch.workspace / "denied").exists()
+
+
+def test_opencode_loses_no_part_of_an_output_that_comes_in_quick_writes(scratch):
+    prepare(scratch, "opencode")
+    steps = [f"while read -r line; do echo $line; done <noise.txt; exit {n}" for n in range(1, 13)]
+    results, _ = drive(scratch, "opencode", steps)
+    assert [CAUSE in result["text"] for result in results] == [True] * 12
+    outputs = [(scratch.state / "outputs" / stored(scratch, step).id).read_text() for step in steps]
+    assert outputs == [NOISE] * 12
+    assert not list(scratch.temporary.glob("toolgist-*/output"))

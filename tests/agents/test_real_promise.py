@@ -6,10 +6,10 @@ import pytest
 
 from tests.agents import big_mcp, outputs
 from tests.agents.drive import drive
+from tests.agents.fetch import PACKAGES, adapter_of
 from tests.agents.measure import ALLOW_ALL
 from tests.agents.scratch import CAUSE
 from tests.agents.test_real_agents import comparable
-from toolgist.agents import NAMES
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("TOOLGIST_TEST_AGENTS"), reason="needs the real agents: make test-agents"
@@ -35,16 +35,24 @@ TOOLS = [("snapshot", 15), ("snapshot", 100), ("issues", 100), ("structured", 30
 TOOLS += [("pictured", 100), ("fail", 100), ("variables", 1)]
 SERVER = {"command": "/usr/bin/python3", "args": [big_mcp.__file__]}
 SERVER["env"] = {"PATH": "/absent", "x-api-key": "made-up", "spring.profile": "test"}
+LOCAL = {
+    "type": "local",
+    "command": [SERVER["command"], *SERVER["args"]],
+    "environment": SERVER["env"],
+}
 SERVERS = {
     "claude": (".claude.json", {"mcpServers": {"big": SERVER}}),
     "gemini": (".gemini/settings.json", {"mcpServers": {"big": SERVER}}),
     "copilot": (".copilot/mcp-config.json", {"mcpServers": {"big": SERVER | {"tools": ["*"]}}}),
     "pi": (".pi/agent/mcp.json", {"mcpServers": {"big": SERVER | {"exposure": "direct"}}}),
+    "opencode": (".config/opencode/opencode.json", {"mcp": {"big": LOCAL}}),
+    "opencode2": (".config/opencode/opencode.json", {"mcp": {"big": LOCAL | {"codemode": False}}}),
+    "kilo": (".config/kilo/kilo.json", {"mcp": {"big": LOCAL}}),
 }
 CANNOT_REPLACE = {
     "claude": ["pictured", "fail"],
     "gemini": ["pictured", "fail"],
-    "copilot": ["fail"],
+    **{name: ["fail"] for name in ("copilot", "opencode", "opencode2", "kilo")},
 }
 
 
@@ -88,12 +96,12 @@ def check_command(output, code, fact, alone, ours):
         )
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PACKAGES)
 def test_the_promise_holds_for_every_pair(scratch, name):
     steps = [*command_steps(scratch), "./noisy.sh 3", *tool_steps(scratch, name)]
     flags = [*ALLOW_ALL.get(name, []), *(["mcp__big"] if name == "claude" else [])]
     alone, _ = drive(scratch, name, steps, *flags)
-    scratch.toolgist("install", name)
+    scratch.toolgist("install", adapter_of(name))
     scratch.set_timeout(name, 200)  # A busy machine must not be taken for an adapter that hangs.
     ours, _ = drive(scratch, name, steps, *flags)
     for step, before, after in zip(steps, alone, ours, strict=True):

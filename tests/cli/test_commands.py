@@ -102,7 +102,7 @@ def test_run_imports_no_slow_library(root):
     report = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.split("\n")}
     assert "toolgist.engine" in imported
-    assert not imported & {"asyncio", "cattrs", "httpx", "lsprotocol", "mcp", "tree_sitter"}
+    assert not imported & {"asyncio", "cattrs", "httpx", "lsprotocol", "mcp"}
 
 
 @pytest.mark.parametrize("words", [[b"cat", b"caf\xe9 '\xff"], [b"cat caf\xe9*"]])

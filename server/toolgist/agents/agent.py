@@ -49,6 +49,7 @@ class Agent:
     """The agent's name on our command line, and the name of its program."""
     title: str
     tested_version: str
+    also_tested: tuple[str, ...] = ()
     shell_tool: str
     recall_tool: str
     """The name under which its model sees `read_output`."""

@@ -7,7 +7,7 @@ import os
 from toolgist.agents import gate, wrapper
 from toolgist.agents.agent import Agent, Setting, home
 from toolgist.agents.call import SHELL, Cut, HostCall
-from toolgist.agents.startup import BASH_ENV, ZDOTDIR, startup_files
+from toolgist.agents.startup import BASH_ENV, ZDOTDIR, startup_files, startup_files_left
 from toolgist.system.adapters import login_shell, setsid
 
 TYPE_CHECKING = False
@@ -46,9 +46,10 @@ class Codex(Agent):
         return True  # It nearly always is, and has no sign for it that holds in every mode.
 
     def files(self) -> dict[str, str]:
-        own = os.environ.get("ZDOTDIR", "").replace("'", "'\\''")
-        is_users = own and not own.endswith(ZDOTDIR)
-        return startup_files(self, "codex.sh", f"TOOLGIST_ZDOTDIR='{own}'\n" if is_users else "")
+        return startup_files(self, "codex.sh", _users_zdotdir())
+
+    def files_left(self) -> dict[str, str]:
+        return startup_files_left(self, _users_zdotdir())
 
     def settings(self) -> list[Setting]:
         file, keys = f"{self.folder}/config.toml", ("shell_environment_policy", "set")
@@ -126,6 +127,12 @@ class Codex(Agent):
         for chunk in call.chunks(call.offset):
             wrapper.write_all(chunk)
             call.offset = os.lseek(_SPOOL, len(chunk), os.SEEK_CUR)
+
+
+def _users_zdotdir() -> str:
+    """A line that keeps the value which our setting hides from a command's shell."""
+    own = os.environ.get("ZDOTDIR", "").replace("'", "'\\''")
+    return f"TOOLGIST_ZDOTDIR='{own}'\n" if own and not own.endswith(ZDOTDIR) else ""
 
 
 def _repository(cwd: str) -> str:

@@ -8,7 +8,7 @@ import time
 
 from toolgist.agents.agent import Setting, home, server_command
 from toolgist.agents.call import SHELL, Cut, HostCall
-from toolgist.agents.hooks import HookAgent
+from toolgist.agents.hooks import HookAgent, mcp_call
 from toolgist.agents.startup import startup_files
 from toolgist.system.adapters import open_own_file
 
@@ -60,17 +60,17 @@ class Opencode(HookAgent):
         if call.size > _SHOWN_LINES:
             for document in (*self._documents(self.folder), *self._documents(call.workspace)):
                 limits |= document.data.get("tool_output", {})
-        size = limits["max_bytes"]
-        return Cut(size, head=size, lines=limits["max_lines"], notice_chars=130)
+        size, lines = limits["max_bytes"], limits["max_lines"]
+        whole_lines = call.read(0, size).split(b"\n")[:-1][:lines]
+        return Cut(size, head=len(b"\n".join(whole_lines)), lines=lines, notice_chars=130)
 
     def read(self, event: Any) -> HostCall | None:
         given, workspace, session = event["args"], event["directory"], event["sessionID"]
         if "texts" in event:
-            if self.recall_tool in event["tool"] or "toolgist." in str(given.get("code")):
+            if event["tool"] == self.recall_tool:
                 return None
             text = ("\n\n" if event["version"] == 1 else "\n").join(event["texts"])
-            output = text.encode(errors="replace")
-            return HostCall(event["tool"], given, output, session, workspace=workspace, exit_code=0)
+            return mcp_call(event["tool"], given, text, session, workspace=workspace)
         text, metadata = event["output"], event["metadata"]
         if metadata.get("exit") is None:  # It was stopped, or it runs on, and the text says so.
             return None

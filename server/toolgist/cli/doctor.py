@@ -143,7 +143,7 @@ def _adapter(agent: Agent) -> Findings:
         yield "warning", f"its model has no read_output. Enable the server toolgist in {file}"
     if not version:
         yield "warning", f"`{agent.name} --version` gave no version; {tested} was tested"
-    elif version != tested and agent.internal_shape:
+    elif version not in (tested, *agent.also_tested) and agent.internal_shape:
         yield (
             "warning",
             f"{tested} was tested, and the adapter relies on {agent.internal_shape}. If long"
