@@ -16,7 +16,7 @@ test: export PYTHONUTF8 = 1
 test: .venv/.dev  ## Run the tests; those that need an absent editor are skipped, and say so
 	$(BIN)/pytest -n 2 --dist loadfile
 
-test-agents: .venv/.dev  ## Run six real coding agents against a scripted model; Linux only
+test-agents: .venv/.dev  ## Run the real coding agents against a scripted model; Linux only
 	$(BIN)/python -m tests.agents.fetch
 	TOOLGIST_TEST_AGENTS=1 $(BIN)/pytest -n 2 tests/agents/test_real_*.py
 
