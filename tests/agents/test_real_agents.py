@@ -114,6 +114,7 @@ def comparable(results):
     """Without the figures that differ from run to run."""
     varying = r'PGID: \d+|PIDs: \d+|Wall time \S+|"chunk_id":"\w+"|_seconds":[\d.e-]+'
     varying += r"|shellId: \d+|(?<=saved to: )\S+ \S+|(?<=Saved to: )\S+|pi-bash-\w+|output see: .*"
+    varying += r"|sh_\w+\.out"
     return [(re.sub(varying, "", one["text"]), one["error"]) for one in results]
 
 
