@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from unittest import SkipTest
 
 from toolgist.engine import Engine
 from toolgist.settings import Settings
@@ -59,6 +60,8 @@ def wait_until(condition):
 
 
 def is_running(pid):
+    if sys.platform == "win32":
+        raise SkipTest("the process ids of Git's bash are not those of Windows")
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     return state.stdout.strip()[:1] not in ("", "Z")
 

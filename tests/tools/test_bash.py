@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -9,6 +10,8 @@ from tests.support import TOOLGIST, execute, is_running, wait_until
 from toolgist.system import programs
 from toolgist.system.paths import from_git_bash
 from toolgist.tools.shell import process
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's processes")
 
 
 def bash(engine, command, **arguments):
@@ -22,7 +25,7 @@ def repository(root):
         "git config core.pager 'sleep 60'; git config core.editor 'sleep 60';"
         "for n in 1 2; do echo $n > f; git add f; git commit -qm step$n; done"
     )
-    subprocess.run(setup, shell=True, cwd=root, check=True)
+    subprocess.run([programs.shell_path(), "-c", setup], cwd=root, check=True)
 
 
 def test_a_silent_command_says_so(engine):
@@ -46,6 +49,7 @@ def test_a_command_is_never_taken_for_an_option_of_the_shell(engine):
     assert bash(engine, "-x").response["exit_code"] == 127
 
 
+@posix_only
 def test_a_signal_is_named(engine):
     result = bash(engine, "echo before; kill -SEGV $$")
     assert result.llm_content == "exit code 139 (killed by SIGSEGV)\nbefore\n"
@@ -72,6 +76,7 @@ def test_a_child_left_running_is_mentioned_and_ends_with_the_daemon(engine, root
     wait_until(lambda: not is_running(pid))
 
 
+@pytest.mark.skipif(not shutil.which("setsid"), reason="needs setsid")
 def test_a_child_in_another_session_does_not_hold_up_the_reply(engine, root):
     result = bash(engine, "setsid sh -c 'until [ -e done ]; do sleep .05; done' & echo up")
     (root / "done").touch()
@@ -98,6 +103,7 @@ def test_git_starts_no_pager(engine):
         ("read x </dev/tty", "/dev/tty"),
     ],
 )
+@posix_only
 def test_what_would_wait_for_a_person_fails_with_the_reason(engine, command, reason):
     result = bash(engine, command, timeout_seconds=30)
     assert result.status == "failed" and reason in result.llm_content
@@ -106,6 +112,7 @@ def test_what_would_wait_for_a_person_fails_with_the_reason(engine, command, rea
 @pytest.mark.parametrize(
     ("command", "reason"), [("a\0b", "NUL"), (":" * 3_000_000, "to a file")], ids=["nul", "huge"]
 )
+@posix_only
 def test_a_command_that_cannot_start_says_why(engine, command, reason):
     assert reason in bash(engine, command).error
 
@@ -119,11 +126,13 @@ def test_a_command_that_cannot_start_says_why(engine, command, reason):
     ],
 )
 @pytest.mark.parametrize("session", ["", "s"])
+@posix_only
 def test_a_search_for_processes_does_not_find_our_own_shell(engine, command, session):
     result = bash(engine, command.replace("{}", str(os.getpid())), session=session)
     assert result.response["exit_code"] == 1
 
 
+@posix_only
 def test_a_signal_is_named_after_an_earlier_step_too(engine):
     result = bash(engine, "cd . && sh -c 'kill -SEGV $$'")
     assert result.llm_content.startswith("exit code 139 (killed by SIGSEGV)")
@@ -182,6 +191,7 @@ def test_nothing_of_ours_gets_into_a_here_document_that_was_left_open(engine, ro
 
 
 @pytest.mark.parametrize("command", ["{} -c 'input()'", "printf 'Go on? [y/N] '; read x", "sh"])
+@posix_only
 def test_a_program_that_met_the_end_of_its_input_gets_a_hint(engine, command):
     assert "terminal=true" in bash(engine, command.format(sys.executable)).llm_content
 
@@ -191,6 +201,7 @@ def test_a_path_from_gits_bash_names_its_drive():
     assert list(map(from_git_bash, paths)) == ["C:/Users/a", "D:/", "E:/f", "/code/a", "a/c/b"]
 
 
+@posix_only
 def test_on_windows_the_command_is_not_among_the_shells_arguments(engine, monkeypatch):
     monkeypatch.setattr(process, "SHELL_KEEPS_ARGUMENTS", False)
     result = bash(engine, "ps -o args= -p $$ -p 999999 # two\\\\slashes")
@@ -209,6 +220,7 @@ def test_on_windows_gits_bash_is_used_and_never_wsls(root, monkeypatch, git):
     assert programs.shell_path.__wrapped__() == (git and str(root / "Git" / "bin" / "bash.exe"))
 
 
+@posix_only
 def test_a_shell_that_is_not_passed_the_command_fails(engine, root, monkeypatch):
     (root / "sh").write_text('#!/bin/sh\nexec env -i /bin/sh "$@"')
     (root / "sh").chmod(0o755)
@@ -216,6 +228,7 @@ def test_a_shell_that_is_not_passed_the_command_fails(engine, root, monkeypatch)
     assert bash(engine, "true; true").status == "failed"
 
 
+@posix_only
 def test_a_child_that_has_ended_is_not_mentioned(engine):
     assert bash(engine, "(true &); sleep .3; echo done").llm_content == "done\n"
 

@@ -141,7 +141,7 @@ PROBE = r"""{
 pwd; pwd -P; dirs -l; umask; ulimit -n; ulimit -Hc; printf '[%s]' "$#" ${1+"$@"}
 set +o; shopt; alias; trap; type -t shout || :
 declare -F | grep -v __toolgist; declare -f kind here inherited || :
-declare -p | grep -vE '^declare -\S+ (_|BASH_|BASHPID|EPOCH|LINENO|PPID|S?RANDOM|SECONDS|PIPES)'
+declare -p | grep -vE '^(declare [^ ]+ )?(_|BASH_|BASHPID|EPOCH|LINENO|PPID|S?RANDOM|SECON|PIPES)'
 env | grep -av ^_= | sort
 } >|"$TOP/%s" 2>&1; echo probed"""
 

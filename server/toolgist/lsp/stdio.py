@@ -22,7 +22,7 @@ from toolgist.lsp.protocol import Protocol
 from toolgist.lsp.server import Server
 from toolgist.lsp.transport import FrameError, Outbox, read_frames
 from toolgist.settings import Settings
-from toolgist.system.processes import is_alive, reader_is_gone
+from toolgist.system.processes import is_alive, make_blocking, reader_is_gone
 
 __all__ = ["serve"]
 
@@ -52,9 +52,7 @@ def _take_stdio() -> tuple[int, int]:
     with open(os.devnull, "rb") as null:
         os.dup2(null.fileno(), 0)
     os.dup2(2, 1)
-    if sys.platform != "win32":  # A parent such as Node may hand over non-blocking ones.
-        os.set_blocking(source, True)
-        os.set_blocking(sink, True)
+    make_blocking(source, sink)  # A parent such as Node may hand over non-blocking ones.
     return source, sink
 
 

@@ -1,5 +1,6 @@
 """A child process together with all that it starts, for this platform."""
 
+import os
 import sys
 
 if sys.platform == "win32":
@@ -12,6 +13,7 @@ __all__ = [
     "MAX_LINE_BYTES",
     "ProcessGroup",
     "is_alive",
+    "make_blocking",
     "open_named_pipe",
     "readable",
     "reader_is_gone",
@@ -24,3 +26,9 @@ MAX_LINE_BYTES = 4095 if sys.platform == "linux" else 1023
 ProcessGroup = _system.ProcessGroup
 is_alive, reader_is_gone = _system.is_alive, _system.reader_is_gone
 open_named_pipe, readable = _system.open_named_pipe, _system.readable
+
+
+def make_blocking(*descriptors: int) -> None:
+    if sys.platform != "win32":
+        for descriptor in descriptors:
+            os.set_blocking(descriptor, True)
