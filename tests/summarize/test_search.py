@@ -4,7 +4,11 @@ import itertools
 
 import pytest
 
+from tests.summarize.runs import subject_of
 from tests.support import execute, format_output
+from toolgist.present.frame import Frame
+from toolgist.present.packer import pack_summary
+from toolgist.summarize.choose import built_in
 
 
 def rows(path, count, text="use(x)"):
@@ -176,3 +180,23 @@ def test_files_without_their_lines_get_all_the_room(engine, root):
     for number in range(300):
         (root / f"module_{number}.py").write_text("use(x)\n")
     assert len(execute(engine, "grep", pattern="use", output_mode="count").llm_content) > 1900
+
+
+@pytest.mark.parametrize(
+    ("command", "line", "share", "names_all"),
+    [
+        ("grep -rn x .", "src/shop/cart/{f}.py:{n}:    x = {n}", 2 / 3, True),
+        ("grep -rn x .", "src/shop/cart/{f}.py:{n}:    x = {n}", 1 / 20, False),
+        ("grep -rnA1 x .", "src/shop/{f}.py:{n}1:x\nsrc/shop/{f}.py-{n}2-y", 2 / 3, False),
+        ("grep -r x .", "{f}.py:x = compute(the, usual, way, {n})", 2 / 3, False),
+        ("find src", "src/shop/cart/{f}/{n}.py", 2 / 3, True),
+        ("find src", "src/shop/cart/{f}/{n}.py", 1 / 20, False),
+    ],
+)
+def test_the_packer_knows_whether_every_place_is_named(command, line, share, names_all):
+    output = "".join(line.format(f=f, n=n) + "\n" for f in "abc" for n in range(1, 101))
+    subject = subject_of(output, 0, command=command)
+    frame = Frame(tool="bash", result_id="k3x9qa7m", budget=int(len(output) * share))
+    packed = pack_summary(frame, subject.output, built_in(subject), lambda: output, str)
+    assert packed.names_all == names_all
+    assert not names_all or packed.text.count("100") >= 3

@@ -26,13 +26,14 @@ _TEXT_CHARS = 100
 _MAX_NUMBERS, _FEW = 24, 10
 _ALWAYS_NUMBERED = 3
 """So few line numbers are shorter than their count."""
+_NEARLY_WHOLE = 2
 _MAX_COPIES = 10
 """Of one line in one file. More would say nothing that their count does not."""
 _NEAR_LINES = 30
 """Whoever opens the file at one match will see the others within this distance."""
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
-_ALL_NUMBERS, _SOME_NUMBERS = 0.3, 0.2
+_ALL_NUMBERS, _SOME_NUMBERS = 0.5, 0.2
 """Shares of the room."""
 # Factors of a match's worth.
 _INTENDED, _DEFINES_IT, _DEFINES_ANOTHER = 10, 4, 1.5
@@ -63,7 +64,7 @@ class MatchRows:
         once = {(hit.path, hit.number or -hit.output_line, hit.text): hit for hit in hits[::-1]}
         self._twice = Counter(h.path for h in {*hits}.difference(once.values()) if h.is_match)
         hits = sorted(once.values())
-        self._hits = hits
+        self._hits, self._chars = hits, output.total_chars
         self._ranked = list(self._best_first([hit for hit in hits if hit.is_match]))
 
     def evidence(self, room: Room, *, has_all_else: bool) -> Iterator[Evidence]:
@@ -88,7 +89,8 @@ class MatchRows:
         groups = {path: group for path, group in groups.items() if room.shows(group)}
         matches = [hit for hit in self._hits if hit.is_match]
         has_numbers = has_names and self._has_all and all(hit.number for hit in matches)
-        if has_numbers:
+        # Where most of the output has to go, text is worth more than the last of the numbers.
+        if has_numbers := has_numbers and self._chars <= _NEARLY_WHOLE * room.size:
             every = Evidence([_number(hit, groups[hit.path]) for hit in matches])
             has_numbers = yield from room.within(_ALL_NUMBERS, [every])
         if has_numbers and has_all_else and len(matches) == len(self._hits):
