@@ -133,3 +133,9 @@ def test_one_line_in_an_output_too_large_to_read_whole(engine, usual, odd):
     text = format_output(engine, "\n".join(lines) + "\n", "./import").llm_content
     assert lines[61_803] in text
     assert "lines have" not in text
+
+
+def test_a_comparison_in_another_language_keeps_the_files_that_differ(engine):
+    lines = [f"Dateien a/{name_of(n)} und b/{name_of(n)} sind identisch" for n in range(300)]
+    lines[150] = "Dateien a/x und b/x sind verschieden"
+    assert lines[150] in format_output(engine, "\n".join(lines), "diff -rsq a b").llm_content

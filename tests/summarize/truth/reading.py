@@ -16,7 +16,7 @@ _OWN_WORDS = re.compile(
     r"|\(in \d+\)|\b(?:files|folders?|in|deleted|renamed|added|new|staged|not|modified|conflicted"
     r"|both|by|them|us|untracked|Most often changed|Largest|Links|Under|All matches by folder|odd"
     r"|like|of|keyed|to|no|values|also|are|but|generated|gets room last|binary|each|key|items?"
-    r"|fields?|others?|names?|have)\b"
+    r"|fields?|others?|names?|have|lines?)\b"
 )
 _DIGESTS = ("chain", "listing", "search", "json", "git-", "snapshot")
 """These regroup names and values, so their own rows are held to the output's words."""
@@ -68,6 +68,10 @@ class _Reading:
         self._end_matches()
         end = len(self.output.lines)
         is_open = self._has_quoted and not self._is_marked and self._after is not None
+        if (
+            is_open and self._path
+        ):  # A search lists files by folder, so only this one must be whole.
+            end = max(n for n, each in self.output.matches.items() if each[0] == self._path)
         if is_open and not any(self.output.are_blank(last + 1, end) for last in self._after):
             self._report("the end is cut with no mark")
 
