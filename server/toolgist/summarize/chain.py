@@ -24,7 +24,7 @@ __all__ = ["Span", "split_output", "summarize_chain"]
 
 _MAX_STEPS = 200
 _MAX_LINES = 20_000
-_FEW_PARTS = 10
+_FEW_TURNS = 5
 _PATH = r"[\w.@~/][\w.@~/+=,\[\]-]*"
 _LISTED = (
     rf"{_PATH}[*:]?$|total [\d.,]+\w?$|[-dl][-rwxsStT]{{9}}|[│ |\xa0]*[├└|`][─-]{{2}} |\d+ director"
@@ -64,10 +64,12 @@ def summarize_chain(whole: Printed, summarize: Callable[[Printed], Summary]) -> 
     if whole.is_part or not (is_chain and fits):
         return None
     spans = split_output(steps, subject.output.lines)
+    if whole.kinds <= {"run", "status"} and sum(map(_is_a_turn, spans)) > _FEW_TURNS:
+        return whole.as_run  # The selector finds the turns that are unlike the others.
     if whole.kinds <= {"run"}:
-        # The selector reads several tools' reports together, and finds the odd turns of a loop.
+        # The selector reads several tools' reports together, and compares them with the last run's.
         together = summarize(evolve(whole, is_part=True))
-        if together.recognised or whole.is_short or len(spans) > _FEW_PARTS:
+        if together.recognised or whole.is_short:
             return together
     if len(spans) == 1 and not subject.failed:
         only = summarize(Printed(subject, spans[0].steps, True, spans[0].is_exact))
@@ -92,6 +94,10 @@ def summarize_chain(whole: Printed, summarize: Callable[[Printed], Summary]) -> 
         parts.append(Part(span.start, output, summary))
     blamed = next((part for part in parts if runs and part.offset == runs[-1].start), None)
     return _joined(subject, parts, blamed if subject.failed else None)
+
+
+def _is_a_turn(span: Span) -> bool:
+    return any(step.command.in_loop and step.kind != "echo" for step in span.steps)
 
 
 def _slice(output: Excerpt, start: int, stop: int) -> Excerpt:

@@ -153,3 +153,20 @@ def test_a_run_is_not_compared_with_the_errors_of_a_log_beside_it(engine):
     output = "".join(f"uploaded {name_of(n)}\n" for n in range(300)) + f"---\n{log}"
     texts = [text_for(engine, output, "./deploy; echo ---; cat app.log", 0) for _ in range(2)]
     assert "since the last run" not in texts[1]
+
+
+def test_the_exception_that_ended_the_program_is_the_headline(engine):
+    caught = "java.lang.ArithmeticException: / by zero\n\tat M.d(M.java:4)\n"
+    work = "".join(f"Lote {n} procesado\n" for n in range(9))
+    fatal = (
+        'Exception in thread "main" java.lang.IllegalStateException: no\n\tat M.main(M.java:9)\n'
+    )
+    result = format_output(engine, caught + work + fatal, "java M", exit_code=1)
+    assert "IllegalStateException" in result.message.content
+
+
+def test_a_person_is_told_the_odd_line_of_a_failure_in_any_language(engine):
+    steps = [f"Schritt {n}: kopiere teil{n}\n" for n in range(300)]
+    steps[140] += "cp: Datei oder Verzeichnis nicht gefunden\n"
+    result = format_output(engine, "".join(steps), "./kopiere", exit_code=3)
+    assert "nicht gefunden" in result.inline and steps[140] in result.llm_content

@@ -38,7 +38,7 @@ _LIBRARY = re.compile(
     r"|/rustc/|\.cargo/registry|\.rustup/|/gems/|\bvendor/|/pkg/mod/|hostedtoolcache|/include/c\+\+"
     r"|/src/(?:runtime|testing|reflect)/|_testmain\.go|/sysdeps/|/libsanitizer/|/csu/"
     r"|\(str[a-z]+\.c:|/usr/bin/\w+:\d|\(index \d"
-    r"|File \"\w[\w/]*\.(?:pyx|pxi|pxd)\"|Native Method|Unknown Source|\bjava\.base[/@]"
+    r"|File \"\w[\w/]*\.(?:pyx|pxi|pxd)\"|Native Method|Unknown Source|\b(?:java|jdk)\.[a-z]+[/@]"
     r"|^\s*(?:at )?(?:\w+//)?(?:javax?|jdk|sun|junit|kotlinx?|scala|groovy|clojure|reactor"
     r"|worker\.org|io\.netty|com\.(?:sun|fasterxml|intellij)|System|Microsoft|Xunit|NUnit"
     r"|org\.(?:junit|opentest4j|gradle|apache\.(?:maven|tools|catalina|tomcat|coyote)"

@@ -24,7 +24,7 @@ _NUMBER = re.compile(
 _PARTICULAR = re.compile(r"""["'`‘“][^"'`’”]{0,200}["'`’”]|(?<!\S)\S*?(?:[/_#]|\w\.\w|::)\S*""")
 _ROW_AND_COLUMN = re.compile(r"^\d+:\d+")
 _MAX_VARIANTS = 3
-_MAX_SIMILAR = 8
+_MAX_SIMILAR, _ROUTINE_PROBLEMS = 8, 20
 _SIMILAR_SHOWN = 4
 _MAX_CAUSES, _MAX_DIAGNOSTICS = 80, 10
 _WARNINGS, _ERRORS_IN_A_SUCCESS, _DOUBTS_IN_A_SUCCESS = 2, 6, 2
@@ -128,10 +128,7 @@ def worth_showing(
         return warnings[:_WARNINGS]
     if not reading.failed:
         errors = [cause for cause in errors if cause.score >= W.SHOWN]
-        odd = reading.habits.odd if reading.habits else {}
-        sure = [
-            c for c in errors if is_declared(transcript, c.problem) or c.problem.span.start in odd
-        ]
+        sure = [cause for cause in errors if _matters_in_a_success(transcript, reading, cause)]
         main = sure[:_ERRORS_IN_A_SUCCESS] + warnings[:_WARNINGS]
         lesser = [cause for cause in errors if cause not in sure][:_DOUBTS_IN_A_SUCCESS]
         lesser += [cause for cause in warnings[_WARNINGS:] if cause.problem.verbatim]
@@ -144,10 +141,16 @@ def worth_showing(
         lesser = diagnostics[_MAX_DIAGNOSTICS:]
         main = [cause for cause in errors if cause not in lesser] + warnings[:_WARNINGS]
         # A linter's warnings fail the run too; a compiler's only stand beside its errors.
-        lesser += warnings[_WARNINGS:] if reading.is_lint else []
+        lesser += [] if reading.explained else warnings[_WARNINGS:]
     for cause in lesser:
         cause.problem.scale(W.LESSER)
     return main + lesser
+
+
+def _matters_in_a_success(transcript: Transcript, reading: RunReading, cause: Cause) -> bool:
+    """Among like lines, as in a log, a word of failure is news unless it is itself the routine."""
+    is_rare = len(cause.problems) + len(cause.unshown) < _ROUTINE_PROBLEMS
+    return is_declared(transcript, cause.problem) or bool(reading.habits and is_rare)
 
 
 def is_declared(transcript: Transcript, problem: RunProblem) -> bool:

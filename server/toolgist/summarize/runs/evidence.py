@@ -43,6 +43,7 @@ _MAX_LISTED, _MAX_TO_DO, _FURTHER_LISTS = 200, 100, 4
 _FEW_TITLES = 4
 _OTHER_ERRORS, _MAX_LABELLED, _SOURCE_LINES = 8, 12, 16
 _REPORT_LINES = 40
+_CARETS = re.compile(r"[\s|]*+~*+\^[~^]*")
 _GUTTER = re.compile(r"\s*+[|│^~]")
 
 
@@ -205,7 +206,9 @@ def _counts(
         (i for i in shown.core if shown.message[:40] in transcript.lines[i]), max(shown.core)
     )
     near = (index for index in (*shown.core, *shown.support) if index < said + _REPORT_LINES)
-    last = transcript.row(max(near), labelled=False)
+    end = max(near)
+    has_carets = end + 1 in shown.span and _CARETS.fullmatch(transcript.lines[end + 1])
+    last = transcript.row(end + 1 if has_carets else end, labelled=False)
 
     def notes(lead: str, word: str, others: list[RunProblem]) -> Iterator[Evidence]:
         listed, others = _listed(_label(shown), others, list_chars)
@@ -215,7 +218,8 @@ def _counts(
         yield (piece := _under(core, [last, Row(f"[{note}]")], W.COUNT))
         share = W.FURTHER_NAMES
         # Each place of an error has to be mended, where the names of failed tests only confirm it.
-        is_to_do = list_chars == _LONG_LIST_CHARS and not shown.name and len(others) < _MAX_TO_DO
+        is_an_error = shown.severity == "error" and not shown.name
+        is_to_do = is_an_error and list_chars == _LONG_LIST_CHARS and len(others) < _MAX_TO_DO
         for _ in range(_MAX_TO_DO if is_to_do else _FURTHER_LISTS if shown.name else 1):
             if not others:
                 break

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from toolgist.core.subject import Subject
 from toolgist.summarize.families.report import Report
@@ -22,6 +23,8 @@ _PART_CHARS = 120
 _MESSAGE_CHARS = 100
 _MAX_REPORTS = 3
 _CLOSING_LINES = 12
+_SIGN_OFF_LINES = 1
+_UNCAUGHT = re.compile(r'Traceback \(most|Exception in thread "main"|Unhandled exception|panic: ')
 _TIMED = re.compile(r" in [\d.]+s$")
 _RUN_TIME = re.compile(
     r"\s*+(?:Time: |Duration |Ran \d+ tests? in|\d+ passing \(|test result: .* finished in"
@@ -59,13 +62,21 @@ def headline_for(
     ranked = _alarms(transcript, reading, ranked)
     if not ranked:
         return lines
-    message = clip(_described(_foremost(ranked)[0]), _MESSAGE_CHARS)
+    message = clip(_described(_foremost(transcript, ranked)[0]), _MESSAGE_CHARS)
     return message if subject.failed else f"{lines}, among them: {message}"
 
 
 def inline_lines(transcript: Transcript, reading: RunReading, ranked: Sequence[Cause]) -> list[str]:
     own = [cause for cause in ranked if reading.scope.holds(cause.problem.span.start)]
-    told = [_described(problem) for problem in _foremost(own)[:2]]
+    told = [
+        _described(problem)
+        for problem in _foremost(
+            transcript, _alarms(transcript, reading, own) if reading.failed else own
+        )[:2]
+    ]
+    if reading.habits and not reading.has_strong_problem:
+        odd = [index for index, score in islice(reading.habits.odd.items(), 1) if score >= W.SURE]
+        told = told or [tidy(transcript.lines[index]).strip() for index in odd]
     last = next(transcript.meaningful(reading.scope.parts[-1][::-1]), None)
     if last is not None and not (told and transcript.kind(last) in (Kind.FRAME, Kind.LIBRARY)):
         text = tidy(transcript.lines[last]).strip()
@@ -82,14 +93,21 @@ def _alarms(transcript: Transcript, reading: RunReading, ranked: Sequence[Cause]
     return [c for c in ranked if not any(factor is routine for factor in c.problem.factors)]
 
 
-def _foremost(ranked: Sequence[Cause]) -> list[RunProblem]:
+def _foremost(transcript: Transcript, ranked: Sequence[Cause]) -> list[RunProblem]:
     """Of problems that are about as likely, the first in the output often caused the others."""
     best = ranked[0].score if ranked else 0
     alike = [cause.problem for cause in ranked if cause.score >= W.AS_LIKELY * best]
     lesser = [
         cause.problem for cause in ranked[len(alike) :] if cause.score >= W.WORTH_TELLING * best
     ]
-    return [*sorted(alike, key=lambda problem: problem.span.start), *lesser]
+
+    def order(problem: RunProblem) -> tuple[bool, int]:
+        """An uncaught exception at the very end is the one that the program did not survive."""
+        is_last = len(transcript.lines) - problem.span.stop <= _SIGN_OFF_LINES
+        is_uncaught = _UNCAUGHT.match(transcript.lines[problem.span.start])
+        return not (is_last and is_uncaught), problem.span.start
+
+    return [*sorted(alike, key=order), *lesser]
 
 
 def _described(problem: RunProblem) -> str:

@@ -30,6 +30,7 @@ _NESTED_SUITES = 5
 _CLOSED_LINES, _CLOSED_CHARS = 2, 100
 _END_CHARS, _END_CHARS_OF_A_FAILURE = 700, 250
 """So much of each end is shown even if it is routine."""
+_ROUTINE_END_LINES = 12
 _STANDS_OUT = 0.5
 _FEW_PRINTS = 15
 _SHORT_SCRIPT_CHARS = 5000
@@ -46,6 +47,7 @@ class Noise:
         self._is_thorough = reading.scope.policy.is_thorough
         # A script may be run for what it prints, and then its crash does not make that worthless.
         is_script = not (reading.reports or reading.scope.title or reading.is_lint)
+        is_script = is_script and (reading.has_strong_problem or not reading.failed)
         self._is_short_script = is_script and transcript.output.total_chars <= _SHORT_SCRIPT_CHARS
         has_cause = reading.has_strong_problem and not self._is_short_script
         self._has_answer = has_cause if reading.failed else reading.is_a_suite
@@ -114,17 +116,12 @@ class Noise:
     @cached_property
     def _chatty_runs(self) -> list[range]:
         def is_chatty(run: range) -> bool:
-            printed = filterfalse(
-                self._reason, (i for i in run[-_END_LINES:] if i not in self._quoted)
-            )
+            unquoted = filterfalse(self._quoted.__contains__, run[-_END_LINES:])
+            printed = filterfalse(self._reason, unquoted)
             return next(islice(printed, _FEW_PRINTS, None), None) is not None
 
-        suites = (
-            self._runs
-            if self._has_answer and self._reading.is_a_suite and not self._is_thorough
-            else ()
-        )
-        return list(filter(is_chatty, suites))
+        is_for_its_verdict = self._has_answer and self._reading.is_a_suite and not self._is_thorough
+        return list(filter(is_chatty, self._runs)) if is_for_its_verdict else []
 
     def _reason(self, index: int) -> str:
         transcript, reading, text = self._transcript, self._reading, self._transcript.lines[index]
@@ -198,6 +195,6 @@ class Noise:
 def _ends_of(lines: Sequence[str], chars: int) -> set[int]:
     ends: set[int] = set()
     for indexes in (range(len(lines)), range(len(lines))[::-1]):
-        sizes = accumulate(len(lines[index]) + 1 for index in indexes)
+        sizes = accumulate(len(lines[index]) + 1 for index in indexes[:_ROUTINE_END_LINES])
         ends.update(indexes[: len([*takewhile(chars.__ge__, sizes)])])
     return ends

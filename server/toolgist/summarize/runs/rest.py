@@ -92,7 +92,12 @@ def odd_lines(transcript: Transcript, reading: RunReading, noise: Noise) -> Iter
     if reading.failed and reading.has_strong_problem:
         yield from (evolve(p, score=p.score * W.BESIDE_A_CAUSE) for p in islice(pieces, _FEW_ODD))
         return
-    yield from pieces
+    for nth, piece in enumerate(pieces):
+        yield piece
+        # The routine line above an odd one says what the program was doing.
+        above = bisect_left(output.numbers, piece.rows[-1].line or 0) - 1
+        if reading.failed and nth < _FEW_ODD and above >= 0 and usual.is_routine(above):
+            yield Evidence([transcript.row(above)], piece.score * W.BESIDE_A_CAUSE, needs=piece)
     # The ends say what it is that the others are usual or odd in.
     indexes = range(len(output.lines)) if reading.habits and not reading.scope.title else range(0)
     for end in (indexes, indexes[::-1]):
