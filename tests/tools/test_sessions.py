@@ -136,11 +136,12 @@ STATES = [
     'cd "$TOP/link"',
     'pushd "$TOP/a b"; pushd "$TOP"',
     "hash -p /bin/echo shout",
+    "enable -n times",
 ]
 PROBE = r"""{
 pwd; pwd -P; dirs -l; umask; ulimit -n; ulimit -Hc; printf '[%s]' "$#" ${1+"$@"}
-set +o; shopt; alias; trap; type -t shout || :
-declare -F | grep -v __toolgist; declare -f kind here inherited || :
+set +o; shopt; alias; trap; enable -n; type -t shout || :
+declare -F | grep -v __toolgist || :; declare -f kind here inherited || :
 declare -p | grep -vE '^(declare [^ ]+ )?(_|BASH_|BASHPID|EPOCH|LINENO|PPID|S?RANDOM|SECON|PIPES)'
 env | grep -av ^_= | sort
 } >|"$TOP/%s" 2>&1; echo probed"""
@@ -187,6 +188,12 @@ def test_a_copy_leaves_the_trap_on_exit_and_shows_nothing_of_ours_in_a_trace(run
     run("trap 'touch cleaned' EXIT; set -x")
     assert run("echo a", wait_for="never").llm_content.startswith(run("echo a").llm_content)
     assert not (root / "cleaned").exists()
+
+
+def test_the_last_exit_code_reaches_a_copy_and_the_next_call(run):
+    run("set -e; (exit 7) && :")
+    assert run("echo $?", wait_for="never").llm_content.startswith("7\n")
+    assert [run("echo $?").llm_content for _ in range(2)] == ["7\n", "0\n"]
 
 
 def test_what_a_trap_prints_is_not_run_in_a_copy(run, root):

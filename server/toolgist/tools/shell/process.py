@@ -29,6 +29,7 @@ _WRITE_STAGES = (
 _EVALUATE = 'eval "unset TOOLGIST_COMMAND TOOLGIST_REPORT; ${TOOLGIST_COMMAND?}"'
 _EVALUATE_IN_COPY = (
     '__toolgist_command=$TOOLGIST_COMMAND; { eval "$TOOLGIST_RESTORE";'
+    ' __toolgist_return "$__toolgist_last" && :;'
     ' builtin eval -- "$__toolgist_command" 2>&97 97>&- && :; } 97>&2 2>/dev/null'
 )
 

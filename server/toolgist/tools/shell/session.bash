@@ -6,6 +6,8 @@ __toolgist_stages() {
     return "$1"
 }
 
+__toolgist_return() { return "$1"; }
+
 # Lists every variable's name in __toolgist_names. Some builds of bash have no `compgen`.
 builtin printf -v __toolgist_list '"${!%s@}" ' {A..Z} {a..z} _
 builtin eval "__toolgist_list() { __toolgist_names=($__toolgist_list); }"
@@ -84,14 +86,15 @@ __toolgist_state() {
     for __toolgist_name in c d f l m n s t u v; do
         for __toolgist_word in -S -H -S; do
             builtin printf 'builtin ulimit %s -%s ' "$__toolgist_word" "$__toolgist_name"
-            builtin ulimit "$__toolgist_word" "-$__toolgist_name" || builtin echo
+            builtin ulimit "$__toolgist_word" "-$__toolgist_name" || builtin printf '\n'
         done
     done
     builtin printf 'builtin ' && builtin umask -p
-    builtin printf 'builtin set --' && { (($# == 0)) || builtin printf ' %q' "$@"; } && builtin echo
+    builtin printf 'builtin set --' && { (($# == 0)) || builtin printf ' %q' "$@"; } && builtin printf '\n'
     builtin hash -l | while builtin read -r __toolgist_word; do
         [[ $__toolgist_word != 'builtin hash '* ]] || builtin printf '%s\n' "$__toolgist_word"
     done
     builtin alias -p
+    builtin enable -n
     builtin printf '%s\n' "$__toolgist_options" 'builtin true'
 }

@@ -24,15 +24,17 @@ MAX_SESSIONS = 16
 _READ_BYTES = 1 << 16
 _POLL_SECONDS = 0.05
 
-# The shell reads a named pipe's path and a command, runs the command with that pipe as its
-# output, and reports on its own. Under `set -e`, `builtin eval ... &&` ends the shell only for a
-# failure within the command, where a plain `eval` would either end it for any status or never.
+# The shell reads the last exit code, a named pipe's path and a command. It runs the command with
+# that pipe as its output, and reports on its own. Under `set -e`, `builtin eval ... &&` ends the
+# shell only for a failure within the command; a plain `eval` would end it for any status, or never.
 _LOOP = (
     'exec 97>&1 98<&0 </dev/null >/dev/null 2>&1; . "$TOOLGIST_HELPERS" || exit;'
     " unset TOOLGIST_HELPERS;"
-    " while __toolgist_codes=; IFS= TMOUT= builtin read -rd '' -u98 __toolgist_pipe &&"
+    " while __toolgist_codes=; IFS= TMOUT= builtin read -rd '' -u98 __toolgist_last &&"
+    " IFS= TMOUT= builtin read -rd '' -u98 __toolgist_pipe &&"
     " IFS= TMOUT= builtin read -rd '' -u98 __toolgist_command; do for __toolgist_once in 1; do"
-    ' builtin export -n "${!__toolgist_@}"; builtin eval -- "$__toolgist_command"'
+    ' builtin export -n "${!__toolgist_@}"; __toolgist_return "$__toolgist_last" && :;'
+    ' builtin eval -- "$__toolgist_command"'
     ' >>"$__toolgist_pipe" 2>&1 </dev/null 97>&- 98<&- && :; done;'
     ' __toolgist_ended "$?" >&97; done'
 )
@@ -93,6 +95,8 @@ class Session:
         self.folder = folder
         self.turn = threading.Lock()
         self.shell: ProcessGroup | None = None
+        self.last_code = 0
+        """What `$?` is to the next command."""
         self.jobs: set[int] = set()
         """The processes that earlier commands left running."""
         self._launcher: Launcher | None = None
@@ -123,7 +127,7 @@ class Session:
 
     def end(self, why: str) -> None:
         if (shell := self.shell) and self._launcher:
-            self.shell, self._why_lost = None, why
+            self.shell, self._why_lost, self.last_code = None, why, 0
             end_groups(lambda: [shell] if shell.has_members() else [])
             shell.wait(_POLL_SECONDS)
             self._launcher.forget(shell)
@@ -137,11 +141,13 @@ class Session:
             self.turn.release()
             raise
         path = folder / f"state-{os.urandom(6).hex()}"
+        last_code = self.last_code
         call = SessionCall(self, _WRITE_STATE.format(path=shlex.quote(str(path))), None, context)
         try:
             while call.wait(0) is None:
                 context.cancellation.check()
                 call.read(_POLL_SECONDS)
+            self.last_code = last_code
         finally:
             call.finish()
             call.close()
@@ -151,7 +157,9 @@ class Session:
                 f"not run: session {self.name!r} could not be copied; is its folder gone?"
             )
         with path.open("ab") as script:
-            script.write(os.fsencode(_move_to(cwd)))
+            script.write(
+                os.fsencode(f"{_move_to(cwd)}builtin export -n __toolgist_last={last_code}\n")
+            )
         return path, call.notes
 
 
@@ -177,7 +185,8 @@ class SessionCall(Process):
             self._path = f"{folder}/output-{os.urandom(6).hex()}"
             # Until the shell has opened the pipe, a writer of our own keeps it from seeming ended.
             self._descriptors = open_named_pipe(self._path)
-            request = os.fsencode(f"{self._path}\0{_move_to(cwd)}{with_stage_report(command)}\0")
+            text = _move_to(cwd) + with_stage_report(command)
+            request = os.fsencode(f"{session.last_code}\0{self._path}\0{text}\0")
             self.group.write(request, context.cancellation.check)
         except BaseException:
             session.end("a command could not be sent to it")
@@ -249,6 +258,7 @@ class SessionCall(Process):
         report = dict(entry.split("=", 1) for entry in os.fsdecode(self._report[:-2]).split("\0"))
         self._code, self._stages = int(report["?"]), list(map(int, report["|"].split()))
         self._has_survived, session = True, self._session
+        session.last_code = self._code
         if os.path.isabs(report.get("PWD", "")):
             session.folder = Path(report["PWD"])
         self._context.shared.get(Secrets).remember(environment_secrets(report), loaded=True)
