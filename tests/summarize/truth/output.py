@@ -116,7 +116,7 @@ class Output:
             cuts = re.finditer(r"([:-])(?=(\d+)\1)", line)
             if cut := next((each for each in cuts if line[: each.start()] in paths), None):
                 read[number] = (line[: cut.start()], int(cut[2]), cut[1] == ":")
-            if plain := re.match(r"(\d+)([:-])", line):
+            if plain := re.match(r"(?!\d{4}-\d\d-)(\d+)([:-])", line):
                 read[number] = (heading, int(plain[1]), plain[2] == ":")
             elif line != "--":
                 heading = line

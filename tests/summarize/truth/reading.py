@@ -114,6 +114,7 @@ class _Reading:
 
     def _headline(self, row):
         """A place and its message come from one report."""
+        row = row.partition("; since the last run")[0]
         if said := re.match(r"(?:\d+ lines, among them: )?([\w.-]+\.\w+):(\d+): (.{8,40})", row):
             path, number, message = said.groups()
             own = [
