@@ -131,6 +131,10 @@ export const commandSteps: Steps = {
       .click({ modifiers: ["ControlOrMeta"] });
     assert.equal((await workbench.editorWith(/^\na quokka$/)).line, 2);
     await probe.execute("workbench.action.revertAndCloseActiveEditor");
+
+    await workbench.command("Toolgist: Search...");
+    await workbench.quickInput.getByRole("button", { name: "Ignore Case" }).click();
+    await page.keyboard.press("Escape");
   },
 
   async "a double click on Re-run makes one run"(workbench) {
