@@ -55,7 +55,9 @@ def headline_for(
     if total := _overall_total(transcript, reading):
         return total
     if reading.is_lint:
-        return _lint_total(transcript, reading.guesses)
+        total = _lint_total(transcript, reading.guesses)
+        has_repeats = any(problem.rule for problem in reading.dismissed)
+        return f"{total}, not counting repeats" if has_repeats else total
     lines = count_of(subject.output.total_lines, "line")
     if not ranked and subject.output.total_lines == 1 and not subject.failed:
         return f"{lines}: {clip(tidy(subject.output.lines[0]).strip(), _MESSAGE_CHARS)}"

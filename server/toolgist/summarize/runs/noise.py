@@ -51,6 +51,7 @@ class Noise:
         self._is_short_script = is_script and transcript.output.total_chars <= _SHORT_SCRIPT_CHARS
         has_cause = reading.has_strong_problem and not self._is_short_script
         self._has_answer = has_cause if reading.failed else reading.is_a_suite
+        self._reasons: dict[int, str] = {}
         self._runs = [report.run for report in reading.reports if report.accounted]
         self._quoted = {index for cause in main for index in cause.problem.span}
         for cause in main:
@@ -109,9 +110,10 @@ class Noise:
 
     def reason(self, index: int) -> str:
         """Why the line is noise; empty if it is not."""
-        if any(index in run for run in self._chatty_runs) and index not in self._quoted:
-            return self._reason(index) or "among the many lines that a suite printed"
-        return self._reason(index)
+        if (reason := self._reasons.get(index)) is None:
+            reason = self._reasons[index] = self._reason(index)
+        is_chatter = any(index in run for run in self._chatty_runs) and index not in self._quoted
+        return reason or ("among the many lines that a suite printed" if is_chatter else "")
 
     @cached_property
     def _chatty_runs(self) -> list[range]:

@@ -30,6 +30,7 @@ _TOTALS_REACH_LINES = 40
 _TOTALS_HINTS = 1000
 _MAX_TOTALS = 4
 _SUITE_TESTS = 20
+_MANY_LINES = 10_000
 
 
 class RunReading(NamedTuple):
@@ -52,7 +53,7 @@ class RunReading(NamedTuple):
     totals: Sequence[int]
     """Lines with counts, where no family gave any; the most useful first."""
     usual: Usual | None
-    """`None` where a family has read all that matters."""
+    """`None` where what matters is known without it."""
 
     @property
     def has_strong_problem(self) -> bool:
@@ -129,7 +130,10 @@ def read_output(subject: Subject, transcript: Transcript, scope: Scope) -> RunRe
     guesses = [guess for guess in found if not guess.dropped]
 
     usual = None
-    if not (is_source or (explained if failed else _is_a_suite(reports))):
+    # Sorting every line takes long, and beside a clear error adds only a few.
+    has_error = failed and any(guess.weight >= W.STRONG for guess in guesses)
+    is_costly = has_error and sum(map(len, parts)) > _MANY_LINES
+    if not (is_source or is_costly or (explained if failed else _is_a_suite(reports))):
         usual = _usual(transcript, scope)
         for guess in guesses:
             is_weak = guess.weight < W.STRONG or guess.factors[0] is W.REMARK
