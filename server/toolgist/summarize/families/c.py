@@ -32,7 +32,7 @@ _LINKER = re.compile(
     r"(?:undefined reference to|multiple definition of|undefined symbol:|duplicate symbol:?"
     r"|cannot find -l)[^;]*"
 )
-_LINK_FAILED = re.compile(r"\S+: error: (?:ld returned|linker command failed)")
+_LINK_FAILED = r"\S+: error: (?:ld returned|linker command failed)"
 _REQUIRED = re.compile(r"required from |: error: ")
 _REQUESTED = re.compile(r"requested here|in expansion of macro")
 _REACH_LINES = 200
@@ -102,16 +102,16 @@ def _link_errors(transcript: Transcript, part: range) -> Iterator[RunProblem]:
             )
 
 
-_TOTALS = re.compile(r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})")
-_RESULT = re.compile(
+_TOTALS = r"\d+% tests passed, (\d{1,9}) tests? failed out of (\d{1,9})"
+_RESULT = (
     r" *\d+/\d+ Test +#\d+: (?P<name>.+?) \.++"
     r"(?! *Passed|\*+(?:Skipped|Not Run \(Dis))(?P<outcome>.+)"
 )
 _ANY_RESULT = re.compile(r" *\d+/\d+ Test +#(\d+): ")
-_CTEST_END = re.compile(r" *(?:Start +\d+: |\d+/\d+ Test +#|\d+% tests passed)")
+_CTEST_END = r" *(?:Start +\d+: |\d+/\d+ Test +#|\d+% tests passed)"
 _SETTING = re.compile(r"Test command: |Working Directory: |Test timeout computed")
-_STARTED = re.compile(r"Test project ")
-_EPILOGUE = re.compile(r"\s+\d+ - .+ \(.+\)|The following tests|Errors while running CTest")
+_STARTED = r"Test project "
+_EPILOGUE = r"\s+\d+ - .+ \(.+\)|The following tests|Errors while running CTest"
 
 
 def read_ctest(transcript: Transcript, part: range) -> Report | None:
@@ -164,9 +164,9 @@ def _failures(
     ]
 
 
-_HEADING = re.compile(r"CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at| in|:) ?(.*)")
-_CMAKE_END = re.compile(r"(?!Call Stack)\S")
-_WRITTEN = re.compile(r"-- Build files have been written to: ")
+_HEADING = r"CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at| in|:) ?(.*)"
+_CMAKE_END = r"(?!Call Stack)\S"
+_WRITTEN = r"-- Build files have been written to: "
 _MESSAGE_LINES = 4
 
 
@@ -203,7 +203,7 @@ def _own_place(text: str) -> Place | None:
     return None if in_library(text) or "/Modules/" in text else find_place(text)
 
 
-_FAILED = re.compile(r"g?make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*: )?([^\]]+)\] (?!.*\(ignored\))")
+_FAILED = r"g?make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*: )?([^\]]+)\] (?!.*\(ignored\))"
 _NAMED_TARGETS = 3
 
 

@@ -26,16 +26,16 @@ from toolgist.text.lines import count_of
 
 __all__ = ["read_go_build", "read_go_test"]
 
-_MARK = re.compile(
+_MARK = (
     r"\s*--- (?P<result>PASS|FAIL|SKIP): (?P<ended>\S+)|=== (?:RUN|CONT|NAME|PAUSE) *(?P<test>\S*)"
     r"|(?P<verdict>ok|FAIL) *\t\S+|(?:PASS|FAIL)$|# \S+(?: \[\S+\])?$"
 )
 _NAMES = {"PASS": "passed", "FAIL": "failed", "SKIP": "skipped"}
-_CRASH = re.compile(r"panic: |fatal error: |WARNING: DATA RACE")
-_WAITING = re.compile(r"goroutine \d+ \[(?!running)")
-_GOROUTINE = re.compile(r"goroutine \d+ ")
-_BLANK = re.compile(r"$")
-_LOGGED = re.compile(r"\s+[\w.-]+\.go:\d+:")
+_CRASH = r"panic: |fatal error: |WARNING: DATA RACE"
+_WAITING = r"goroutine \d+ \[(?!running)"
+_GOROUTINE = r"goroutine \d+ "
+_BLANK = r"$"
+_LOGGED = r"\s+[\w.-]+\.go:\d+:"
 
 
 def read_go_test(transcript: Transcript, part: range) -> Report | None:
@@ -162,11 +162,11 @@ def _failure(transcript: Transcript, result: int, body: range, name: str) -> Run
     return evolve(problem, name=name, span=span, printed=body[:0] if crashes else body)
 
 
-_HEAD = re.compile(
+_HEAD = (
     r"(?:vet: )?(?:\./)?(?P<path>[^\s:]+\.go):(?P<line>\d{1,7}):(?P<column>\d{1,5})"
     r": (?P<message>.+?(?: \((?P<rule>[A-Z]{1,2}\d{4}|[a-z]\w{2,20})\))?)$"
 )
-_TOTALS = re.compile(r"\d+ issues?:$")
+_TOTALS = r"\d+ issues?:$"
 
 
 def read_go_build(transcript: Transcript, part: range) -> Report | None:

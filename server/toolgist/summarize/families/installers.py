@@ -1,7 +1,5 @@
 """pip, uv and npm: what was installed, or at which stage it went wrong."""
 
-import re
-
 from attrs import evolve
 
 from toolgist.summarize.families.report import Report
@@ -13,18 +11,18 @@ from toolgist.text.lines import count_of
 
 __all__ = ["read_installers"]
 
-_FAILED = re.compile(
+_FAILED = (
     r"ERROR: (?P<pip>No matching distribution found for .+|Cannot install .+"
     r"|Failed building wheel.+"
     r"|Could not install packages.+)"
     r"|(?:  × |error: )(?P<uv>No solution found .+|Failed to (?:build|download|fetch)\b.+)"
     r"|npm (?:error|ERR!) (?P<npm>code E(?!LIFECYCLE)[A-Z\d]+|command (?!failed).+)"
 )
-_INSTALLED = re.compile(
+_INSTALLED = (
     r"Successfully installed (?P<pip>.+)|Installed (?P<uv>\d{1,9}) packages? in "
     r"|added (?P<npm>\d{1,9}) packages?\b.* in \d"
 )
-_EXPLANATION = re.compile(
+_EXPLANATION = (
     r"The conflict is caused by:|npm (?:error|ERR!) (?:Found:"
     r"|Could not resolve dep|While resolving)"
     r"| *(?:╰─▶|cause:) Because "

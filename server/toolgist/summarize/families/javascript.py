@@ -24,11 +24,11 @@ from toolgist.text.lines import count_of
 
 __all__ = ["read_bundlers", "read_jest", "read_mocha", "read_node_test", "read_vitest"]
 
-_JEST_TOTALS = re.compile(r"(Tests|Test Suites): +(\d.*total)$")
+_JEST_TOTALS = r"(Tests|Test Suites): +(\d.*total)$"
 _JEST_NAMES = {"passed": "passed", "failed": "failed", "skipped": "skipped", "todo": "todo"}
-_FILE = re.compile(r" ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$")
-_JEST_HEADING = re.compile(r"  ● (?!Console$)(.+)")
-_JEST_END = re.compile(r"  (?:● |console\.\w+$)| ?(?:PASS|FAIL) |[^\s]| › \d")
+_FILE = r" ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$"
+_JEST_HEADING = r"  ● (?!Console$)(.+)"
+_JEST_END = r"  (?:● |console\.\w+$)| ?(?:PASS|FAIL) |[^\s]| › \d"
 _BROKEN_SUITE = "Test suite failed to run"
 
 
@@ -63,13 +63,11 @@ def read_jest(transcript: Transcript, part: range) -> Report | None:
     return evolve(report, headline=f"{report.headline} in {count_of(suites, 'suite')}")
 
 
-_VITEST_TOTALS = re.compile(r" +(Test Files|Tests|Errors)  (\d.*|no tests)$")
+_VITEST_TOTALS = r" +(Test Files|Tests|Errors)  (\d.*|no tests)$"
 _VITEST_NAMES = {word: word for word in ("passed", "failed", "skipped", "todo", "errors")}
 _VITEST_NAMES["error"] = "errors"
-_VITEST_HEADING = re.compile(
-    r" FAIL  (.+)|⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯"
-)
-_VITEST_END = re.compile(r"⎯{3}| Test Files ")
+_VITEST_HEADING = r" FAIL  (.+)|⎯+ (Unhandled Rejection|Uncaught Exception|Unhandled Error) ⎯"
+_VITEST_END = r"⎯{3}| Test Files "
 
 
 def read_vitest(transcript: Transcript, part: range) -> Report | None:
@@ -102,10 +100,10 @@ def read_vitest(transcript: Transcript, part: range) -> Report | None:
     return test_report("vitest", counts, problems[::-1], run, failing[-3:], headline)
 
 
-_MOCHA_TOTALS = re.compile(r"  \d+ (?:passing \(\d+\w+\)|failing|pending)$")
+_MOCHA_TOTALS = r"  \d+ (?:passing \(\d+\w+\)|failing|pending)$"
 _MOCHA_NAMES = {"passing": "passed", "failing": "failed", "pending": "skipped"}
-_MOCHA_HEADING = re.compile(r"  \d+\) (.+)")
-_MOCHA_END = re.compile(r"\S|  \w")
+_MOCHA_HEADING = r"  \d+\) (.+)"
+_MOCHA_END = r"\S|  \w"
 _MAX_DEPTH = 8
 
 
@@ -130,15 +128,15 @@ def read_mocha(transcript: Transcript, part: range) -> Report | None:
     return test_report("mocha", counts, problems, range(part.start, stop), quotes)
 
 
-_TOTAL = re.compile(r"[#ℹ] (pass|fail|cancelled|skipped|todo|duration_ms) (\d{1,12})")
+_TOTAL = r"[#ℹ] (pass|fail|cancelled|skipped|todo|duration_ms) (\d{1,12})"
 _NAMES = {"pass": "passed", "fail": "failed"}
-_NOT_OK = re.compile(r"\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)")
-_YAML_END = re.compile(r"\s*(?:\.\.\.$|# Subtest)")
-_FIELD = re.compile(r"\s*(duration_ms|type|location|failureType|error|code|name|operator|stack): ")
+_NOT_OK = r"\s*not ok \d+ - (?!.* # (?:TODO|SKIP))(.+)"
+_YAML_END = r"\s*(?:\.\.\.$|# Subtest)"
+_FIELD = r"\s*(duration_ms|type|location|failureType|error|code|name|operator|stack): "
 _EMPTY_FIELD = re.compile(r"\s*(?:expected|actual):$")
-_SPEC_HEADING = re.compile(r"✖ (.+) \([\d.]+ms\)$")
-_SPEC_END = re.compile(r"\S")
-_RESULT = re.compile(r"[✔✖▶] |(?:not )?ok \d")
+_SPEC_HEADING = r"✖ (.+) \([\d.]+ms\)$"
+_SPEC_END = r"\S"
+_RESULT = r"[✔✖▶] |(?:not )?ok \d"
 _REACH_LINES = 500
 _NO_REASON = "'test failed'"
 
@@ -201,13 +199,13 @@ def _tap_failures(transcript: Transcript, part: range) -> Iterator[RunProblem]:
         )
 
 
-_HEADING = re.compile(
+_HEADING = (
     r"(?P<webpack>(?:ERROR|WARNING)(?:\[\w+\])? in (?:(?:\./)?(?P<path>\S+) (?P<line>\d{1,7}):\d)?)"
     r"|(?P<esbuild>✘ \[ERROR\]|▲ \[WARNING\]) |(?P<vite>error during build:)"
 )
 _WEBPACK = r"(?:[\d :-]{21})?webpack \S+ compiled "
-_END = re.compile(rf"{_WEBPACK}|\d+ (?:errors?|warnings?)\b|npm (?:error|ERR!)")
-_OUTCOME = re.compile(rf"{_WEBPACK}|✓ built in ")
+_END = rf"{_WEBPACK}|\d+ (?:errors?|warnings?)\b|npm (?:error|ERR!)"
+_OUTCOME = rf"{_WEBPACK}|✓ built in "
 _BODY_LINES = 60
 
 

@@ -1,6 +1,5 @@
 """JUnit's launchers, Maven, Gradle and javac."""
 
-import re
 from collections import Counter
 
 from attrs import evolve
@@ -20,14 +19,12 @@ from toolgist.summarize.problems.weights import W
 
 __all__ = ["read_gradle", "read_javac", "read_junit", "read_maven"]
 
-_MAVEN_TOTALS = re.compile(
+_MAVEN_TOTALS = (
     r"(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), "
     r"Skipped: (\d{1,9})(?:, Flakes: \d+)?$"
 )
-_MAVEN_HEADING = re.compile(
-    r"(?:\[ERROR\] )?(?!\[|Tests run)(\S.*?)(?<! ) ++(?:-- )?Time elapsed: .*<<< [FE]"
-)
-_MAVEN_END = re.compile(r"\[(?:INFO|ERROR|WARNING)\]|Results ?:|Running ")
+_MAVEN_HEADING = r"(?:\[ERROR\] )?(?!\[|Tests run)(\S.*?)(?<! ) ++(?:-- )?Time elapsed: .*<<< [FE]"
+_MAVEN_END = r"\[(?:INFO|ERROR|WARNING)\]|Results ?:|Running "
 
 
 def read_maven(transcript: Transcript, part: range) -> Report | None:
@@ -49,10 +46,10 @@ def read_maven(transcript: Transcript, part: range) -> Report | None:
     )
 
 
-_TOTAL = re.compile(r"\[ +(\d{1,9}) tests (successful|failed|skipped|aborted) +\]$")
-_TOTALS_4 = re.compile(r"Tests run: (\d{1,9}),  Failures: (\d{1,9})$|OK \((\d{1,9}) tests?\)$")
-_JUNIT_HEADING = re.compile(r"  JUnit \w+:(.+)|\d+\) (\S+\(.+\))$")
-_JUNIT_END = re.compile(r"Test run finished|FAILURES!!!")
+_TOTAL = r"\[ +(\d{1,9}) tests (successful|failed|skipped|aborted) +\]$"
+_TOTALS_4 = r"Tests run: (\d{1,9}),  Failures: (\d{1,9})$|OK \((\d{1,9}) tests?\)$"
+_JUNIT_HEADING = r"  JUnit \w+:(.+)|\d+\) (\S+\(.+\))$"
+_JUNIT_END = r"Test run finished|FAILURES!!!"
 
 
 def read_junit(transcript: Transcript, part: range) -> Report | None:
@@ -76,11 +73,11 @@ def read_junit(transcript: Transcript, part: range) -> Report | None:
     return test_report("junit", counts, problems, range(part.start, totals[-1][0] + 1), [])
 
 
-_OUTCOME = re.compile(r"BUILD (SUCCESSFUL|FAILED) in ")
-_GRADLE_TOTALS = re.compile(r"(\d{1,9}) tests? completed, \d+ failed")
-_GRADLE_HEADING = re.compile(r"(?=.* FAILED$)([^\s>].*? > .+) FAILED$")
-_GRADLE_END = re.compile(r"\S")
-_FAILED_TASK = re.compile(r"(?:> Task )?(:\S+) FAILED$")
+_OUTCOME = r"BUILD (SUCCESSFUL|FAILED) in "
+_GRADLE_TOTALS = r"(\d{1,9}) tests? completed, \d+ failed"
+_GRADLE_HEADING = r"(?=.* FAILED$)([^\s>].*? > .+) FAILED$"
+_GRADLE_END = r"\S"
+_FAILED_TASK = r"(?:> Task )?(:\S+) FAILED$"
 
 
 def read_gradle(transcript: Transcript, part: range) -> Report | None:
@@ -104,17 +101,17 @@ def read_gradle(transcript: Transcript, part: range) -> Report | None:
     return test_report("gradle", counts, problems, range(part.start, totals[-1][0] + 1), quotes)
 
 
-_HEAD = re.compile(
+_HEAD = (
     r"\s*+(?P<path>(?:[A-Za-z]:)?[^:]{1,300}\.java):(?P<line>\d{1,7}): "
     r"(?P<severity>error|warning): "
     r"(?:\[(?P<rule>[\w-]+)\] )?(?P<message>.+)"
 )
-_MAVEN_HEAD = re.compile(
+_MAVEN_HEAD = (
     r"\[(?P<severity>ERROR|WARNING)\] (?P<path>\S+\.java):\[(?P<line>\d{1,7}),"
     r"(?P<column>\d{1,5})\] "
     r"(?P<message>.+)"
 )
-_SYMBOL = re.compile(r"(?:\[ERROR\])?\s+symbol: +(.+)")
+_SYMBOL = r"(?:\[ERROR\])?\s+symbol: +(.+)"
 
 
 def read_javac(transcript: Transcript, part: range) -> Report | None:

@@ -20,7 +20,7 @@ from toolgist.text.lines import count_of
 __all__ = ["read_eslint", "read_mypy", "read_ruff", "read_shellcheck", "read_tsc"]
 
 _MYPY_HEAD = re.compile(place_pattern("pyi?") + r"(?::\d+:\d+)?: error: (?P<message>.+)")
-_MYPY_TOTALS = re.compile(r"Found (\d{1,9}) errors? in \d+ files? \(|Success: no issues found in ")
+_MYPY_TOTALS = r"Found (\d{1,9}) errors? in \d+ files? \(|Success: no issues found in "
 _CODE = re.compile(r" \[([a-z-]+)\]$")
 _WRAPPED_LINES = 5
 
@@ -52,13 +52,13 @@ def _unwrapped(lines: list[str], problem: RunProblem, limit: int) -> RunProblem:
     return problem
 
 
-_RUFF_HEAD = re.compile(
+_RUFF_HEAD = (
     rf"(?:{place_pattern('pyi?|ipynb')}: )?(?P<rule>[A-Z]+\d+|[a-z]+"
     rf"(?:-[a-z]+)+(?=:)|SyntaxError):? "
     r"(?:\[\*\] )?(?P<message>.+)"
 )
-_RUFF_TOTALS = re.compile(r"Found (\d{1,9}) errors?(?:\.| \(\d+ fixed, (\d{1,9}) remaining\)\.)$")
-_FIXABLE = re.compile(r"\[\*\] \d+ fixable")
+_RUFF_TOTALS = r"Found (\d{1,9}) errors?(?:\.| \(\d+ fixed, (\d{1,9}) remaining\)\.)$"
+_FIXABLE = r"\[\*\] \d+ fixable"
 _CLEAN = "All checks passed!"
 
 
@@ -85,11 +85,11 @@ def read_ruff(transcript: Transcript, part: range) -> Report | None:
     return diagnostics_report("ruff", transcript, problems, quotes, errors=errors)
 
 
-_TSC_HEAD = re.compile(
+_TSC_HEAD = (
     r"(?:(?P<path>\S.{0,300}?)[:(](?P<line>\d{1,7})[:,](?P<column>\d{1,5})(?:\):| -) )?"
     r"error (?P<rule>TS\d+): (?P<message>.+)"
 )
-_TSC_TOTALS = re.compile(r"Found (\d{1,9}) errors?(?: in .+|\.)$")
+_TSC_TOTALS = r"Found (\d{1,9}) errors?(?: in .+|\.)$"
 
 
 def read_tsc(transcript: Transcript, part: range) -> Report | None:
@@ -103,7 +103,7 @@ def read_tsc(transcript: Transcript, part: range) -> Report | None:
 
 
 _ROW = re.compile(r" +(\d{1,7}):(\d{1,5}) +(error|warning) +(.+)")
-_ESLINT_TOTALS = re.compile(r"✖ \d+ problems? \((\d{1,9}) errors?, (\d{1,9}) warnings?\)")
+_ESLINT_TOTALS = r"✖ \d+ problems? \((\d{1,9}) errors?, (\d{1,9}) warnings?\)"
 
 
 def read_eslint(transcript: Transcript, part: range) -> Report | None:
@@ -138,9 +138,9 @@ def read_eslint(transcript: Transcript, part: range) -> Report | None:
     )
 
 
-_HEADING = re.compile(r"In (.+) line (\d{1,7}):$")
-_END = re.compile(r"For more information:")
-_COMMENT = re.compile(r"(\s*)\^[-^]* (SC\d+)(?: \((\w+)\))?: (.+)")
+_HEADING = r"In (.+) line (\d{1,7}):$"
+_END = r"For more information:"
+_COMMENT = r"(\s*)\^[-^]* (SC\d+)(?: \((\w+)\))?: (.+)"
 _WEIGHTS = {"error": W.DIAGNOSTIC, "warning": W.NOTABLE_WARNING}
 
 

@@ -25,30 +25,28 @@ _NAMES = {
     word: word for word in ("passed", "failed", "skipped", "xfailed", "xpassed", "deselected")
 }
 _NAMES |= {"error": "errors", "errors": "errors", "warning": "warnings", "warnings": "warnings"}
-_TOTALS = re.compile(
+_TOTALS = (
     r"(?:=+ )?((?:\d+ (?:subtests )?[a-z]+(?:, )?)++|no tests ran"
     r"|(?:[\d/]+|no) tests? collected(?: \(\d+ deselected\))?(?:, \d+ errors?)?)( in [\d.]+s)"
     r"(?: \([\d:]+\))?(?: =+)?$"
 )
-_BANNER = re.compile(r"=+ (test session starts|FAILURES|ERRORS|[a-zA-Z ]+) =+$")
-_ANY_BANNER = re.compile(r"={3,} (.+) ={3,}$")
+_BANNER = r"=+ (test session starts|FAILURES|ERRORS|[a-zA-Z ]+) =+$"
+_ANY_BANNER = r"={3,} (.+) ={3,}$"
 _USUAL_SECTION = re.compile(r"test session starts|FAILURES|ERRORS|warnings summary|.* in [\d.]+s")
-_HEADING = re.compile(r"_++ (?!_ )(?:(ERROR) (?:at \w+ of|collecting) )?(.+) _+$")
-_SECTION_END = re.compile(r"=+ .+ =+$|-+ (?:generated \w+|coverage:) ")
+_HEADING = r"_++ (?!_ )(?:(ERROR) (?:at \w+ of|collecting) )?(.+) _+$"
+_SECTION_END = r"=+ .+ =+$|-+ (?:generated \w+|coverage:) "
 _LISTED = re.compile(r"(FAILED|ERROR) ([^\s:]+(?:::.+?)?)(?: - (.*))?$")
-_RESULT = re.compile(
-    r"(?:([^\s:]++::.+) |\[gw\d+\] \[ *\d+%\] )(PASSED|FAILED|ERROR|SKIPPED)\b(?: (\S+::.+))?"
-)
-_DOTS = re.compile(r"(?:\S+\.py )?([.FEsxX]+)(?: +\[ *(\d+)%\])?$")
+_RESULT = r"(?:([^\s:]++::.+) |\[gw\d+\] \[ *\d+%\] )(PASSED|FAILED|ERROR|SKIPPED)\b(?: (\S+::.+))?"
+_DOTS = r"(?:\S+\.py )?([.FEsxX]+)(?: +\[ *(\d+)%\])?$"
 _DOT_NAMES = {".": "passed", "F": "failed", "E": "errors", "s": "skipped", "x": "xfailed"}
-_STARTED = re.compile(r"\S+\.py::")
-_COLLECTED = re.compile(r"(?:collecting \.\.\. )?collected (\d{1,9}) item")
-_WARNING = re.compile(r"  \S+:\d+: (\w*Warning: .*)")
-_CRASH_LINE = re.compile(r"(\S+\.py:\d+: )?(.+)")
+_STARTED = r"\S+\.py::"
+_COLLECTED = r"(?:collecting \.\.\. )?collected (\d{1,9}) item"
+_WARNING = r"  \S+:\d+: (\w*Warning: .*)"
+_CRASH_LINE = r"(\S+\.py:\d+: )?(.+)"
 _CRASH_REACH_LINES = 2000
 _MAX_CRASH_LINES = 100
 _MAX_COLLECTED_LINES = 5000
-_STOP = re.compile(r"!+ .+ !+$")
+_STOP = r"!+ .+ !+$"
 
 
 def read_pytest(transcript: Transcript, part: range) -> Report | None:

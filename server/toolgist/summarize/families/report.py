@@ -100,16 +100,16 @@ def add_counts(texts: Iterable[str], names: Mapping[str, str]) -> dict[str, int]
 
 
 def sections(
-    transcript: Transcript, part: range, heading: re.Pattern[str], end: re.Pattern[str]
+    transcript: Transcript, part: range, heading: str | re.Pattern[str], end: str | re.Pattern[str]
 ) -> Iterator[tuple[int, re.Match[str], range]]:
     """Each line that matches `heading`, and its body: up to the next, or a match of `end`."""
-    headings = transcript.matches(heading, part)
+    headings, ending = transcript.matches(heading, part), re.compile(end)
     limits = [index for index, _ in headings[1:]] + [part.stop]
     for (index, match), limit in zip(headings, limits, strict=False):
         ends = (
             at
             for at in range(index + 1, limit)
-            if end.match(transcript.lines[at]) or not transcript.follows(at)
+            if ending.match(transcript.lines[at]) or not transcript.follows(at)
         )
         yield index, match, range(index + 1, next(ends, limit))
 
@@ -131,7 +131,7 @@ def place_pattern(extensions: str) -> str:
 
 
 def read_diagnostics(
-    transcript: Transcript, part: range, head: re.Pattern[str]
+    transcript: Transcript, part: range, head: str | re.Pattern[str]
 ) -> list[RunProblem]:
     """`head` has the group `message`, and any of `path`, `line`, `column`, `severity`, `rule`."""
     return [diagnostic(transcript, span, match) for span, match in _spans(transcript, part, head)]
@@ -204,7 +204,7 @@ def diagnostics_report(
 
 
 def _spans(
-    transcript: Transcript, part: range, head: re.Pattern[str]
+    transcript: Transcript, part: range, head: str | re.Pattern[str]
 ) -> Iterator[tuple[range, re.Match[str]]]:
     heads = transcript.matches(head, part)
     limits = [index for index, _ in heads[1:]] + [part.stop]

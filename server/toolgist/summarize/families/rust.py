@@ -23,18 +23,18 @@ from toolgist.summarize.problems.problem import RunProblem
 
 __all__ = ["read_cargo_test", "read_nextest", "read_rustc"]
 
-_RESULT = re.compile(r"test result: (ok|FAILED)\. ")
-_RUNNING = re.compile(r"running \d+ tests?$")
+_RESULT = r"test result: (ok|FAILED)\. "
+_RUNNING = r"running \d+ tests?$"
 _CARGO_NAMES = {
     "passed": "passed",
     "failed": "failed",
     "ignored": "skipped",
     "measured": "measured",
 }
-_HEADING = re.compile(r"---- (.+) stdout ----$")
-_END = re.compile(r"(?:failures|successes):$|test result: ")
-_NEXTEST = re.compile(r" +Summary \[")
-_PANIC = re.compile(r"\s*+thread '.*panicked at ")
+_HEADING = r"---- (.+) stdout ----$"
+_END = r"(?:failures|successes):$|test result: "
+_NEXTEST = r" +Summary \["
+_PANIC = r"\s*+thread '.*panicked at "
 
 
 def read_cargo_test(transcript: Transcript, part: range) -> Report | None:
@@ -78,14 +78,14 @@ def _read_failure(transcript: Transcript, heading: int, body: range) -> RunProbl
     return evolve(problem, printed=range(body.start, panic))
 
 
-_TOTALS = re.compile(r" +Summary \[ *[\d.]+s\] +(?P<stopped>\d+/)?\d+ tests? run: (?P<counts>.*)")
+_TOTALS = r" +Summary \[ *[\d.]+s\] +(?P<stopped>\d+/)?\d+ tests? run: (?P<counts>.*)"
 _NEXTEST_NAMES = {"passed": "passed", "failed": "failed", "timed": "failed", "skipped": "skipped"}
-_STATUS = re.compile(
+_STATUS = (
     r" *+(?:TRY \d+ )?(?P<status>[A-Z][A-Z+ /\d-]{2,14}) \[[> ]*+[\d.]*+s?\] "
     r"(?:\([^)]{1,30}\) )?(?P<name>\S+ .+)"
 )
 _FAILED = re.compile(r"FAIL|SIG|SEGV|ABORT|TIMEOUT|TMT|LEAK-FAIL|XFAIL")
-_HARNESS = re.compile(r"\s*+test result: ")
+_HARNESS = r"\s*+test result: "
 
 
 def read_nextest(transcript: Transcript, part: range) -> Report | None:
@@ -120,12 +120,12 @@ def _failure(transcript: Transcript, span: range, name: str) -> RunProblem:
     return evolve(problem, name=name, span=span)
 
 
-_HEAD = re.compile(
+_HEAD = (
     rf"(?:{place_pattern('rs')}: )?"  # The short format.
     r"(?P<severity>error|warning)(?:\[(?P<rule>\w+)\])?: (?P<message>.+)"
 )
-_NOT_COMPILED = re.compile(r"error: could not compile ")
-_FINISHED = re.compile(r" +Finished .* target\(s\) in ")
+_NOT_COMPILED = r"error: could not compile "
+_FINISHED = r" +Finished .* target\(s\) in "
 
 
 def read_rustc(transcript: Transcript, part: range) -> Report | None:

@@ -11,13 +11,13 @@ from toolgist.summarize.problems.problem import RunProblem
 
 __all__ = ["read_phpunit", "read_rspec", "read_unittest"]
 
-_RSPEC_TOTALS = re.compile(r"(\d{1,9}) examples?, \d+ failures?")
+_RSPEC_TOTALS = r"(\d{1,9}) examples?, \d+ failures?"
 _RSPEC_NAMES = {"failure": "failed", "failures": "failed", "pending": "skipped"}
 _RSPEC_NAMES |= {"error": "errors", "errors": "errors"}
-_FAILURES = re.compile(r"Failures:$")
-_RSPEC_HEADING = re.compile(r"  \d+\) (.+)")
-_RSPEC_END = re.compile(r"Finished in |Top \d+ slowest|Pending:")
-_RERUN = re.compile(r"rspec \S+ # ")
+_FAILURES = r"Failures:$"
+_RSPEC_HEADING = r"  \d+\) (.+)"
+_RSPEC_END = r"Finished in |Top \d+ slowest|Pending:"
+_RERUN = r"rspec \S+ # "
 
 
 def read_rspec(transcript: Transcript, part: range) -> Report | None:
@@ -55,13 +55,13 @@ def _failure(transcript: Transcript, heading: int, body: range, name: str) -> Ru
     return evolve(problem, name=name, support=[*problem.support, *statement[:2]])
 
 
-_RAN = re.compile(r"Ran (\d{1,9}) tests? in [\d.]+s$")
-_OUTCOME = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?$")
+_RAN = r"Ran (\d{1,9}) tests? in [\d.]+s$"
+_OUTCOME = r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?$"
 _UNITTEST_COUNT = re.compile(r"(?:\(|, )(failures|errors|skipped|expected failures)=(\d{1,9})")
 _UNITTEST_NAMES = {"failures": "failed", "expected failures": "xfailed"}
-_UNITTEST_HEADING = re.compile(r"(?:FAIL|ERROR): (\S+ \(.+)")
+_UNITTEST_HEADING = r"(?:FAIL|ERROR): (\S+ \(.+)"
 _NAMED_TWICE = re.compile(r"(\w+) \(([\w.]+\.\1)\)")
-_UNITTEST_END = re.compile(r"={20,}$|Ran \d+ test")
+_UNITTEST_END = r"={20,}$|Ran \d+ test"
 
 
 def read_unittest(transcript: Transcript, part: range) -> Report | None:
@@ -92,12 +92,12 @@ def _test_id(title: str) -> str:
     return match[2] + title[match.end() :] if match else title
 
 
-_PHPUNIT_TOTALS = re.compile(r"Tests: (\d{1,9}), Assertions: |OK \((\d{1,9}) tests?, ")
+_PHPUNIT_TOTALS = r"Tests: (\d{1,9}), Assertions: |OK \((\d{1,9}) tests?, "
 _PHPUNIT_COUNT = re.compile(r", (Errors|Failures|Skipped|Incomplete): (\d{1,9})")
-_LIST = re.compile(r"There (?:was|were) \d+ (.+):$|\d+ tests? triggered \d+ (.+):$")
-_LIST_END = re.compile(r"(?:FAILURES|ERRORS)!$|OK, but|Tests: \d")
-_PHPUNIT_HEADING = re.compile(r"\d+\) (\S.*)")
-_PHPUNIT_END = re.compile(r"--$")
+_LIST = r"There (?:was|were) \d+ (.+):$|\d+ tests? triggered \d+ (.+):$"
+_LIST_END = r"(?:FAILURES|ERRORS)!$|OK, but|Tests: \d"
+_PHPUNIT_HEADING = r"\d+\) (\S.*)"
+_PHPUNIT_END = r"--$"
 
 
 def read_phpunit(transcript: Transcript, part: range) -> Report | None:

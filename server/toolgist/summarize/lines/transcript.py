@@ -98,10 +98,11 @@ class Transcript:
         return (index for index in indexes if self.lines[index] and self.kind(index) not in _SILENT)
 
     def matches(
-        self, pattern: re.Pattern[str], indexes: Iterable[int]
+        self, pattern: str | re.Pattern[str], indexes: Iterable[int]
     ) -> list[tuple[int, re.Match[str]]]:
+        """A pattern given as text is compiled only for an output that it is tried on."""
         self.check()
-        lines, match = self.lines, pattern.match
+        lines, match = self.lines, re.compile(pattern).match
         return [(index, found) for index in indexes if (found := match(lines[index]))]
 
     def row(self, index: int, *, labelled: bool = True) -> Row:

@@ -1,6 +1,5 @@
 """The label that a loop or a script printed above a problem, which says whose problem it is."""
 
-import re
 from bisect import bisect
 from functools import cached_property
 
@@ -33,7 +32,7 @@ class Labels:
         if not (pattern := "|".join(filter(None, titles))):
             return []
         lines = range(len(self._transcript.lines))
-        return [i for i, _ in self._transcript.matches(re.compile(f"(?:{pattern})$"), lines)]
+        return [i for i, _ in self._transcript.matches(f"(?:{pattern})$", lines)]
 
     @cached_property
     def _turns(self) -> Usual | None:
