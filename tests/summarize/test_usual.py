@@ -139,3 +139,19 @@ def test_a_comparison_in_another_language_keeps_the_files_that_differ(engine):
     lines = [f"Dateien a/{name_of(n)} und b/{name_of(n)} sind identisch" for n in range(300)]
     lines[150] = "Dateien a/x und b/x sind verschieden"
     assert lines[150] in format_output(engine, "\n".join(lines), "diff -rsq a b").llm_content
+
+
+@pytest.mark.parametrize(
+    ("command", "form"),
+    [
+        ("grep -rn timeout conf", "conf/{}.ini:1:timeout={}\n"),
+        ("cat hosts.yaml", "- host: {}\n  timeout: {}\n"),
+        ("cat report.xml", '<case name="{}" timeout="{}"/>\n'),
+        ('for n in $(ls d); do echo "[$n]"; cat d/$n; done', "[{}]\nport = 80\ntimeout = {}\n"),
+    ],
+)
+def test_a_search_or_a_view_of_like_data_keeps_the_odd_one(engine, command, form):
+    output = "".join(form.format(name_of(n), 9000 if n == 97 else 30) for n in range(190))
+    text = format_output(engine, output, command).llm_content
+    assert name_of(97) in text
+    assert "9000" in text

@@ -17,6 +17,7 @@ from toolgist.core.subject import Excerpt, Subject
 from toolgist.core.summary import Part, Summary
 from toolgist.summarize.command import Printed
 from toolgist.summarize.data.patch import read_patch
+from toolgist.summarize.data.view import odd_in_data
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import Step, echoed, steps_of
 
@@ -64,7 +65,8 @@ def summarize_chain(whole: Printed, summarize: Callable[[Printed], Summary]) -> 
     if whole.is_part or not (is_chain and fits):
         return None
     spans = split_output(steps, subject.output.lines)
-    if whole.kinds <= {"run", "status"} and sum(map(_is_a_turn, spans)) > _FEW_TURNS:
+    is_a_loop = sum(map(_is_a_turn, spans)) > _FEW_TURNS
+    if is_a_loop and (whole.kinds <= {"run", "status"} or odd_in_data(subject)):
         return whole.as_run  # The selector finds the turns that are unlike the others.
     if whole.kinds <= {"run"}:
         # The selector reads several tools' reports together, and compares them with the last run's.

@@ -1,22 +1,20 @@
 """What a command printed, and the ways to summarize it that depend on what the command is for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import takewhile
 
 from attrs import evolve, frozen
 
 from toolgist.core.subject import Subject
-from toolgist.core.summary import Evidence, Room, Row, Summary
+from toolgist.core.summary import Evidence, Row, Summary
 from toolgist.summarize.data.search import matches_in_context, summarize_command
-from toolgist.summarize.data.view import failed_cases, file_lines, summarize_view
+from toolgist.summarize.data.view import failed_cases, file_lines, odd_lines, summarize_view
 from toolgist.summarize.families.registry import may_have_a_family
 from toolgist.summarize.lines.prefixes import may_be_a_job
 from toolgist.summarize.lines.words import ALARM_WORDS
-from toolgist.summarize.renderings import quote
 from toolgist.summarize.runs.run import summarize_run
-from toolgist.summarize.usual import Usual
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import Kind, Step
 
@@ -33,7 +31,6 @@ __all__ = [
 _SHORT_CHARS = 2000
 _SNIFFED_LINES, _SNIFFED_CHARS = 12, 200
 _MIN_TABLE_LINES = 10
-_ODD_SHARE = 0.5
 _HANDWRITTEN_JSON_CHARS = 8000
 _NOT_SOURCE = r"(?i)(?:^|/)[^./]*$|\.(?:log|out|output|err|txt|tap|xml|trx|\w*jsonl?|[ct]sv|\d+)$"
 _QUOTES = (
@@ -126,7 +123,9 @@ class Printed:
             summary = evolve(summary, dispensable=None)
         if self.kinds - {"run"}:
             summary = _with_spacing(self.subject, summary)
-        return _in_its_file(self, summary) if self.is_view and not summary.recognised else summary
+        if self.is_view and not summary.recognised:
+            return evolve(_in_its_file(self, summary), ranked=partial(odd_lines, self.subject))
+        return summary
 
 
 def summarize_file(printed: Printed) -> Summary | None:
@@ -157,14 +156,7 @@ def summarize_quoted(printed: Printed) -> Summary:
     subject, step = printed.subject, printed.printing[-1]
     summary = summarize_view(subject, None)
     found = matches_in_context(subject, step.command) if step.kind == "search" else []
-
-    def odd_lines(room: Room) -> Iterator[Evidence]:
-        output, usual = subject.output, Usual(subject.output.lines, subject.check)
-        if usual.is_repetitive:
-            pieces = usual.evidence(partial(quote, output), is_whole=output.complete)
-            yield from room.within(_ODD_SHARE, pieces)
-
-    return evolve(summary, evidence=[*summary.evidence, *found], ranked=odd_lines, name="general")
+    return evolve(summary, evidence=[*summary.evidence, *found], name="general")
 
 
 def summarize_uneventful(printed: Printed) -> Summary:

@@ -14,6 +14,7 @@ from toolgist.summarize.data.matches import Hit, hits_of
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.source import DEFINITION, IMPORT_OR_COMMENT, SECONDARY_PATH
 from toolgist.summarize.renderings import singly
+from toolgist.summarize.usual import Usual
 
 __all__ = ["MatchRows"]
 
@@ -37,6 +38,7 @@ _ALL_NUMBERS, _SOME_NUMBERS = 0.5, 0.2
 """Shares of the room."""
 # Factors of a match's worth.
 _INTENDED, _DEFINES_IT, _DEFINES_ANOTHER = 10, 4, 1.5
+_ODD_ONE_OUT = 3
 _IMPORT, _COMMENT, _TEST_OR_DOC, _NEAR_ANOTHER = 0.15, 0.5, 0.7, 0.35
 # A match is worth less by these powers of how many were taken from its file, and of its term.
 _FILE_DECAY, _TERM_DECAY = 0.4, 0.4
@@ -53,6 +55,8 @@ class MatchRows:
         self._intended = {output.numbers[index] for index in scores}
         most = _MAX_LINES_READ if output.complete else _MAX_LINES_SAMPLED
         self._has_all = output.complete and len(output.lines) <= most
+        usual = Usual(output.lines if self._has_all else ())
+        self._odd = {output.numbers[index] for index in usual.odd} if usual.is_uniform else set()
         files = matches.files if self._has_all else self._worth_reading(matches.files)
         self._files = {file.path: file for file in files}
         count = most if self._has_all else min(_MAX_LINES_A_FILE, most // len(files))
@@ -152,6 +156,7 @@ class MatchRows:
 
     def _worth(self, hit: Hit) -> float:
         worth: float = _INTENDED if hit.output_line in self._intended else 1
+        worth *= _ODD_ONE_OUT if hit.output_line in self._odd else 1
         if definition := DEFINITION.match(hit.text):
             is_sought = self._matches.first_match(hit.text) <= definition.start("name")
             worth *= _DEFINES_IT if is_sought else _DEFINES_ANOTHER

@@ -8,15 +8,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from toolgist.core.subject import Excerpt, Subject
-from toolgist.core.summary import DescribeGap, Evidence, Gap, Row, Summary
+from toolgist.core.summary import DescribeGap, Evidence, Gap, Room, Row, Summary
 from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.source import DEFINITION
 from toolgist.summarize.renderings import quote
+from toolgist.summarize.usual import Usual
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.text.purpose import Step
 
-__all__ = ["around", "failed_cases", "file_lines", "summarize_view"]
+__all__ = ["around", "failed_cases", "file_lines", "odd_in_data", "odd_lines", "summarize_view"]
 
 _COMPLAINT = re.compile(r"(?:cat|sed|head|tail|nl|awk|[ef]?grep|rg|\S*sh|fatal): ")
 _NUMBERED = re.compile(r" *(\d{1,9})\t")
@@ -29,6 +30,7 @@ _FAILED_CASE = re.compile(
 )
 _INTENDED_PLACES, _LINES_ROUND_INTENDED = 3, 4
 _MAX_COMPLAINTS = 5
+_ODD_SHARE = 0.5
 _READ_LINES = 10_000
 """A longer file was hardly written by hand."""
 _MAX_FAILED_CASES, _LINES_A_CASE = 50, 8
@@ -51,12 +53,31 @@ def summarize_view(subject: Subject, step: Step | None) -> Summary:
             *(Evidence([quote(output, index)]) for index in complaints),
             *around(output, intended, _LINES_ROUND_INTENDED),
         ],
+        ranked=functools.partial(odd_lines, subject),
         noise=(),
         minor=_long_comments(output) if len(output.lines) <= _READ_LINES else (),
         telling=[output.lines[index] for index in complaints] or output.lines[-2:],
         in_file=None if complaints else in_file,
         name="view",
     )
+
+
+def odd_in_data(subject: Subject) -> Usual | None:
+    """For text that is the same line or block over and over, but for a few.
+
+    Source code reads better in passages, however alike its lines are.
+    """
+    lines = subject.output.lines
+    if len(lines) > _READ_LINES or any(map(DEFINITION.match, lines)):
+        return None
+    usual = Usual(lines, subject.check)
+    return usual if usual.is_uniform and usual.odd else None
+
+
+def odd_lines(subject: Subject, room: Room) -> Iterator[Evidence]:
+    if usual := odd_in_data(subject):
+        pieces = usual.evidence(functools.partial(quote, subject.output), is_whole=False)
+        yield from room.within(_ODD_SHARE, pieces)
 
 
 def file_lines(output: Excerpt, step: Step) -> DescribeGap | None:

@@ -26,7 +26,7 @@ _CODE = re.compile(
     r"(?<![\w.@-])(?=[\d.-]*+[A-Za-z]|\d+\.\d+\.)[A-Za-z_.@-]*+\d[\w.@-]*+", re.ASCII
 )
 _PIECE = re.compile(r"[A-Za-zÀ-ӿ]+|\d+|\s+|.")
-_ROUTINE_SHARE = 0.6
+_ROUTINE_SHARE, _UNIFORM_SHARE = 0.6, 0.92
 _MAX_ODD_LINES, _MAX_USUAL_TEMPLATES = 200, 12
 _SMALL_GROUP, _BLOCK_LINES, _TURN_LINES = 12, 8, 20
 _SAMPLED_LINES, _COUNTED_LINES = 40, 2000
@@ -57,13 +57,15 @@ class Usual:
         self._all_lines, self._check = lines, check
         self._lines = ["" if i in skip else line for i, line in enumerate(lines)] if skip else lines
 
-    @cached_property
+    @property
     def is_repetitive(self) -> bool:
         """Only then does it mean something for a line to be unlike the others."""
-        sizes = {each: len(each.lines) for each in self.templates if self._has_words(each.lines[0])}
-        return sum(sizes.get(each, 0) for each in self._habits) > _ROUTINE_SHARE * sum(
-            sizes.values()
-        )
+        return self._routine_share > _ROUTINE_SHARE
+
+    @property
+    def is_uniform(self) -> bool:
+        """Nearly every line is routine, as in a file of data and hardly ever in source code."""
+        return self._routine_share > _UNIFORM_SHARE
 
     def is_routine(self, index: int) -> bool:
         return index in self._routine
@@ -114,6 +116,10 @@ class Usual:
             if template.oddness and is_large and first in self.odd:
                 pieces.append(_Piece(0.99 * self.odd[first], [first], template))
         pieces += self._examples()
+        # The other lines of a short record say which one it is.
+        for index, score in islice(self.odd.items(), MIN_USES):
+            turns = self._blocks.short_turns(_BLOCK_LINES)
+            pieces += [_Piece(score / 2, turn) for turn in turns if index in turn][:1]
         for score, indexes, counted in sorted(pieces, key=lambda piece: -piece.score):
             titles = self.titles(indexes[0]) if indexes[0] in self.odd else []
             rows = list(map(row, [*titles, indexes[0]]))
@@ -140,6 +146,11 @@ class Usual:
             example = next(filter(self.is_routine, template.lines), template.lines[0])
             if self._has_words(example):
                 yield _Piece(0.7 / (1 + (len(shown) + nth) / 2), [example], template)
+
+    @cached_property
+    def _routine_share(self) -> float:
+        sizes = {each: len(each.lines) for each in self.templates if self._has_words(each.lines[0])}
+        return sum(sizes.get(each, 0) for each in self._habits) / max(1, sum(sizes.values()))
 
     @cached_property
     def _habits(self) -> list[Template]:
