@@ -78,7 +78,9 @@ def inline_lines(transcript: Transcript, reading: RunReading, ranked: Sequence[C
     ]
     if reading.habits and not reading.has_strong_problem:
         odd = [index for index, score in islice(reading.habits.odd.items(), 1) if score >= W.SURE]
-        told = told or [tidy(transcript.lines[index]).strip() for index in odd]
+        told = told or [
+            tidy(transcript.lines[index]).strip() for index in transcript.meaningful(odd)
+        ]
     last = next(transcript.meaningful(reading.scope.parts[-1][::-1]), None)
     if last is not None and not (told and transcript.kind(last) in (Kind.FRAME, Kind.LIBRARY)):
         text = tidy(transcript.lines[last]).strip()
