@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 import sys
@@ -35,6 +36,14 @@ POSIX_ONLY = [
 collect_ignore_glob = POSIX_ONLY if sys.platform == "win32" else []
 
 
+def _symlink_or_skip(target, link, *rest, _symlink=os.symlink, **named):
+    """Windows lets only some users make one, and Wine makes none and reports no error."""
+    with contextlib.suppress(OSError):
+        _symlink(target, link, *rest, **named)
+    if not os.path.islink(link):
+        pytest.skip("symlinks cannot be made here")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_pyfunc_call(pyfuncitem):
     """On Windows, skips a test that asks for a session, or itself calls what only POSIX has."""
@@ -44,7 +53,9 @@ def pytest_pyfunc_call(pyfuncitem):
     if given and given.params.get("session"):
         pytest.skip("Windows has no sessions")
     try:
-        return (yield)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(os, "symlink", _symlink_or_skip)
+            return (yield)
     except AttributeError as error:
         caller = pytest.ExceptionInfo.from_exception(error).traceback[-1]
         if error.obj in (os, signal) and caller.path == pyfuncitem.path:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import shutil
 
 import pytest
 
@@ -109,6 +110,7 @@ def test_an_edit_is_minimal_and_in_the_agreed_units(root, state, encoding, versi
 
 
 @pytest.mark.parametrize("echoes", [True, False])
+@pytest.mark.skipif(not shutil.which("cat"), reason="needs bash and its tools")
 def test_edits_join_unsaved_work_and_the_next_command_sees_them(editor, echoes):
     document = Document(editor, b"a = 1\n", "a = 1\ntyped\n", echoes=echoes)
     assert "unsaved changes to this file were saved" in document.edit("1", "2")["llmContent"]
@@ -184,14 +186,14 @@ def test_a_write_cannot_replace_unsaved_text_that_was_not_read(editor):
 
 def test_a_buffer_that_fell_behind_the_disk_is_ignored(editor):
     document = Document(editor, b"a = 1\n")
-    document.path.write_text("a = 1\ncommand\n")
+    document.path.write_bytes(b"a = 1\ncommand\n")
     document.edit("1", "2")
     assert document.path.read_text() == "a = 2\ncommand\n"
 
 
 def test_nothing_is_changed_when_both_sides_have_changed(editor):
     document = Document(editor, b"a = 1\n", "a = 1\ntyped\n")
-    document.path.write_text("a = 1\ncommand\n")
+    document.path.write_bytes(b"a = 1\ncommand\n")
     assert "on disk has changed too" in document.call("file_read")["llmContent"]
     assert "changed on disk too" in document.edit("1", "2", force=True)["error"]
     assert document.both == ("a = 1\ntyped\n", b"a = 1\ncommand\n")

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.support import Daemon, RpcError
@@ -28,6 +30,7 @@ def test_a_bad_field_that_matters_is_refused_by_name(fresh, root):
 
 
 @pytest.mark.parametrize("prefix", ["file://", "file://localhost", ""])
+@pytest.mark.skipif(sys.platform == "win32", reason="its URIs are those of POSIX paths")
 def test_a_local_root_is_found_however_it_is_spelled(fresh, root, prefix):
     (root / "inner").mkdir()
     fresh.request("initialize", capabilities={}, rootUri=f"{prefix}{root}/inner")
@@ -39,4 +42,4 @@ def test_a_local_root_is_found_however_it_is_spelled(fresh, root, prefix):
 def test_a_root_that_cannot_be_used_draws_a_warning(fresh, uri):
     fresh.request("initialize", capabilities={}, rootUri=uri)
     (warning,) = fresh.sent("window/showMessage")
-    assert "/project" in warning["message"]
+    assert "project" in warning["message"]

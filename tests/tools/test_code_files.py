@@ -1,6 +1,7 @@
 """What `code_index` and `find_references` share: which files they read, and when again."""
 
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -56,6 +57,7 @@ def test_only_a_file_that_changed_is_parsed_again(engine, root, params, parsed):
     assert result.metadata.files == ["a.py", "b.py"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps no time of the last change")
 def test_a_rewrite_that_keeps_size_and_date_is_seen(engine, root, params):
     for number in range(10):
         (root / "a.py").write_text(f"def café(n{number}): pass\n", "utf-8")

@@ -360,10 +360,10 @@ def test_two_daemons_lose_none_of_each_others_edits(root, tmp_path):
     def work(side):
         engine = make_engine(root, tmp_path / f"state-{side}")
         calls = [{"old_string": f"<{side}{n}>", "new_string": "done"} for n in range(60)]
-        statuses = {execute(engine, "file_edit", path="a", **call).status for call in calls}
+        errors = {execute(engine, "file_edit", path="a", **call).error for call in calls}
         engine.close()
-        return statuses
+        return errors
 
     with ThreadPoolExecutor() as pool:
-        assert list(pool.map(work, "ab")) == [{"ok"}, {"ok"}]
+        assert list(pool.map(work, "ab")) == [{None}, {None}]
     assert (root / "a").read_text() == "done\n" * 120

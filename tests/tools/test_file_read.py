@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import sys
 
 import pytest
 
@@ -120,7 +121,7 @@ def test_a_page_does_not_store_the_rest_of_the_file(engine, root):
 def test_a_later_page_of_a_large_file_is_found_from_an_earlier_read(engine, root, monkeypatch):
     monkeypatch.setattr(file_read, "WHOLE_BYTES", 0)
     monkeypatch.setattr(pages, "BLOCK_BYTES", 512)
-    (root / "a.txt").write_text(NUMBERED)
+    (root / "a.txt").write_bytes(NUMBERED.encode())
     for line in (2900, 1, 64, 65, 1500, 3000, 2900):
         result = execute(engine, "file_read", path="a.txt", offset=line, limit=1)
         assert full_output(engine, result.id) == f"line {line}\n"
@@ -139,6 +140,7 @@ def test_a_fifo_a_folder_and_a_missing_file_are_clear_errors(engine, root):
     ]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev")
 def test_a_device_is_a_clear_error(root, state):
     engine = make_engine(root, state, extraRoots=[os.path.dirname(os.devnull)])
     assert "is a device" in execute(engine, "file_read", path=os.devnull).error

@@ -46,7 +46,7 @@ def test_a_write_keeps_encoding_mark_and_line_ends(engine, root, before, content
 
 
 def test_what_a_write_replaced_is_in_its_output(engine, root):
-    (root / "a.txt").write_text("old\n")
+    (root / "a.txt").write_bytes(b"old\n")
     result = write(engine, "new\n")
     assert full_output(engine, result.id).endswith("@@ -1 +1 @@\n-old\n+new\n")
 

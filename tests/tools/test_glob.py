@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from tests.search.workspace import lines_of, write
 from tests.support import execute
 
+with_escapes = pytest.mark.skipif(os.sep == "\\", reason="a backslash parts folders here")
 NAMES = ["src/deep/w.ts", "src/z.ts", "x.ts", "y.tsx", "{a} b.md", ".ci/é.yml", "app/[id]/p.js"]
 
 
@@ -24,7 +27,8 @@ def _files(root):
         ("src/", "", ["src/deep/w.ts", "src/z.ts"]),
         ("{src/deep,.ci}/?.*", "", [".ci/é.yml", "src/deep/w.ts"]),
         ("[!w-x].ts", "", ["src/z.ts"]),
-        (r"app/\[id\]/*", "", ["app/[id]/p.js"]),
+        pytest.param(r"app/\[id\]/*", "", ["app/[id]/p.js"], marks=with_escapes),
+        ("app/[[]id]/*", "", ["app/[id]/p.js"]),
         ("app/[id]/*", "", ["app/[id]/p.js"]),
         ("**/[id]/*.js", "", ["app/[id]/p.js"]),
         ("[xy].ts", "", ["x.ts"]),
@@ -38,7 +42,9 @@ def test_patterns(engine, root, pattern, path, found):
     assert lines_of(engine, "glob", pattern=pattern.replace("ROOT", str(root)), path=path) == found
 
 
-@pytest.mark.parametrize("pattern", ["*.{ts", "[a", "[z-a]", "a\\", "{a,b}" * 12])
+@pytest.mark.parametrize(
+    "pattern", ["*.{ts", "[a", "[z-a]", pytest.param("a\\", marks=with_escapes), "{a,b}" * 12]
+)
 def test_a_malformed_pattern_is_an_error(engine, pattern):
     assert execute(engine, "glob", pattern=pattern).error.startswith("invalid glob")
 

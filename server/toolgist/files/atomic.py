@@ -6,7 +6,7 @@ from pathlib import Path
 
 from toolgist.files.disk import Snapshot, State, state_of
 from toolgist.files.errors import FileError
-from toolgist.system.file_metadata import copy_metadata
+from toolgist.system.file_metadata import copy_metadata, rename_over
 
 __all__ = ["replace_file"]
 
@@ -23,7 +23,7 @@ def replace_file(path: Path, data: bytes, old: Snapshot | None) -> tuple[State, 
         state, losses = _write_draft(draft, data, path, old)
         if state_of(path) != (old and old.state):
             raise FileError("was changed by another program during the write; read it again")
-        os.replace(draft, path)
+        rename_over(draft, path)
     except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink(missing_ok=True)

@@ -1,12 +1,15 @@
-"""Gives a new file the owner, mode and extended attributes of the one that it replaces."""
+"""Puts a new file in the place of another, with its owner, mode and extended attributes."""
 
 import contextlib
 import os
 import stat
 import sys
+import time
 from pathlib import Path
 
-__all__ = ["copy_metadata"]
+__all__ = ["copy_metadata", "rename_over"]
+
+_BUSY_SECONDS = 2
 
 
 def copy_metadata(source: Path, status: os.stat_result, descriptor: int) -> bool:
@@ -25,3 +28,28 @@ def copy_metadata(source: Path, status: os.stat_result, descriptor: int) -> bool
         os.fchmod(descriptor, stat.S_IMODE(status.st_mode))  # After chown, which clears setuid.
     new = os.fstat(descriptor)
     return (new.st_uid, new.st_gid) == (status.st_uid, status.st_gid)
+
+
+if sys.platform == "win32":
+
+    def rename_over(draft: Path, path: Path) -> None:
+        """Windows refuses while the file is read-only, or while any program has it open."""
+        is_read_only = path.exists() and not os.access(path, os.W_OK)
+        deadline = time.monotonic() + _BUSY_SECONDS
+        try:
+            if is_read_only:
+                path.chmod(stat.S_IWRITE)
+            while True:
+                try:
+                    return os.replace(draft, path)
+                except PermissionError:  # A virus scanner or an indexer soon lets go.
+                    if time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
+        finally:
+            if is_read_only:
+                path.chmod(stat.S_IREAD)
+else:
+
+    def rename_over(draft: Path, path: Path) -> None:
+        os.replace(draft, path)

@@ -14,12 +14,18 @@ _PATIENCE_SECONDS = 45
 _POLL_SECONDS = 0.002
 
 if sys.platform == "win32":
+    import errno
     import hashlib
     import msvcrt
     import tempfile
 
     def _lock(descriptor: int) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except OSError as error:
+            if error.errno == errno.EINVAL:  # This drive has no locks.
+                raise
+            raise BlockingIOError from error  # Wine gives no reason when another holds it.
 
     def _open_for_lock(folder: Path) -> int:
         """Windows cannot lock a folder, so a temporary file that is named after it stands in."""

@@ -101,8 +101,11 @@ class CodeFiles:
         if not stat.S_ISREG(found.st_mode):
             return None
         # A file written again within one tick of its file system's clock would look unchanged.
-        tick = _TICK_NS if found.st_ctime_ns % _SECOND_NS else _COARSE_TICK_NS
-        is_settled = abs(time.time_ns() - found.st_ctime_ns) > tick
+        # On Windows `st_ctime` is when the file was made.
+        is_settled = all(
+            abs(time.time_ns() - changed) > (_TICK_NS if changed % _SECOND_NS else _COARSE_TICK_NS)
+            for changed in (found.st_ctime_ns, found.st_mtime_ns)
+        )
         state = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
         return Source(path, found.st_size, state if is_settled else None)
 

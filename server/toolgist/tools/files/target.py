@@ -143,7 +143,7 @@ def _check_writable(path: Path, status: os.stat_result, *, force: bool) -> None:
     """Replacing a file needs only its folder's permission, which must not get round its own."""
     if status.st_mode & 0o222 and os.access(path, os.W_OK):
         return
-    if not hasattr(os, "geteuid") or os.geteuid() not in (0, status.st_uid):
+    if hasattr(os, "geteuid") and os.geteuid() not in (0, status.st_uid):
         raise FileError("is read-only for this user")
     if not force:
         raise FileError("is read-only; `force` changes it all the same, and keeps its mode")
