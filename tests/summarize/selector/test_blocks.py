@@ -172,7 +172,7 @@ def test_a_diagnostic_that_is_listed_again_counts_once():
     warnings = "".join(f"C{n}.cs(1,2): warning CS0168: 'v{n}' is never used\n" for n in range(20))
     listing = warnings + "Cart.cs(4,9): error CS0103: 'Price' does not exist\n"
     summary = built_in(subject_of(listing + "\nBuild FAILED.\n\n" + listing))
-    assert summary.headline == "21 findings in 21 files (1 error)"
+    assert summary.headline == "21 findings in 21 files (1 error), not counting repeats"
     assert len(summary.findings) == 21
 
 

@@ -30,7 +30,7 @@ _NESTED_SUITES = 5
 _CLOSED_LINES, _CLOSED_CHARS = 2, 100
 _END_CHARS, _END_CHARS_OF_A_FAILURE = 700, 250
 """So much of each end is shown even if it is routine."""
-_ROUTINE_END_LINES = 12
+_ROUTINE_END_LINES, _SHORT_LIST_LINES = 12, 25
 _STANDS_OUT = 0.5
 _FEW_PRINTS = 15
 _SHORT_SCRIPT_CHARS = 5000
@@ -170,7 +170,15 @@ class Noise:
         if self._is_thorough or self._is_short_script or not (habits and habits.is_routine(index)):
             return False
         stands_out = next(iter(habits.odd.values()), 0) >= _STANDS_OUT
-        return self._has_answer or (stands_out and index not in self._ends_of_the_text)
+        is_spared = index in self._ends_of_the_text or index in self._short_lists
+        return self._has_answer or (stands_out and not is_spared)
+
+    @cached_property
+    def _short_lists(self) -> set[int]:
+        """A few like lines amid a long success are likely its results."""
+        usual = None if self._reading.failed else self._reading.usual
+        short = (each.lines for each in (usual.templates if usual else ()))
+        return {index for lines in short if len(lines) <= _SHORT_LIST_LINES for index in lines}
 
     def _key(self, index: int) -> bytes:
         """Figures tell lines apart only where they may be the answer."""
