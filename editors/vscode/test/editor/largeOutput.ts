@@ -59,6 +59,8 @@ export const largeOutputSteps: Steps = {
   async "the source keeps VS Code's own Find"(workbench) {
     await workbench.page.locator(".tab", { hasText: "pytest.ini" }).click();
     await workbench.editorWith(/\[pytest\]/);
+    // A round trip, by the end of which the window has heard that Find is its own again.
+    await workbench.probe.execute("toolgist.results.focus");
     await workbench.press("ControlOrMeta+f");
     await workbench.page.locator(".find-widget.visible").waitFor();
   },
