@@ -2,6 +2,7 @@
 
 import base64
 import random
+import sys
 import unicodedata
 
 import pytest
@@ -61,6 +62,7 @@ def test_carriage_returns_can_be_sought(engine, root):
     assert grep(engine, r"\r$") == ["a:2:dos"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="others refuse such names")
 def test_odd_names_each_take_one_line(engine, root):
     write(root, dict.fromkeys(["-rf", "a b:1:c", "two\nlines", b"caf\xe9", "語"], "x\n"))
     names = ["-rf", "a b:1:c", r"caf\xe9", r"two\nlines", "語"]
