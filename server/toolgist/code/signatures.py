@@ -38,7 +38,7 @@ def signature(source: bytes, span: Span, noise: Sequence[Span]) -> str:
         text = _PADDING.sub("", text)
     text = text.rstrip("{:;= ")
     if text.endswith(","):  # The body is the last argument of a call.
-        text = text[:-1] + ")" * (text.count("(") > text.count(")"))
+        text = text[:-1] + (")" if text.count("(") > text.count(")") else "")
     return _clip(text, MAX_SIGNATURE_CHARS)
 
 

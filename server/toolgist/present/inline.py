@@ -54,7 +54,7 @@ def inline_text(tool: str, text: str) -> str:
     shown = first_lines(head(text, INLINE_CHARS), INLINE_LINES)
     if shown.count("\n") == INLINE_LINES:
         shown = shown[:-1]
-    return f"← {tool}: {shown}{'...' * (shown != text)}"
+    return f"← {tool}: {shown}{'' if shown == text else '...'}"
 
 
 def _inline_failure(tool: str, error: str, failure_lines: Sequence[str]) -> str:
