@@ -310,4 +310,8 @@ def test_a_diff_in_the_old_form_has_an_end_that_comes_with_its_file(engine):
     hunks = "".join(f"{n}c{n}\n<     raise Error({n})\n---\n>     pass\n" for n in range(1, 99))
     output = "".join(f"diff -r a/{name} b/{name}\n{hunks}" for name in ("x.py", "y.py"))
     text = format_output(engine, output, "diff -r a b | cat").llm_content
-    assert text.startswith("786 lines\ndiff -r a/x.py") and ": then in b/y.py]" in text
+    assert text.startswith("786 lines\ndiff -r a/x.py") and "\ndiff -r a/y.py b/y.py\n[…" in text
+    # Among many headers none is odd, so the mark names the file.
+    hunks = hunks[: hunks.index("40c40")]
+    output = "".join(f"diff -r a/{n}.py b/{n}.py\n{hunks}" for n in range(80))
+    assert ": then in b/79.py]" in format_output(engine, output, "diff -r a b | cat").llm_content
