@@ -238,7 +238,7 @@
   (let ((daemon (toolgist-daemon-for (toolgist-daemon-root))))
     (agent "echo one; until [ -e gate ]; do sleep .02; done")
     (see "notes.txt" "│   one")
-    (setq toolgist-command '("false"))  ; So that no other takes its place.
+    (setq toolgist-command '("sh" "-c" "read line"))  ; So that no other takes its place.
     (kill-process (jsonrpc--process daemon)))
   (wait-for (equal (inline-text "notes.txt") ""))
   (should-not (toolgist-mode-line))

@@ -66,9 +66,12 @@ def test_commands_and_what_they_left_end_when_the_daemon_is_killed(daemon, comma
     assert not (daemon.root / "late").exists()
 
 
-def test_a_guard_goes_with_its_command(daemon):
-    assert daemon.tool("bash", command="sleep 0.2")["status"] == "ok"
-    assert guards_of(daemon) == []
+def test_one_guard_serves_every_command_and_goes_with_the_daemon(daemon):
+    for _ in range(3):
+        assert daemon.tool("bash", command="sleep 0.2")["status"] == "ok"
+    [guard] = guards_of(daemon)
+    shut_down(daemon)
+    wait_until(lambda: not is_running(int(guard)))
 
 
 def test_it_exits_when_the_client_closes_the_pipe_that_it_reads(root):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
 
 from tests.support import PATIENCE_SECONDS, TOOLGIST, is_running, wait_until
 
@@ -37,10 +38,11 @@ async def test_only_the_named_tools_are_served_and_with_no_link(root, environmen
     command, *args = [*TOOLGIST, "mcp", "--root", str(root), "--tools", "read_output"]
     async with Client(StdioServerParameters(command=command, args=args, env=environment)) as client:
         assert [tool.name for tool in (await client.list_tools()).tools] == ["read_output"]
-        refused = await client.call_tool("bash", {"command": "touch made"})
+        with pytest.raises(MCPError, match="unknown tool 'bash'; the tools are read_output"):
+            await client.call_tool("bash", {"command": "touch made"})
         call = {"id": json.loads(ran.stdout)["id"], "offset": 4500, "limit": 1}
         (page,) = (await client.call_tool("read_output", call)).content
-    assert (refused.is_error, (root / "made").exists()) == (True, False)
+    assert not (root / "made").exists()
     assert "4500" in page.text
 
 
