@@ -14,6 +14,8 @@ from toolgist.cli.parser import build_parser
 __all__ = ["main"]
 
 _BROKEN_PIPE, _INTERRUPTED = 141, 130
+_OBJECTS_PER_COLLECTION = 20_000
+"""The summarizers are imported later, and with Python's 700 a fifth of that time is collecting."""
 
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
@@ -58,4 +60,5 @@ def _load(subcommand: str) -> ModuleType:
         return importlib.import_module(f"{__package__}.{subcommand}")
     finally:
         gc.freeze()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         gc.enable()

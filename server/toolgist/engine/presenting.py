@@ -1,5 +1,7 @@
 """Joins the summarizers to the views, neither of which knows the other or the store."""
 
+from collections.abc import Callable
+
 from attrs import evolve
 
 from toolgist.core.outcome import Outcome, Recalled
@@ -12,11 +14,9 @@ from toolgist.present.views import Presented, present
 from toolgist.store.errors import StoreError
 from toolgist.store.reader import Reader
 from toolgist.store.record import Record
-from toolgist.summarize import choose
-from toolgist.summarize.excerpt import load_excerpt
 from toolgist_protocol import Finding
 
-__all__ = ["present_run"]
+__all__ = ["load_excerpt", "present_run", "summarize_subject"]
 
 _INTERRUPTIBLE_BYTES = 100_000
 
@@ -48,7 +48,7 @@ def present_run(
             else None,
             check=check,
         )
-        return choose.summarize(subject)
+        return summarize_subject(subject)
 
     return present(
         request,
@@ -58,6 +58,20 @@ def present_run(
         lambda: load_excerpt(reader, request.intent, check),
         summarize,
     )
+
+
+def load_excerpt(
+    reader: Reader, intent: str = "", check: Callable[[], None] = lambda: None
+) -> Excerpt:
+    from toolgist.summarize import excerpt  # Slow to import, and a daemon's start needs none.
+
+    return excerpt.load_excerpt(reader, intent, check)
+
+
+def summarize_subject(subject: Subject) -> Summary | None:
+    from toolgist.summarize import choose  # Likewise.
+
+    return choose.summarize(subject)
 
 
 def _earlier_runs(workspace: Workspace, record: Record) -> EarlierRuns | None:

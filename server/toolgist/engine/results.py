@@ -16,7 +16,7 @@ from toolgist.core.outcome import STILL_RUNNING, Ending, Outcome, Recalled, stop
 from toolgist.core.request import Request
 from toolgist.core.subject import Subject
 from toolgist.core.summary import Part
-from toolgist.engine.presenting import present_run
+from toolgist.engine.presenting import load_excerpt, present_run, summarize_subject
 from toolgist.engine.workspace import Workspace
 from toolgist.present.inline import call_line
 from toolgist.present.result import Origin
@@ -28,8 +28,6 @@ from toolgist.store.record import Record, title_of
 from toolgist.store.search import search, search_backward
 from toolgist.store.stats import read_stats
 from toolgist.store.store import Cursor
-from toolgist.summarize import choose
-from toolgist.summarize.excerpt import load_excerpt
 from toolgist.summarize.explain import explain
 from toolgist.text.decode import encode
 from toolgist.text.render import Renderer
@@ -168,7 +166,7 @@ class Results:
             intent=intent,
         )
         name = result.metadata.summarizer
-        if name in _CHOOSE_NO_LINES or not (summary := choose.summarize(subject)):
+        if name in _CHOOSE_NO_LINES or not (summary := summarize_subject(subject)):
             return f"Summarizer: {name}, which chooses no lines"
         unseen = [range(first, last + 1) for first, last in record.details.unseen]
         return "\n".join(explain(Part(0, output, evolve(summary, name=name)), unseen))

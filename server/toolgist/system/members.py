@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-__all__ = ["HAS_PROC", "Member", "members_of", "pids_after"]
+__all__ = ["HAS_PROC", "Member", "last_pid", "members_of", "pids_after"]
 
 HAS_PROC = os.path.exists("/proc/self/stat")
 _FEW_PIDS = 100
@@ -43,11 +43,15 @@ def members_of(session: int, among: Iterable[int] | None = None) -> list[Member]
 
 def pids_after(pid: int) -> Sequence[int] | None:
     """The ids given out since, if they are few. Listing them all would slow every short command."""
+    last = last_pid()
+    return range(pid + 1, last + 1) if pid and 0 <= last - pid < _FEW_PIDS else None
+
+
+def last_pid() -> int:
+    """The id that was given out last, or 0 where the system does not say."""
     with contextlib.suppress(OSError, ValueError, IndexError), open("/proc/loadavg", "rb") as file:
-        last = int(file.read().split()[-1])
-        if 0 <= last - pid < _FEW_PIDS:
-            return range(pid + 1, last + 1)
-    return None
+        return int(file.read().split()[-1])
+    return 0
 
 
 def _all_pids() -> list[int]:

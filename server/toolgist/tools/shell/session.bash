@@ -12,16 +12,30 @@ __toolgist_return() { return "$1"; }
 builtin printf -v __toolgist_list '"${!%s@}" ' {A..Z} {a..z} _
 builtin eval "__toolgist_list() { __toolgist_names=($__toolgist_list); }"
 
+# Whether the variables have the names that they had last time. It is ten times as quick as the list.
+__toolgist_has_same_names() {
+    __toolgist_before=${__toolgist_now-}
+    { builtin compgen -v && builtin printf '\0'; } 1<>"${__toolgist_file=$__toolgist_pipe.names}" &&
+        IFS= TMOUT= builtin read -rd '' __toolgist_now <"$__toolgist_file" &&
+        [ "$__toolgist_now" = "$__toolgist_before" ]
+}
+
 # Says how a command ended, and what the variables hold that may be secrets.
 __toolgist_ended() {
-    __toolgist_list
-    for __toolgist_name in "${__toolgist_names[@]}"; do
-        case $__toolgist_name in
-        *[Pp][Aa][Ss][Ss]* | *[Pp][Ww][Dd]* | *[Ss][Ee][Cc][Rr][Ee][Tt]* | *[Tt][Oo][Kk][Ee][Nn]* | \
-            *[Kk][Ee][Yy]* | *[Cc][Rr][Ee][Dd]* | *[Aa][Uu][Tt][Hh]* | *SALT* | *_PAT | *COOKIE*)
-            builtin printf '%s=%s\0' "$__toolgist_name" "${!__toolgist_name-}"
-            ;;
-        esac
+    if ! __toolgist_has_same_names; then
+        __toolgist_list
+        __toolgist_reported=(PWD)
+        for __toolgist_name in "${__toolgist_names[@]}"; do
+            case $__toolgist_name in
+            *[Pp][Aa][Ss][Ss]* | *[Pp][Ww][Dd]* | *[Ss][Ee][Cc][Rr][Ee][Tt]* | *[Tt][Oo][Kk][Ee][Nn]* | \
+                *[Kk][Ee][Yy]* | *[Cc][Rr][Ee][Dd]* | *[Aa][Uu][Tt][Hh]* | *SALT* | *_PAT | *COOKIE*)
+                __toolgist_reported+=("$__toolgist_name")
+                ;;
+            esac
+        done
+    fi
+    for __toolgist_name in "${__toolgist_reported[@]}"; do
+        builtin printf '%s=%s\0' "$__toolgist_name" "${!__toolgist_name-}"
     done
     builtin printf '?=%s\0|=%s\0$=%s\0\0' "$1" "$__toolgist_codes" "$$"
 }
@@ -81,7 +95,7 @@ __toolgist_state() {
 
     # A function may have been read under extglob, whatever is set now.
     builtin printf 'builtin shopt -s extglob\n'
-    (builtin unset -f __toolgist_{stages,ended,state} && builtin declare -f)
+    (builtin unset -f __toolgist_{stages,has_same_names,ended,state} && builtin declare -f)
 
     for __toolgist_name in c d f l m n s t u v; do
         for __toolgist_word in -S -H -S; do

@@ -12,7 +12,7 @@ from toolgist.core.errors import ToolError
 from toolgist.core.secrets import Secrets
 from toolgist.core.tool import Context
 from toolgist.system.launch import Launch, Sandbox
-from toolgist.system.members import Member
+from toolgist.system.members import Member, last_pid, pids_after
 from toolgist.system.processes import ProcessGroup, open_named_pipe, readable
 from toolgist.text.secrets import environment_secrets
 from toolgist.tools.shell.launcher import TERM_SECONDS, Launcher, end_groups
@@ -178,6 +178,7 @@ class SessionCall(Process):
         self._descriptors: list[int] = []
         self._children: set[int] = set()
         self._context = context
+        self._last_pid = last_pid()
         try:
             shell, self.notes = session.open(context)
             super().__init__(shell)
@@ -262,10 +263,10 @@ class SessionCall(Process):
         if os.path.isabs(report.get("PWD", "")):
             session.folder = Path(report["PWD"])
         self._context.shared.get(Secrets).remember(environment_secrets(report), loaded=True)
+        # Without earlier jobs, only a process that began during this call can be left.
+        found = self.group.members(None if session.jobs else pids_after(self._last_pid))
         # In a sandbox, the shell is not the first process.
-        members = [
-            one for one in self.group.members() if one.pid not in (self.group.id, int(report["$"]))
-        ]
+        members = [one for one in found if one.pid not in (self.group.id, int(report["$"]))]
         earlier = _with_descendants(session.jobs, members)
         session.jobs = {member.pid for member in members}
         self._children = session.jobs - earlier
