@@ -33,12 +33,13 @@ def shown(lines, pieces=8):
         ("saldo {name} {small}.50", "saldo {name} -3.50"),
     ],
 )
-def test_one_line_among_like_lines(usual, odd):
+@pytest.mark.parametrize("count", [300, 20_000])
+def test_one_line_among_like_lines(usual, odd, count):
     lines = [
         (odd if n == 137 else usual).format(
-            n=n, name=name_of(n), small=10 + n % 17, high=85 + n % 15
+            n=n % 5000, name=name_of(n), small=10 + n % 17, high=85 + n % 15
         )
-        for n in range(300)
+        for n in range(count)
     ]
     found = Usual(lines)
     assert found.is_repetitive
@@ -49,6 +50,16 @@ def test_one_line_among_like_lines(usual, odd):
 def test_the_usual_is_shown_once_with_a_count_that_grep_would_give():
     lines = [f"kopiere {name_of(n)}.txt" for n in range(50)] + ["fertig"] * 20
     assert shown(lines) == [["kopiere g.txt", "[50 lines have `kopiere`]"], ["fertig", "[×20]"]]
+
+
+def test_lines_that_were_not_sampled_are_sorted_and_counted_too():
+    forms = ["kopiere {}.txt"] * 4 + ["lösche {} aus dem Archiv", "kopiere  {}.txt", ""]
+    lines = [forms[n % 7].format(name_of(n)) for n in range(21_000)]
+    lines[6::700] = [f"Platte {n} ist voll!" for n in range(30)]
+    found = Usual(lines)
+    assert [len(each.lines) for each in found.templates] == [15_000, 3000, 30]
+    assert [lines[4], "[3000 lines have `aus dem Archiv`]"] in shown(lines, 20)
+    assert 6 in found.odd
 
 
 def test_a_small_group_comes_whole_under_its_title():

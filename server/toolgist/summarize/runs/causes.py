@@ -1,7 +1,7 @@
 """Groups problems by cause, so that many of one kind cannot crowd out another, and ranks those."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from itertools import chain
 
 from attrs import define
@@ -87,10 +87,11 @@ def group_by_cause(problems: Iterable[RunProblem], usual: Usual | None) -> list[
 
 
 def _joined_by_template(
-    groups: Iterable[list[Cause]], usual: Usual | None
+    groups: Collection[list[Cause]], usual: Usual | None
 ) -> Iterator[list[Cause]]:
     """Many messages that differ in a word, such as a user's name, are similar too."""
-    templates = {i: each for each in usual.templates for i in each.lines} if usual else {}
+    known = usual.templates if usual and len(groups) > 1 else []
+    templates = {index: each for each in known for index in each.lines}
     by_template: dict[object, list[list[Cause]]] = {}
     for group in groups:
         first = group[0].problem

@@ -22,8 +22,11 @@ _PARENT_REACH_LINES, _PARAGRAPH_LINES = 2000, 60
 class Blocks:
     def __init__(self, lines: Sequence[str], templates: Sequence[Template]) -> None:
         self._lines, self._templates = lines, templates
-        self.template_of = {index: each for each in templates for index in each.lines}
         self._ends: dict[int, int] = {}
+
+    @cached_property
+    def template_of(self) -> dict[int, Template]:
+        return {index: each for each in self._templates for index in each.lines}
 
     def titles(self, index: int) -> list[int]:
         """Its parent by indent, and the label of its turn in a loop or else its paragraph."""

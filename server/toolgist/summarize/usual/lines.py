@@ -164,7 +164,7 @@ class Usual:
     def _routine(self) -> set[int]:
         large = [each for each in self.templates if len(each.lines) > _SMALL_GROUP]
         alike = (each for each in (*self._habits, *large) if not each.is_prose)
-        return {index for each in alike for index in each.lines} - self.odd.keys()
+        return set(chain.from_iterable(each.lines for each in alike)).difference(self.odd)
 
     @cached_property
     def _blocks(self) -> Blocks:
@@ -182,6 +182,8 @@ class Usual:
 
     def _strays(self) -> Iterator[tuple[int, float]]:
         """A kind of line that comes in runs is odd where it stands alone in a run of another."""
+        if len(self._habits) < 2:
+            return
         kinds = {index: template for template in self._habits for index in template.lines}
         for template in self._habits:
             own = template.lines
@@ -194,7 +196,7 @@ class Usual:
 
     def _odd_values(self) -> Iterator[tuple[int, float]]:
         for template in self.templates:
-            if (count := len(template.lines)) > MIN_USES:
+            if (count := len(template.examined)) > MIN_USES:
                 self._check()
                 yield from self._odd_in_slots(template, _NUMBER, 1)
                 yield from (
@@ -205,7 +207,7 @@ class Usual:
         self, template: Template, value: re.Pattern[str], weight: float
     ) -> Iterator[tuple[int, float]]:
         rows: dict[int, dict[int, list[str]]] = defaultdict(dict)
-        for index in template.lines:
+        for index in template.examined:
             values = value.findall(self._lines[index])
             rows[len(values)][index] = values
         for alike in (each for each in rows.values() if len(each) > MIN_USES):
