@@ -112,12 +112,12 @@ def opencode(url):
     environment = {"OPENCODE_CONFIG_CONTENT": json.dumps(config), "npm_config_offline": "true"}
     for name in ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"]:
         environment[f"OPENCODE_DISABLE_{name}"] = "1"
-    return ["run", PROMPT], environment
+    return ["run", PROMPT], environment | {"SETTLE": "1"}
 
 
 def opencode2(url):
     arguments, environment = opencode(url)
-    return [*arguments, "--standalone"], environment
+    return [*arguments, "--standalone"], environment | {"SETTLE": ""}
 
 
 def kilo(url):

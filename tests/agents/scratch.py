@@ -24,7 +24,9 @@ NOISE = "".join(
     else f"compiling module {number:06d} of the project ........ ok\n"
     for number in range(1, 2101)
 )
-NOISY = '#!/bin/sh\ncat "${0%/*}/noise.txt"\nexit $1\n'
+SETTLE = '[ -z "$SETTLE" ] || sleep "$SETTLE"'
+"""Stands round a program's output, since opencode can lose its first and last writes."""
+NOISY = f'#!/bin/sh\n{SETTLE}\ncat "${{0%/*}}/noise.txt"\n{SETTLE}\nexit $1\n'
 SOURCE = "".join(f"value_{number} = compute({number})\n" for number in range(500))
 """A file that is over the budget, and that every agent shows whole."""
 ADAPTER_FILES = {

@@ -254,7 +254,9 @@ def test_under_zsh_the_users_files_are_read_once_and_a_nested_shell_is_left_alon
 def test_opencode_loses_no_part_of_an_output_that_comes_in_quick_writes(scratch):
     prepare(scratch, "opencode")
     steps = [f"while read -r line; do echo $line; done <noise.txt; exit {n}" for n in range(1, 13)]
-    results, _ = drive(scratch, "opencode", steps)
+    short = "head -n 900 noise.txt | while read -r line; do echo $line; done"
+    results, _ = drive(scratch, "opencode", [*steps, *[short] * 4])
+    assert [results.pop()["text"] for _ in range(4)] == ["".join(NOISE.splitlines(True)[:900])] * 4
     assert [CAUSE in result["text"] for result in results] == [True] * 12
     outputs = [(scratch.state / "outputs" / stored(scratch, step).id).read_text() for step in steps]
     assert outputs == [NOISE] * 12

@@ -8,7 +8,7 @@ from tests.agents import big_mcp, outputs
 from tests.agents.drive import drive
 from tests.agents.fetch import PACKAGES, adapter_of
 from tests.agents.measure import ALLOW_ALL
-from tests.agents.scratch import CAUSE
+from tests.agents.scratch import CAUSE, SETTLE
 from tests.agents.test_real_agents import comparable
 
 pytestmark = pytest.mark.skipif(
@@ -59,7 +59,7 @@ CANNOT_REPLACE = {
 def command_steps(scratch):
     for command, output, code, _ in COMMANDS:
         scratch.write(scratch.workspace / "bin" / command, f"{code}\n{output}")
-        script = 'read -r code <"$0 $*"; tail -n +2 "$0 $*"; exit "$code"'
+        script = f'read -r code <"$0 $*"; {SETTLE}; tail -n +2 "$0 $*"; {SETTLE}; exit "$code"'
         scratch.write(scratch.workspace / "bin" / command.split()[0], f"#!/bin/sh\n{script}").chmod(
             0o755
         )

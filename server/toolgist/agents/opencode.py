@@ -42,6 +42,7 @@ class Opencode(HookAgent):
     def files(self) -> dict[str, str]:
         plugin = self.template("ask.js", "opencode.js")
         plugin = plugin.replace("@OWN_FOLDER@", json.dumps(self.own_folder))
+        plugin = plugin.replace("@SHOWN_BYTES@", str(_SHOWN_BYTES))
         return {**startup_files(self, "opencode.sh"), f"{self.folder}/plugins/toolgist.js": plugin}
 
     def recall_settings(self) -> list[Setting]:
@@ -90,7 +91,7 @@ class Opencode(HookAgent):
         if os.path.exists(f"{copy}/whole"):
             call.output = open_own_file(f"{copy}/output")
             # If the agent has lost enough of a long output, it takes the rest for a short one.
-            call.is_cut |= call.size > max(_SHOWN_BYTES, 4 * len(text))
+            call.is_cut |= call.size > max(_SHOWN_BYTES, len(text.encode(errors="replace")))
         elif call.is_cut and event["version"] == 2:
             call.output = open_own_file(text.rpartition(_SAVED_TO)[2].removesuffix("]"))
         elif call.is_cut:

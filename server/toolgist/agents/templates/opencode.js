@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 
 const own = @OWN_FOLDER@;
@@ -9,6 +9,16 @@ async function replaced(blocks, call) {
   const text = await ask({ ...call, texts: texts.map((block) => block.text) });
   if (typeof text !== "string") return blocks;
   return [{ type: "text", text }, ...blocks.filter((block) => !texts.includes(block))];
+}
+
+// The agent can lose parts of a short output too, which the copy then puts back.
+function restore(result, copy) {
+  try {
+    if (result.metadata.truncated || !existsSync(`${copy}/whole`)) return;
+    if (statSync(`${copy}/output`).size > @SHOWN_BYTES@) return;
+    const text = readFileSync(`${copy}/output`, "utf8");
+    if (result.metadata.exit !== null && text.length > result.output.length) result.output = text;
+  } catch {} // The agent's own text stays.
 }
 
 // Version 1, and Kilo.
@@ -39,6 +49,7 @@ async function server({ directory }) {
     "tool.execute.after": async ({ tool, args, sessionID, callID }, result) => {
       const call = { version: 1, directory, sessionID, tool, args };
       if (tool === "@SHELL_TOOL@" && result) {
+        restore(result, copies.get(callID));
         const { output, metadata } = result;
         const text = await ask({ ...call, output, metadata, copy: copies.get(callID) });
         if (typeof text === "string") result.output = text;
