@@ -13,6 +13,7 @@ ALLOW_ALL = {
     "claude": ["--allowedTools", "Bash"],
     "codex": ["--sandbox", "workspace-write"],
     "gemini": ["--approval-mode", "yolo"],
+    "kilo": ["--auto"],
     "copilot": ["--allow-all-tools"],
 }
 STEPS = [["./noisy.sh 1", "Build the project"], ["pytest -v", "Run the tests"]]
