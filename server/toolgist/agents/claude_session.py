@@ -47,7 +47,9 @@ class Session:
         with recording.recorder_for(self._agent, self._call) as recorder:
             while not wrapper.has_ended(self._call, _POLL_SECONDS):
                 recorder.copy_output()
-            if not (terms := self._unless_in_background(gate.judge(self._agent, self._call))):
+            if (terms := gate.judge(self._agent, self._call)) and not self._transcript:
+                self._find_call(_WAIT_SECONDS)
+            if not (terms := self._unless_in_background(terms)):
                 wrapper.release_agent()
             result = recorder.finish(terms)
         return result.llm_content if result else None
@@ -72,12 +74,15 @@ class Session:
 
     def _find_call(self, seconds: float) -> None:
         session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-        main = self._transcript = next(
-            Path(self._agent.folder).glob(f"projects/*/{session}.jsonl"), None
-        )
-        if not main:
-            self._call.conversation = session
-            return
+        # At a session's first call, the transcript itself may not be there yet.
+        while not (
+            main := next(Path(self._agent.folder).glob(f"projects/*/{session}.jsonl"), None)
+        ):
+            if not session or time.time() > self._started + seconds:
+                self._call.conversation = session
+                return
+            time.sleep(_POLL_SECONDS)
+        self._transcript = main
         while True:
             subagents = main.with_suffix("").glob("subagents/**/*.jsonl")
             transcripts = [main, *sorted(subagents, key=os.path.getmtime)[-_MAX_SUBAGENTS:]]
