@@ -26,6 +26,9 @@ _MAX_SUBAGENTS = 32
 _WAIT_SECONDS = 3
 """Claude Code writes a call to its transcript a moment after it has started the command."""
 _POLL_SECONDS = 0.05
+_DEFAULT_TIMEOUT_MS = 120_000
+_START_SECONDS = 2
+"""On a busy machine, the adapter's clock starts this long after Claude Code's."""
 
 
 class Session:
@@ -47,7 +50,7 @@ class Session:
         with recording.recorder_for(self._agent, self._call) as recorder:
             while not wrapper.has_ended(self._call, _POLL_SECONDS):
                 recorder.copy_output()
-            if (terms := gate.judge(self._agent, self._call)) and not self._transcript:
+            if terms := gate.judge(self._agent, self._call):  # The transcript is further on now.
                 self._find_call(_WAIT_SECONDS)
             if not (terms := self._unless_in_background(terms)):
                 wrapper.release_agent()
@@ -91,11 +94,18 @@ class Session:
                 break
             time.sleep(_POLL_SECONDS)
         # Of several with this command, any may be this one.
-        self._is_in_background = any(given.get("run_in_background") for _, given in found)
+        self._is_in_background |= any(self._is_left(given) for _, given in found)
         if len(found) == 1:
             self._transcript, given = found[0]
             self._call.conversation = self._transcript.stem
             self._call.intent = given.get("description")
+
+    def _is_left(self, given: dict[str, Any]) -> bool:
+        """A command goes to the background at its timeout, before the transcript says so."""
+        default = os.environ.get("BASH_DEFAULT_TIMEOUT_MS") or _DEFAULT_TIMEOUT_MS
+        timeout = float(given.get("timeout") or default) / 1000
+        is_late = time.time() > self._started + timeout - _START_SECONDS
+        return is_late or bool(given.get("run_in_background"))
 
     def _open_calls(self, transcript: Path) -> list[dict[str, Any]]:
         """The inputs of the calls of this command that had no result when it started."""
