@@ -125,10 +125,7 @@ export const commandSteps: Steps = {
     await workbench.quickInput.getByRole("button", { name: "Match Case" }).click();
     await workbench.type("Toolgist: Search", "quokka");
     await workbench.editorWith(/^Untitled-1:2:a quokka\n$/);
-    await workbench.panel
-      .locator(".detected-link")
-      .first()
-      .click({ modifiers: ["ControlOrMeta"] });
+    await workbench.follow(workbench.panel.locator(".detected-link").first());
     assert.equal((await workbench.editorWith(/^\na quokka$/)).line, 2);
     await probe.execute("workbench.action.revertAndCloseActiveEditor");
 

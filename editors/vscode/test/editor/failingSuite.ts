@@ -39,12 +39,11 @@ export const failingSuiteSteps: Steps = {
     });
   },
 
-  async "a place in the panel leads to the source, and the panel stays"({ panel, probe }) {
-    // The page's rows are in no fixed order, and a click is lost while the links are being redrawn.
+  async "a place in the panel leads to the source, and the panel stays"(workbench) {
+    const { panel, probe } = workbench;
     const row = panel.locator(".view-line", { hasText: "tests/test_cart.py:12" });
+    await workbench.follow(row.locator(".detected-link").first());
     await until("the cursor is on the failing line", async () => {
-      const link = row.locator(".detected-link").first();
-      await link.click({ modifiers: ["ControlOrMeta"] });
       const editor = await probe.editor();
       return editor?.path.endsWith("tests/test_cart.py") && editor.line === 12;
     });

@@ -52,7 +52,7 @@ export const largeOutputSteps: Steps = {
     await workbench.type("Toolgist: Go to Line", String(first - 1));
     await isAt(workbench, first - 1);
     const link = workbench.panel.locator(".detected-link", { hasText: String(first) }).first();
-    await link.click({ modifiers: ["ControlOrMeta"] });
+    await workbench.follow(link);
     await isAt(workbench, first);
   },
 

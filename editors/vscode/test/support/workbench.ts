@@ -116,6 +116,25 @@ export class Workbench {
       .press(key);
   }
 
+  /**
+   * Follows a link in the panel. VS Code redraws a link when Control is held over it, and Playwright
+   * drops a click on an element that has been redrawn, so this clicks on the link's position.
+   */
+  async follow(link: Locator): Promise<void> {
+    const { keyboard, mouse } = this.page;
+    await keyboard.down("ControlOrMeta");
+    await until("the link is under the pointer", async () => {
+      const box = (await link.count()) ? await link.boundingBox() : null;
+      if (box) {
+        await mouse.move(box.x + box.width / 2, box.y + box.height / 2);
+      }
+      return (await this.panel.locator(".detected-link-active").count()) > 0;
+    });
+    await mouse.down();
+    await mouse.up();
+    await keyboard.up("ControlOrMeta");
+  }
+
   async agree(button: string | RegExp): Promise<void> {
     await this.dialog.getByRole("button", { name: button }).click();
   }
