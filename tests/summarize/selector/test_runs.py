@@ -155,6 +155,20 @@ def test_a_run_is_compared_with_the_latest_one_whatever_was_edited_beside_it(eng
     assert "since" not in headline("cd other && pytest", "test_a")
 
 
+def test_errors_that_may_be_one_failure_are_compared_but_not_counted(engine):
+    def headline(output, exit_code):
+        return format_output(
+            engine, FILLER + output, "./check", exit_code=exit_code
+        ).message.content
+
+    output = f"error: the lock is held\n{FILLER}fatal: could not migrate\n"
+    headline(output, 1)
+    assert headline(output, 1).endswith("since the last run: all still failing")
+    other = output.replace("the lock is held", "the disk is full")
+    assert headline(other, 1).endswith("some not seen, some new, some still failing")
+    assert headline("done\n", 0).endswith("since the last run: all fixed")
+
+
 def test_a_cancel_ends_a_summary_and_the_verdict_stands(engine, root, monkeypatch, caplog):
     (root / "log").write_text(FILLER * 10 + "error: it broke\n")
     cancellation, read_output = Cancellation(), run.read_output

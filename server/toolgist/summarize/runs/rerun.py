@@ -24,11 +24,15 @@ class Progress(NamedTuple):
     still: int
     finished: bool
     """A run that stopped early may never have reached what failed before."""
+    is_counted: bool
+    """Each error names a test or a file. Several that do not may be one failure."""
 
     def __str__(self) -> str:
         gone = "fixed" if self.finished else "not seen"
         counts = ((self.gone, gone), (len(self.new), "new"), (self.still, "still failing"))
-        return ", ".join(f"{count} {word}" for count, word in counts if count)
+        said = [(count, word) for count, word in counts if count]
+        share = "all" if len(said) == 1 else "some"
+        return ", ".join(f"{count if self.is_counted else share} {word}" for count, word in said)
 
 
 def compare(
@@ -54,7 +58,11 @@ def compare(
     tests_ran = any(report.run for report in reading.reports) or not any(f.name for f in before)
     complete = reading.explained and not any(report.stopped_early for report in reading.reports)
     progress = Progress(
-        unmatched.total(), frozenset(new), still, not reading.failed or (complete and tests_ran)
+        unmatched.total(),
+        frozenset(new),
+        still,
+        finished=not reading.failed or (complete and tests_ran),
+        is_counted=all(f.name or f.path for f in (*before, *now) if f.severity == "error"),
     )
     return progress if str(progress) else None
 
