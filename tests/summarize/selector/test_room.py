@@ -1,5 +1,6 @@
 """Room goes to what is new, and each count and label is true, whatever the language."""
 
+import inspect
 import re
 
 import pytest
@@ -38,6 +39,30 @@ def test_like_lines_do_not_fill_the_room_beside_an_answer(engine):
 def test_like_lines_fill_the_room_where_they_are_all_there_is(engine):
     names = "".join(f"package {name_of(n)} is installed\n" for n in range(2000))
     assert len(text_for(engine, names, exit_code=0, max_chars=3000)) > 2800
+
+
+def test_the_odd_line_of_a_loop_is_found_amid_prose(engine):
+    prose = inspect.getdoc(re) + "\n"
+    loop = [f"Knoten db-{n}: Replikation aktiv\n" for n in range(50)]
+    loop[23] = "Knoten db-23: Replikation unterbrochen\n"
+    text = text_for(engine, prose + "".join(loop) + prose, exit_code=0)
+    assert loop[23] in text and loop[0] in text
+
+
+@pytest.mark.parametrize("exit_code", [0, 1])
+def test_lone_labels_do_not_fill_the_room_between_gaps(engine, exit_code):
+    turns = [f"t/{name_of(n)}.t ..\n1..2\nok 1 - loads\nok 2 - runs\nok\n" for n in range(90)]
+    turns[40] = "t/db.t .. skipped: no database\n"
+    text = text_for(engine, "".join(turns), "prove -v", exit_code)
+    assert turns[40] in text and text.count("[…") < 8
+
+
+def test_a_label_is_known_above_blank_lines(engine):
+    turn = "Prüfer 3.1\nDatei: {}.db\n\n\nSeiten gelesen\nIndex gelesen\nkeine Schäden\n"
+    turns = [turn.format(name_of(n)) for n in range(60)]
+    turns[33] = turn.format("kunden").replace("keine Schäden", "Verweis ins Leere!")
+    text = text_for(engine, "".join(turns), exit_code=0)
+    assert re.search(r"Datei: kunden.db\n(?:(?!Datei).*\n)*Verweis ins Leere!", text)
 
 
 def test_one_message_at_many_places_is_the_message_once_and_the_places(engine):

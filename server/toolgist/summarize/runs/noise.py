@@ -30,7 +30,7 @@ _NESTED_SUITES = 5
 _CLOSED_LINES, _CLOSED_CHARS = 2, 100
 _END_CHARS, _END_CHARS_OF_A_FAILURE = 700, 250
 """So much of each end is shown even if it is routine."""
-_ROUTINE_END_LINES, _SHORT_LIST_LINES = 12, 25
+_ROUTINE_END_LINES, _SHORT_LIST_LINES = 4, 25
 _STANDS_OUT = 0.5
 _FEW_PRINTS = 15
 _SHORT_SCRIPT_CHARS = 5000
@@ -97,8 +97,9 @@ class Noise:
         return bool(has_own_words) and self._transcript.kind(index) in _UNDERSTOOD
 
     def _is_stray(self, index: int) -> bool:
-        """Beside a known cause, a plain line between two gaps is not worth its marks."""
-        if not (self._has_answer and self._reading.failed) or index in self._quoted:
+        """Where the answer is elsewhere, a plain line between two gaps is not worth its marks."""
+        has_cause = self._has_answer and self._reading.failed
+        if not (has_cause or self._is_upstaged(index)) or index in self._quoted:
             return False
         said = (filter(self._transcript.lines.__getitem__, self._beside(index, s)) for s in (-1, 1))
         nearest = [next(each, None) for each in said]
@@ -165,13 +166,18 @@ class Noise:
         return "a repeated line" if is_repeat else ""
 
     def _is_surplus(self, index: int) -> bool:
-        """Where nothing stands out, the like lines are what was asked for."""
         habits = self._reading.habits
         if self._is_thorough or self._is_short_script or not (habits and habits.is_routine(index)):
             return False
-        stands_out = next(iter(habits.odd.values()), 0) >= _STANDS_OUT
         is_spared = index in self._ends_of_the_text or index in self._short_lists
-        return self._has_answer or (stands_out and not is_spared)
+        return self._has_answer or (self._is_upstaged(index) and not is_spared)
+
+    def _is_upstaged(self, index: int) -> bool:
+        """Whether it is routine and another line stands out. If none does, it was asked for."""
+        habits = self._reading.habits
+        if not (habits and habits.is_routine(index)):
+            return False
+        return next(iter(habits.odd.values()), 0) >= _STANDS_OUT
 
     @cached_property
     def _short_lists(self) -> set[int]:

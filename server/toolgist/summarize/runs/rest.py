@@ -76,8 +76,7 @@ def intended_lines(transcript: Transcript, intent: str) -> Iterator[Evidence]:
 
 def odd_lines(transcript: Transcript, reading: RunReading, noise: Noise) -> Iterator[Evidence]:
     """Each usual line once with its count, and those that stand out, in any language."""
-    # In prose or in a tree, every line is unlike the others, and passages read better.
-    usual, output = reading.usual if reading.failed else reading.habits, transcript.output
+    usual, output = reading.usual, transcript.output
     if not usual:
         return
 
@@ -85,7 +84,9 @@ def odd_lines(transcript: Transcript, reading: RunReading, noise: Noise) -> Iter
         index = bisect_left(output.numbers, max(row.line or 0 for row in piece.rows))
         is_count = piece.rows[-1].line is None
         is_clear = piece.score >= (W.USUAL_LINE if is_count and reading.habits else W.ODD_LINE)
-        return is_clear and not noise.is_understood(index, as_a_count=is_count)
+        # In prose or in a tree, every line is unlike the others, and passages read better.
+        has_peers = reading.failed or reading.habits or usual.is_amid_routine(index)
+        return is_clear and bool(has_peers) and not noise.is_understood(index, as_a_count=is_count)
 
     is_whole = output.complete and not reading.scope.title
     pieces = filter(is_news, usual.evidence(transcript.row, is_whole=is_whole))

@@ -15,7 +15,7 @@ __all__ = ["Blocks"]
 _CLOCK = re.compile(r"\d\d:\d\d:\d\d[.,\d]*")
 _WORDS = re.compile(r"[\w\s./-]+")
 _MIN_BLOCKS = 4
-_MAX_LOOPS = 6
+_MAX_LOOPS, _GAP_LINES = 6, 4
 _PARENT_REACH_LINES, _PARAGRAPH_LINES = 2000, 60
 
 
@@ -90,7 +90,7 @@ class Blocks:
             return False
         if len({_CLOCK.sub("", self._lines[index]) for index in own}) < len(own) * 0.9:
             return False
-        below = Counter(self.template_of.get(i + 1) or self.template_of.get(i + 2) for i in own)
+        below = Counter(map(self._template_below, own))
         [(follower, count)] = below.most_common(1)
         opens = follower is not None and own[0] < follower.lines[0]
         # Kinds of row that only take turns, in a log or a table, are no loop.
@@ -99,6 +99,11 @@ class Blocks:
         is_a_peer = len(marks) > 2 and marks == _WORDS.sub("", above)
         is_a_peer |= label[:4] == above[:4] and own[1] - own[0] <= 2
         return opens and not is_a_peer and count * 2 > len(own) >= below[template] * 10
+
+    def _template_below(self, index: int) -> Template | None:
+        """That of the next line that is not blank."""
+        below = map(self.template_of.get, range(index + 1, index + _GAP_LINES + 2))
+        return next(filter(None, below), None)
 
     def _with_variants(self, labels: list[int]) -> list[int]:
         """A label that is worded otherwise still ends the turn before it."""

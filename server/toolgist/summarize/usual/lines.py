@@ -35,6 +35,7 @@ _OPENERS, _CLOSERS = " \"'`«»“„([{,", " \"'`«»“”)]}:,-"
 _MAX_CODED_LINES, _RUN_LINES = 10_000, 3
 _LEAST_SCORE = 0.15
 _LEAD_CHARS = 6
+_NEAR_LINES = 10
 
 
 class _Piece(NamedTuple):
@@ -69,6 +70,13 @@ class Usual:
 
     def is_routine(self, index: int) -> bool:
         return index in self._routine
+
+    def is_amid_routine(self, index: int) -> bool:
+        """Whether it stands in a stretch of like lines, whatever the rest of the output is."""
+        near = range(index - _NEAR_LINES, index + _NEAR_LINES + 1)
+        kinds = Counter(self._blocks.template_of[at] for at in near if self.is_routine(at))
+        common = (uses for kind, uses in kinds.items() if len(kind.lines) > _SMALL_GROUP)
+        return sum(common) * 2 > len(near)
 
     def titles(self, index: int) -> list[int]:
         """The lines above that say what this one is about."""
