@@ -15,6 +15,8 @@ LINES = "".join(f"job {n} took {n % 7} ms\n" for n in range(1, 41))
 SEARCH = "a.c:1:one\na.c-2-two\na.c-3-three\na.c:4:one\n"
 DIFF = "diff --git a/a.c b/a.c\n--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-a\n+b\n@@ -9 +9 @@\n-c\n+d\n"
 TABLE = "   land  qty\n" + "".join(f"{n:<2}   DE  {n % 2:3}\n" for n in range(10))
+TURNS = "== db1\n  ok\n== db2\n  ok\n== db3\n  broken\n"
+PATHS = "a.py\nsrc/b.py\nsrc/c.py\nsrc/d.md\nsrc/lib/e.py\n"
 ERRORS = "write failed: EAGAIN\nwrite failed: EAGAIN\nwrite failed: EROFS\n"
 
 
@@ -49,6 +51,11 @@ TRUE_SUMMARIES = {
     "log": (ERRORS, "3 lines\nwrite failed: EAGAIN [×2]\n[…]"),
     "search": (SEARCH, "Found 2 matches\na.c\n  1:one\n[…]\n  4:one"),
     "git-diff": (DIFF, "1 file changed, +2 -2\na.c +2 -2\n@@ -1 +1 @@\n-a\n+b\n[…]"),
+    "ends": (TURNS, "6 lines\n== db1\n[…]\n== db3\n  broken"),
+    "listing": (
+        PATHS,
+        "5 lines\n./: a.py\nsrc/ (4 files): b.py lib/ (1 file) +1 more .py +1 more other file",
+    ),
     "table": (TABLE, "A table of 10 rows\nqty: 0 ×5, 1 ×5"),
 }
 
@@ -69,6 +76,12 @@ TRUE_SUMMARIES = {
         ("search", "4:one", "3:one"),
         ("git-diff", "\n[…]", ""),
         ("git-diff", "a.c +2", "a.c +1"),
+        ("ends", "== db3\n", ""),
+        ("listing", "(4 files)", "(3 files)"),
+        ("listing", "(1 file)", "(2 files)"),
+        ("listing", "b.py", "a.py"),
+        ("listing", "+1 more .py", "+2 more .py"),
+        ("listing", " +1 more other file", ""),
         ("table", "qty", "land"),
         ("table", "10 rows", "9 rows"),
     ],

@@ -10,6 +10,7 @@ from typing import Any
 from attrs import Factory, define
 
 from toolgist.core.summary import Gap, Group, Part, Row
+from toolgist.text.lines import indent_of
 from toolgist.text.notices import lines_gap
 from toolgist.text.stamps import unstamped
 
@@ -158,12 +159,18 @@ class Sheet:
         if (gap := group.describe(first, last)) is None:
             return []
         # Under a heading, bare numbers would be taken for lines of the file that it names.
-        is_numbered = is_root and (last - first >= _UNNUMBERED_GAP_LINES or not before)
+        is_long = last - first >= _UNNUMBERED_GAP_LINES
+        is_numbered = is_root and (is_long or not before or self._hides_a_label(first, last))
         offset = self._part.offset
         mark = _GAP
         if gap.about or is_numbered:
             mark = lines_gap(offset + first, offset + last, gap.about and self._safe(gap.about))
         return [mark, self._safe(gap.below)] if gap.below else [mark]
+
+    def _hides_a_label(self, first: int, last: int) -> bool:
+        """A bare mark would make the row below it seem a part of the block above."""
+        lines = [unstamped(self._part.output.line(n) or "") for n in range(first, last + 2)]
+        return any(line.strip() and indent_of(line) < indent_of(lines[-1]) for line in lines)
 
     def _is_blank(self, number: int) -> bool:
         line = self._part.output.line(number)

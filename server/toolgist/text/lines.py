@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-__all__ = ["count_of", "first_lines", "first_of", "line_count", "one_line", "split_lines"]
+__all__ = [
+    "count_of",
+    "first_lines",
+    "first_of",
+    "indent_of",
+    "line_count",
+    "one_line",
+    "split_lines",
+]
 
 
 def split_lines(text: str) -> list[str]:
@@ -21,6 +29,12 @@ def first_lines(text: str, count: int) -> str:
     if text.count("\n") < count:
         return text
     return text[: len(text) - len(text.split("\n", count)[-1])]
+
+
+def indent_of(line: str) -> int:
+    """The width of its margin, where a tab is four columns."""
+    margin = line[: len(line) - len(line.lstrip())]
+    return len(margin) + 3 * margin.count("\t")
 
 
 def one_line(text: str) -> str:

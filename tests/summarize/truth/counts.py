@@ -140,6 +140,27 @@ def listed_items(at, count):
     return int(count) <= len(at.output.text.split())
 
 
+@claim(r"^(\S*/)(?: \((\d+) files?\))?: (.+)")
+def folder(at, path, total, listed):
+    """Each name is in the folder, each count is right, and every file is named or counted."""
+    if at.summarizer != "listing" or at.output.paths is None:
+        return None
+    path = path.removeprefix("./")
+    inside = [each.removeprefix(path) for each in at.output.paths if each.startswith(path)]
+    folders = re.findall(r"(\S+/) \((\d+) files?\)", listed)
+    more = re.findall(r"\+(\d+) more (\.\w+|(?:other )?files?|folders?)", listed)
+    names = re.sub(r"\S+/ \(\d+ files?\)|\+\d+ more.*", "", listed).split()
+    unnamed = {each for each in inside if "/" not in each} - set(names)
+    kinds = [(int(count), unit) for count, unit in more if unit[0] == "."]
+    return (
+        int(total or len(inside)) == len(inside)
+        and set(names) <= set(inside)
+        and all(sum(each.startswith(name) for each in inside) == int(n) for name, n in folders)
+        and all(sum(each.endswith(unit) for each in unnamed) == count for count, unit in kinds)
+        and sum(int(count) for count, unit in more if "folder" not in unit) == len(unnamed)
+    )
+
+
 @claim(r"^A table of (\d+) rows?")
 def rows(at, count):
     """They are all the lines from the first row to the last, less rules and the header again."""

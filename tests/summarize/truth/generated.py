@@ -99,10 +99,20 @@ def search(chance):
     return f"grep -rn -A{after} tax_tax .".replace("-A0 ", ""), "\n".join(lines) + "\n"
 
 
+def listing(chance):
+    def path():
+        folders = chance.choices(["src", "docs", "tests", *WORDS[:4]], k=chance.randrange(4))
+        return "/".join([*folders, _name(chance) + chance.choice([".py", ".py", ".md", ".c"])])
+
+    return "git ls-files", "".join(
+        sorted({f"{path()}\n" for _ in range(chance.randrange(80, 900))})
+    )
+
+
 def chain(chance):
     parts = [make(chance) for make in chance.sample([log, table, diff, search, loop], 3)]
     command = "; ".join(f"echo '--- part {n}'; {part[0]}" for n, part in enumerate(parts))
     return command, "".join(f"--- part {n}\n{part[1]}" for n, part in enumerate(parts))
 
 
-KINDS = (log, table, records, loop, diff, search, chain)
+KINDS = (log, table, records, loop, diff, search, listing, chain)

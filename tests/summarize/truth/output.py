@@ -45,6 +45,10 @@ def says(row, line):
     return line.endswith(pieces[-1].lstrip("-=_.*!~^─━⎯┈#"))
 
 
+def indent(line):
+    return len(line) - len(line.lstrip())
+
+
 class Output:
     def __init__(self, text):
         self.text = text
@@ -81,6 +85,24 @@ class Output:
             ):
                 heading = line
         return False
+
+    def label_of(self, number):
+        """The number of the nearest line above that is indented less, in the same paragraph."""
+        own = indent(self.unstamped[number - 1])
+        for above in range(number - 1, 0, -1) if own else ():
+            if not self.unstamped[above - 1].strip():
+                break
+            if indent(self.unstamped[above - 1]) < own:
+                return above
+        return None
+
+    @cached_property
+    def paths(self):
+        """Each file of a list with one path to a line; `None` for a listing of another form."""
+        paths = {line.removeprefix("./") for line in self.lines} - {".", ""}
+        if any(re.search(r"\s|[:/]$", path) for path in paths):
+            return None
+        return paths - {path[: cut.start()] for path in paths for cut in re.finditer("/", path)}
 
     @cached_property
     def wordings(self):

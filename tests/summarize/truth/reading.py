@@ -3,7 +3,7 @@
 import re
 
 from tests.summarize.truth.counts import CLAIMS
-from tests.summarize.truth.output import Output, bare
+from tests.summarize.truth.output import Output, bare, indent
 
 _VERDICT = re.compile(r"exit code -?\d+$|\[toolgist: (?!masked)")
 _GAP = re.compile(r"\[…(?:(\d+)(?:-(\d+))?(?:: (.*))?)?\]")
@@ -43,6 +43,8 @@ class _Reading:
         self._after = {0}
         """The lines that the last quote may be. `None` after a row that stands for no one line."""
         self._is_marked = self._has_quoted = False
+        self._since_a_gap = set()
+        """The lines that were quoted since the last mark with numbers."""
         self._subject = ""
         self._patch = self._next_place = self._path = None
         self._folder, self._unshown = "", set()
@@ -181,9 +183,24 @@ class _Reading:
             } or self._wrong(lines)
         if not (possible := self._follows(lines)):
             self._report("lines before it are cut with no mark, or with a wrong one")
+        if self._is_marked and possible and all(map(self._has_another_label, possible)):
+            self._report("it stands under a label that is not its own")
         self._after, self._next_place = possible or lines, None
+        self._since_a_gap |= self._after
         self._is_marked, self._has_quoted = False, True
         self.passage, self.counted = [*self.passage[-30:], self.row], self._after
+
+    def _has_another_label(self, number):
+        """Its label is behind a short mark, and that of another turn stands above the mark."""
+        lines, wordings = self.output.unstamped, self.output.wordings
+        if self._patch or not (label := self.output.label_of(number)):
+            return False
+        above = (n for n in self._since_a_gap if n < number)
+        shown = max(
+            (n for n in above if indent(lines[n - 1]) < indent(lines[number - 1])), default=0
+        )
+        is_alike = shown and wordings[shown - 1] == wordings[label - 1]
+        return is_alike and lines[shown - 1] != lines[label - 1]
 
     def _wrong(self, lines):
         self._report("it is not at that line of that file")
@@ -206,7 +223,7 @@ class _Reading:
         place = re.match(r"lines (\d+)-(\d+) of ", about or "")
         if (place and int(place[2]) - int(place[1]) != last - first) or last > self.output.count:
             self._report("the gap has another length")
-        self._after, self._is_marked = {last}, False
+        self._after, self._is_marked, self._since_a_gap = {last}, False, set()
 
     def _diff_row(self, row):
         if place := re.match(r"@@ line (\d+)", row):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from toolgist.text.lines import indent_of
+
 __all__ = [
     "POSITION",
     "Place",
@@ -122,16 +124,12 @@ def named_file(heading: str) -> str | None:
     return named[1] if named and is_path(named[1]) else None
 
 
-def _indent(text: str) -> int:
-    return len(text) - len(text.lstrip())
-
-
 def file_heading(lines: Sequence[str], row: int) -> int | None:
-    margin = _indent(lines[row])
+    margin = indent_of(lines[row])
     for index in range(row - 1, max(0, row - _REACH_LINES) - 1, -1):
         text = lines[index]
         if text[:1].isspace():
-            if _indent(text) <= margin and named_file(text):
+            if indent_of(text) <= margin and named_file(text):
                 return index
         elif text and not (_ROW.match(text) or _COUNT.match(text)):
             return index if named_file(text) else None

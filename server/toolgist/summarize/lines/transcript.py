@@ -12,6 +12,7 @@ from toolgist.core.summary import Row
 from toolgist.summarize.lines.kinds import Kind, kind_above_a_snippet, kind_of
 from toolgist.summarize.lines.prefixes import peel
 from toolgist.summarize.lines.words import find_alarm, hinted_lines
+from toolgist.text.lines import indent_of
 
 __all__ = ["Transcript", "punctuation", "tidy"]
 
@@ -71,9 +72,7 @@ class Transcript:
         return hinted[bisect_left(hinted, part.start) : bisect_left(hinted, part.stop)]
 
     def indent(self, index: int) -> int:
-        line = self.lines[index]
-        margin = line[: len(line) - len(line.lstrip())]
-        return len(margin) + 3 * margin.count("\t")
+        return indent_of(self.lines[index])
 
     def follows(self, index: int) -> bool:
         """Whether the line before it in the output is held too."""

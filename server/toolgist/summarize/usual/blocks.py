@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 
 from toolgist.summarize.usual.column import Column
 from toolgist.summarize.usual.templates import Template
+from toolgist.text.lines import indent_of
 
 __all__ = ["Blocks"]
 
@@ -33,9 +34,9 @@ class Blocks:
         lines = self._lines
         above = range(index - 1, max(-1, index - _PARENT_REACH_LINES), -1)
         blank = next((i for i in above if not lines[i].strip()), -1)
-        indent = _indent(lines[index])
+        indent = indent_of(lines[index])
         parents = (
-            i for i in range(index - 1, max(blank, above.stop), -1) if _indent(lines[i]) < indent
+            i for i in range(index - 1, max(blank, above.stop), -1) if indent_of(lines[i]) < indent
         )
         found = {next(parents, index) if indent else index}
         turns = [
@@ -45,7 +46,9 @@ class Blocks:
         labels, label = max(turns, key=lambda turn: turn[1], default=([], -1))
         if label > blank or (labels and not self._are_paragraphs(labels)):
             found.add(label)
-        elif blank >= 0 and index - blank < _PARAGRAPH_LINES and _indent(lines[blank + 1]) < indent:
+        elif (
+            blank >= 0 and index - blank < _PARAGRAPH_LINES and indent_of(lines[blank + 1]) < indent
+        ):
             found.add(blank + 1)
         return sorted(found - {index})
 
@@ -108,7 +111,7 @@ class Blocks:
     def _with_variants(self, labels: list[int]) -> list[int]:
         """A label that is worded otherwise still ends the turn before it."""
         first = self._lines[labels[0]]
-        lead = first[: _indent(first)] + first.split()[0]
+        lead = first.removesuffix(first.lstrip()) + first.split()[0]
         alike = [index for index, line in enumerate(self._lines) if line.startswith(lead)]
         has_all = set(alike).issuperset(labels)
         is_apart = all(second - first > 1 for first, second in pairwise(alike))
@@ -133,7 +136,3 @@ class Blocks:
         """One blank line ends each turn, so what follows a blank line is no longer in it."""
         turn = self._lines[labels[1] : labels[2]]
         return not turn[-1].strip() and all(map(str.strip, turn[:-1]))
-
-
-def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
