@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-__all__ = ["CATALOG", "HARD_CAPS", "Entry", "entry_for", "main_name"]
+__all__ = ["CATALOG", "HARD_CAPS", "Entry", "entry_for", "fold_name", "main_name"]
 
 
 class Entry(NamedTuple):
@@ -39,19 +39,20 @@ CATALOG = {
 }
 
 
-def _folded(name: str) -> str:
+def fold_name(name: str) -> str:
+    """The same for `file_read`, `file-read` and `fileRead`."""
     return name.lower().replace("_", "").replace("-", "")
 
 
 _MAIN_NAMES = {
-    _folded(name): main for main, entry in CATALOG.items() for name in (main, *entry.aliases)
+    fold_name(name): main for main, entry in CATALOG.items() for name in (main, *entry.aliases)
 }
 _UNKNOWN = Entry(is_steerable=False)
 
 
 def main_name(tool: str) -> str:
     """One name for all of a built-in tool's names and spellings: `file-read`, `readFile`."""
-    return _MAIN_NAMES.get(_folded(tool), tool)
+    return _MAIN_NAMES.get(fold_name(tool), tool)
 
 
 def entry_for(tool: str) -> Entry:

@@ -1,6 +1,5 @@
 """The promise: what an agent would have shown is replaced only with something better."""
 
-import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from toolgist.agents.agent import Agent
 from toolgist.agents.call import SHELL, HostCall
 from toolgist.agents.kinds import is_asked_for, may_be_condensed
 from toolgist.agents.pause import is_paused
-from toolgist.catalog import CATALOG
+from toolgist.catalog import CATALOG, fold_name
 from toolgist.settings import Settings
 from toolgist.settings.layers import apply_file
 from toolgist.system.folders import settings_file
@@ -90,13 +89,13 @@ def ordinary_result(agent: Agent, call: HostCall) -> Ordinary:
 
 def _limit(call: HostCall, settings: Settings) -> int | None:
     """The user's own limit, above which even a result that would be shown whole is summarized."""
-    limits = {_folded(tool): limit for tool, limit in settings.limits.items()}
-    return limits.get(_folded(call.tool), limits.get("default") if call.tool == SHELL else None)
+    limits = {_tool_key(tool): limit for tool, limit in settings.limits.items()}
+    return limits.get(_tool_key(call.tool), limits.get("default") if call.tool == SHELL else None)
 
 
 def _is_listed(call: HostCall, settings: Settings) -> bool:
     if call.tool != SHELL:
-        return _folded(call.tool) in map(_folded, settings.pass_commands)
+        return _tool_key(call.tool) in map(_tool_key, settings.pass_commands)
     listed = [command for entry in settings.pass_commands for command in every_command(entry)[:1]]
     return any(
         command.program == entry.program and _begins_with(command.words[1:], entry.words[1:])
@@ -117,6 +116,6 @@ def _begins_with(words: tuple[str, ...], first: tuple[str, ...]) -> bool:
     return not wanted
 
 
-def _folded(tool: str) -> str:
+def _tool_key(tool: str) -> str:
     """Agents write one tool as `mcp__a__b`, `mcp_a_b`, `a_b` or `a-b`."""
-    return re.sub(r"\Amcp_|[_-]", "", tool.lower())
+    return fold_name(tool.lower().removeprefix("mcp_"))

@@ -6,7 +6,7 @@ import sys
 import unicodedata
 from pathlib import Path
 
-__all__ = ["as_stored", "from_git_bash", "from_uri_path", "native", "with_slashes"]
+__all__ = ["as_stored", "fold_case", "from_git_bash", "from_uri_path", "native", "with_slashes"]
 
 
 def native(path: str) -> str:
@@ -49,8 +49,9 @@ def _stored_name(folder: Path, name: str) -> str:
         return name
     if name in entries or not os.path.lexists(folder / name):
         return name
-    return next((entry for entry in entries if _folded(entry) == _folded(name)), name)
+    return next((entry for entry in entries if fold_case(entry) == fold_case(name)), name)
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()
+def fold_case(name: str | Path) -> str:
+    """The same for two names that are one on a disk that ignores case."""
+    return unicodedata.normalize("NFD", str(name)).casefold()

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hint
 
 import attrs
 
+from toolgist.catalog import fold_name
 from toolgist.core.errors import ToolError
 from toolgist.core.request import as_object
 from toolgist.text.decode import valid
@@ -136,8 +137,8 @@ def _values(tool: str, cls: type, given: Any) -> dict[str, Any]:
             raise _invalid(tool, cls, f"`{field.name}` is given twice, also as `{name}`", field)
 
     # Borrowed ones come last, since they may depend on the others.
-    for name, value in sorted(given.items(), key=lambda item: _key(item[0]) in borrowed):
-        key = _key(name)
+    for name, value in sorted(given.items(), key=lambda item: fold_name(item[0]) in borrowed):
+        key = fold_name(name)
         field = by_key.get(key)
         if value is None or (value == "" and (field.kind is not str if field else key in borrowed)):
             continue
@@ -151,7 +152,7 @@ def _values(tool: str, cls: type, given: Any) -> dict[str, Any]:
             for own_name, own_value in meant.items():
                 if borrowed[key].replaces:
                     values.pop(own_name, None)
-                take(name, by_key[_key(own_name)], own_value)
+                take(name, by_key[fold_name(own_name)], own_value)
         elif key not in _REMARKS:
             known = ", ".join(field.name for field in _fields(cls))
             raise _invalid(tool, cls, f"unknown argument `{name[:40]}` (it takes {known})")
@@ -187,20 +188,16 @@ def _invalid(tool: str, cls: type, problem: str, culprit: _Field | None = None) 
     return ToolError(f"{tool}: {problem}. A valid call: {example}")
 
 
-def _key(name: str) -> str:
-    return name.replace("_", "").replace("-", "").lower()
-
-
 @functools.cache
 def _fields_by_key(cls: type) -> dict[str, _Field]:
     fields = _fields(cls)
-    by_alias = {_key(alias): field for field in fields for alias in field.declared.aliases}
-    return by_alias | {_key(field.name): field for field in fields}
+    by_alias = {fold_name(alias): field for field in fields for alias in field.declared.aliases}
+    return by_alias | {fold_name(field.name): field for field in fields}
 
 
 @functools.cache
 def _borrowed_by_key(cls: type) -> dict[str, Borrowed]:
-    return {_key(name): item for name, item in getattr(cls, "BORROWED", {}).items()}
+    return {fold_name(name): item for name, item in getattr(cls, "BORROWED", {}).items()}
 
 
 @functools.cache

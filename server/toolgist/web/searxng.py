@@ -10,7 +10,7 @@ from attrs import frozen
 from toolgist.text.decode import valid
 from toolgist.web.reply import WebError
 
-__all__ = ["Hit", "Results", "page_url", "read_results"]
+__all__ = ["Hit", "SearchPage", "page_url", "read_results"]
 
 
 class Hit(NamedTuple):
@@ -20,7 +20,7 @@ class Hit(NamedTuple):
 
 
 @frozen
-class Results:
+class SearchPage:
     hits: Sequence[Hit]
     answers: Sequence[str] = ()
     suggestions: Sequence[str] = ()
@@ -36,7 +36,7 @@ def page_url(base: str, query: str, page: int) -> str:
     return parts._replace(path=path, query=urlencode(asked), fragment="").geturl()
 
 
-def read_results(body: bytes) -> Results:
+def read_results(body: bytes) -> SearchPage:
     try:
         document = json.loads(body)
     except (ValueError, RecursionError):
@@ -52,7 +52,7 @@ def read_results(body: bytes) -> Results:
     answers = [item.get("answer") if isinstance(item, dict) else item for item in listed("answers")]
     answers += [box.get("content") for box in listed("infoboxes") if isinstance(box, dict)]
     failures = [pair for pair in listed("unresponsive_engines") if isinstance(pair, list)]
-    return Results(
+    return SearchPage(
         hits=[hit for hit in hits if hit.url],
         answers=[*filter(None, map(_line, answers))],
         suggestions=[*filter(None, map(_line, listed("corrections") + listed("suggestions")))],

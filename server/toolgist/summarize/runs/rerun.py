@@ -12,12 +12,12 @@ from toolgist.summarize.problems.weights import W
 from toolgist.summarize.runs.reading import RunReading
 from toolgist_protocol import Finding
 
-__all__ = ["Progress", "compare", "sink_usual_guesses"]
+__all__ = ["Comparison", "compare", "sink_usual_guesses"]
 
 _NUMBER = re.compile(r"\d[\da-fx]*")
 
 
-class Progress(NamedTuple):
+class Comparison(NamedTuple):
     gone: int
     new: frozenset[int]
     """Indexes into this run's findings."""
@@ -37,7 +37,7 @@ class Progress(NamedTuple):
 
 def compare(
     earlier: EarlierRuns | None, now: Sequence[Finding], reading: RunReading
-) -> Progress | None:
+) -> Comparison | None:
     """`None` where there is nothing to compare, or too little is known for counts to be true."""
     if not earlier or earlier.last_findings is None:
         return None
@@ -57,14 +57,14 @@ def compare(
         return None
     tests_ran = any(report.run for report in reading.reports) or not any(f.name for f in before)
     complete = reading.explained and not any(report.stopped_early for report in reading.reports)
-    progress = Progress(
+    comparison = Comparison(
         unmatched.total(),
         frozenset(new),
         still,
         finished=not reading.failed or (complete and tests_ran),
         is_counted=all(f.name or f.path for f in (*before, *now) if f.severity == "error"),
     )
-    return progress if str(progress) else None
+    return comparison if str(comparison) else None
 
 
 def sink_usual_guesses(subject: Subject, transcript: Transcript, reading: RunReading) -> None:

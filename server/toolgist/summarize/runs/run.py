@@ -37,8 +37,10 @@ def summarize_run(subject: Subject, *, shows_file: bool = False, runs: int = 1) 
     sink_usual_guesses(subject, transcript, reading)
     reported = reading.reported
     findings = [_finding(transcript, problem) for problem in reported[:_MAX_FINDINGS]]
-    progress = compare(subject.earlier, findings, reading)
-    new = {reported[index] for index in progress.new} if progress and progress.still else set()
+    comparison = compare(subject.earlier, findings, reading)
+    new = (
+        {reported[index] for index in comparison.new} if comparison and comparison.still else set()
+    )
 
     problems = sorted([*reading.known, *reading.guesses], key=lambda problem: problem not in new)
     causes = group_by_cause(problems, reading.usual)
@@ -61,7 +63,7 @@ def summarize_run(subject: Subject, *, shows_file: bool = False, runs: int = 1) 
     # Each command must be one whose report a family has read.
     is_understood = reading.recognised and len(reading.reports) >= runs and not scope.title
     return Summary(
-        f"{headline}; since the last run: {progress}" if progress else headline,
+        f"{headline}; since the last run: {comparison}" if comparison else headline,
         evidence,
         telling=inline_lines(transcript, reading, shown),
         noise=() if shows_file and not shown else None if is_flood else noise,

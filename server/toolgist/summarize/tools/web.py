@@ -16,7 +16,7 @@ from toolgist.summarize.tools.read import heading_levels
 from toolgist.text.clip import clip
 from toolgist.text.lines import count_of
 from toolgist.web.reply import Content
-from toolgist.web.searxng import Results
+from toolgist.web.searxng import SearchPage
 
 __all__ = ["summarize", "summarize_text"]
 
@@ -33,7 +33,7 @@ _PASSAGE_LINES = 40
 
 def summarize(subject: Subject) -> Summary | None:
     content = subject.facts
-    if isinstance(content, Results):
+    if isinstance(content, SearchPage):
         return _results(content, subject)
     if not isinstance(content, Content):
         return json_document.summarize(subject)
@@ -57,7 +57,7 @@ def summarize_text(subject: Subject) -> Summary | None:
     return evolve(summary, telling=[line for line in subject.output.lines if line.strip()][:2])
 
 
-def _results(results: Results, subject: Subject) -> Summary:
+def _results(results: SearchPage, subject: Subject) -> Summary:
     """Snippets shrink, then go, before any result does. Rows quote the output, which is masked."""
     output, hits = subject.output, results.hits
     top, number = Group("", totals={"": len(hits)}), len(results.answers) + 1

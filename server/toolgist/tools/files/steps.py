@@ -18,6 +18,7 @@ from toolgist.files.disk import state_of
 from toolgist.files.errors import FileError
 from toolgist.files.ledger import Ledger
 from toolgist.files.splices import rewrite
+from toolgist.system.paths import fold_case
 from toolgist.tools.files.access import named_errors
 from toolgist.tools.files.change import Change
 from toolgist.tools.files.commit import Write, commit, prepare
@@ -94,18 +95,13 @@ def take_all(steps: Sequence[FileStep], context: Context) -> list[str]:
     return work.notes
 
 
-def _folded(path: Path) -> str:
-    """Two names that may be one, on a disk that ignores case."""
-    return str(path).casefold()
-
-
 class _Work:
     def __init__(self, steps: Sequence[FileStep], context: Context) -> None:
         self.notes: list[str] = []
         self._context = context
         new_paths = [step.new_path for step in steps if step.new_path and step.is_arriving]
-        self._new_files = set(map(_folded, new_paths))
-        self._new_folders = {_folded(folder) for path in new_paths for folder in path.parents}
+        self._new_files = set(map(fold_case, new_paths))
+        self._new_folders = {fold_case(folder) for path in new_paths for folder in path.parents}
         self._undos: list[tuple[str, Callable[[], object]]] = []
         self._aside: dict[Path, Path] = {}
         """Where a file waits whose place another takes."""
@@ -120,8 +116,8 @@ class _Work:
         path = step.change.target.path
         if not step.is_leaving:
             return
-        needed = [place for place in (path, *path.parents) if _folded(place) in self._new_files]
-        if needed or _folded(path) in self._new_folders:
+        needed = [place for place in (path, *path.parents) if fold_case(place) in self._new_files]
+        if needed or fold_case(path) in self._new_folders:
             aside = _temporary((needed or [path])[-1], path.name)
             self._move(step, path, aside)
             self._aside[path] = aside

@@ -12,7 +12,7 @@ from toolgist.core.tool import Context, Tool
 from toolgist.tools.arguments import argument
 from toolgist.tools.web.failures import failure
 from toolgist.web.reply import WebError
-from toolgist.web.searxng import Results, page_url, read_results
+from toolgist.web.searxng import SearchPage, page_url, read_results
 
 __all__ = ["TOOL"]
 
@@ -57,7 +57,7 @@ def run(arguments: Arguments, context: Context) -> Outcome:
     )
 
 
-def _search(base: str, arguments: Arguments, context: Context) -> Results:
+def _search(base: str, arguments: Arguments, context: Context) -> SearchPage:
     deadline = time.monotonic() + TIMEOUT_SECONDS
     first = page = _page(base, arguments.query, 1, deadline, context)
     hits = {hit.url: hit for hit in first.hits}
@@ -74,7 +74,7 @@ def _search(base: str, arguments: Arguments, context: Context) -> Results:
     return evolve(first, hits=[*hits.values()][: arguments.count])
 
 
-def _page(base: str, query: str, number: int, deadline: float, context: Context) -> Results:
+def _page(base: str, query: str, number: int, deadline: float, context: Context) -> SearchPage:
     from toolgist.web import fetch, requests  # httpx is slow to import.
 
     request = requests.first_request(page_url(base, query, number), "GET", {}, None)
@@ -92,7 +92,7 @@ def _page(base: str, query: str, number: int, deadline: float, context: Context)
     return read_results(bytes(fetched.reply.body))
 
 
-def _lines(query: str, results: Results) -> Iterator[str]:
+def _lines(query: str, results: SearchPage) -> Iterator[str]:
     yield from (f"Answer: {answer}" for answer in results.answers)
     for rank, hit in enumerate(results.hits, 1):
         yield f"{rank}. {hit.title}"
