@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from bisect import bisect_left
 from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from typing import Any
 
@@ -82,11 +83,11 @@ class Layout:
         self, noise: Container[int], minor: Container[int] = (), *, with_noise: bool = False
     ) -> None:
         """Spends the rest of the room on the other lines, half at the start and half at the end."""
-        all_fit = self._fill(lambda number: number in noise or number in minor)
+        all_fit = self._fill(noise, minor)
         if all_fit and minor:
-            all_fit = self._fill(noise.__contains__)
+            all_fit = self._fill(noise)
         if all_fit and with_noise:
-            self._fill(lambda _: False)
+            self._fill()
 
     def lengthen(self) -> None:
         """Shares the room that is still left among the rows that were shortened."""
@@ -124,19 +125,19 @@ class Layout:
             entry.text = text
             self._sheet.chars += growth
 
-    def _fill(self, is_skipped: Callable[[int], bool]) -> bool:
+    def _fill(self, *skipped: Container[int]) -> bool:
         """Returns whether all the lines fit."""
         lines, numbers = self._output.lines, self._output.numbers
-        ends = [iter(range(len(lines))), reversed(range(len(lines)))]
+        ends = [iter(numbers), reversed(numbers)]
+        for unwanted in (self._quotes, *skipped):
+            ends = [itertools.filterfalse(unwanted.__contains__, each) for each in ends]
         spent = {0: 0, 1: 0}
         while spent:
             end = min(spent, key=spent.__getitem__)
-            for index in ends[end]:
-                if not (numbers[index] in self._quotes or is_skipped(numbers[index])):
-                    break
-            else:
+            if (number := next(ends[end], None)) is None:
                 return len(spent) == len(ends)
-            rows, room = [Row(lines[index], numbers[index])], self._room
+            index = bisect_left(numbers, number)
+            rows, room = [Row(lines[index], number)], self._room
             if self._is_view and not spent[end]:
                 rows = self._passage(index, -1 if end else 1) or rows
             if self._add(rows, 0, 2 * self._row_chars):
