@@ -16,9 +16,13 @@ PROMPT = "Run the command."
 _PATIENCE_SECONDS = 300
 
 
-def drive(scratch, agent, steps, *arguments):
-    """What the model was given for each step, and the names of the tools that it was offered."""
-    task = {"agent": agent, "program": str(program_of(agent)), "steps": steps, "args": arguments}
+def drive(scratch, agent, steps, *arguments, typed=""):
+    """What the model was given for each step, and the names of the tools that it was offered.
+
+    `typed` is the agent's standard input.
+    """
+    program = str(program_of(agent))
+    task = {"agent": agent, "program": program, "steps": steps, "args": arguments, "typed": typed}
     repository = str(Path(__file__).parents[2])
     start = f"import sys; sys.path.append({repository!r}); import {__name__} as m; m.serve()"
     done = scratch.run(
@@ -52,13 +56,13 @@ def serve():
         process = subprocess.Popen(
             [task["program"], *arguments, *task["args"]],
             env=os.environ | environment,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE if task["typed"] else subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             start_new_session=True,
         )
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_PATIENCE_SECONDS)
+            process.communicate(task["typed"].encode() or None, _PATIENCE_SECONDS)
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
     end = log.read_text(errors="replace")[-3000:]

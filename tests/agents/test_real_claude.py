@@ -1,5 +1,6 @@
 """What the shell prefix must leave as it is, under the real Claude Code: `make test-agents`."""
 
+import json
 import os
 import shlex
 
@@ -47,6 +48,21 @@ def test_a_subagents_first_run_is_not_compared_with_its_parents(scratch):
     runs = [record for record in scratch.records() if record.command == run]
     assert ["last run" in one.result["llmContent"] for one in runs] == [False, False, True]
     assert len({one.details.conversation for one in runs} - {""}) == 2
+
+
+def test_the_first_run_after_clear_is_not_compared_with_the_last_before_it(scratch):
+    scratch.toolgist("install", "claude")
+    scratch.set_timeout("claude", 200)
+    scratch.write(scratch.workspace / "report", outputs.failing_tests(70_000))
+    scratch.write(scratch.workspace / "pytest", "#!/bin/sh\ncat report; exit 1").chmod(0o755)
+    typed = "".join(
+        json.dumps({"type": "user", "message": {"role": "user", "content": text}}) + "\n"
+        for text in ("Test.", "/clear", "Test again.")
+    )
+    streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    drive(scratch, "claude", ["./pytest -v"] * 2, *streams, "--allowedTools", "Bash", typed=typed)
+    compared = ["last run" in record.result["llmContent"] for record in scratch.records()]
+    assert compared == [False, True, False, True]
 
 
 def test_claude_goes_on_after_uninstall_and_its_guard_still_blocks(scratch):
