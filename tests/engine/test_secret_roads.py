@@ -53,6 +53,7 @@ def roads(name, secret, line):
         f"git diff --no-index /dev/null {name}",
     ]
     if "." in name:  # Only such a name tells that the line is a setting.
+        commands += ["tar c . | tar xO"]
         commands += [f"grep -rh {start} .", "find . -type f -exec cat {} +"]
         commands += [f"grep -r {start} .", "grep -rn -C2 marker ."]
     return [
@@ -114,6 +115,23 @@ def test_what_a_session_has_loaded_stays_known(engine, root, secret, loading, wa
     (root / "vault" / ".env").write_text(f"DB_PASSWORD='{secret}'\n")
     execute(engine, "bash", command=loading, session="s")
     result = execute(engine, "bash", command='echo "with $DB_PASSWORD."', session="s", **way)
+    assert result.llm_content.startswith(f"with {MASK}.")
+
+
+@pytest.mark.parametrize("secret", ["correcthorse", "Zq8xT2vLmK9wPa"])
+@pytest.mark.parametrize(
+    "loading",
+    [
+        "P=$(cut -d= -f2 deploy/prod.env)",
+        'P="`cut -d= -f2 <deploy/prod.env`"',
+        "P=$(sh <<E\ncut -d= -f2 deploy/prod.env\nE\n)",
+    ],
+)
+def test_a_secret_stays_known_in_a_variable_of_any_name(engine, root, secret, loading):
+    (root / "deploy").mkdir()
+    (root / "deploy" / "prod.env").write_text(f"DB_PASSWORD={secret}\n")
+    execute(engine, "bash", command=loading, session="s")
+    result = execute(engine, "bash", command='echo "with $P."', session="s")
     assert result.llm_content.startswith(f"with {MASK}.")
 
 

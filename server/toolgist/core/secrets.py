@@ -39,7 +39,8 @@ _WORDS = re.compile(r"[A-Za-z_.-]{,15}|.{,5}")
 """A value like `my-shop` may be the project's name too."""
 _LONG_WORD = re.compile(r"[A-Za-z]{12,}")
 _EXPANDED = re.compile(r"""(?:\$\{?|\bprintenv +|\b(?i:env|environ|getenv)\W{1,3})(\w+)""")
-_SOURCES = re.compile(r"(?:^|[;&|\n(]|then )\s*(?:\.|source|export|eval) ")
+_SOURCES = re.compile(r"(?:^|[;&|\n(]|then )\s*(?:\.|source|export|eval) |\w=\"?(?:\$\(|`)")
+"""A command that keeps what it reads in the shell's variables."""
 _SHOWS_FILE = re.compile(r"""\b(?:cat|show) +["']?(?:\S*:)?([\w./~-]+)""")
 _QUOTES_FILES = re.compile(r"\b(?:[efz]?grep|rg|ag|ack|diff|show|log|head|tail)\b")
 _ROAMS = re.compile(
@@ -47,7 +48,8 @@ _ROAMS = re.compile(
 )
 """A command that reads files which it does not name. A terminal may have completed its words."""
 _NO_NAMES = re.compile(r" -[a-z]*h|--no-filename")
-# These three are for RE2, since an output may be large.
+# These are for RE2, since an output may be large.
+_SECRET_SETTING = r"""(?i:pass(?:w|ph)|secret|token|api.?key)\w*["']? ?[:=>]"""
 _SETTING = r"""(?i:pass|secret|token|key|value|pwd)\w*["']? ?[:=>]|[A-Z]=\w{16}|\.env"""
 _FILE = (
     rf"[^\s:]*(?:\.(?:{CONFIG_SUFFIXES}|env(?:[._-][a-z.]+)?|pem|key|pgpass)"
@@ -141,11 +143,15 @@ class Secrets:
         if re.search(r"\b(?:kubectl|oc|helm|kustomize)\b", command):
             found += file_secrets("manifest.yaml", start())
         is_unclear = not is_whole or _NO_NAMES.search(command)
-        if _ROAMS.search(command) and (is_unclear or _compiled(_SETTING).search(output())):
+        roams = _ROAMS.search(command)
+        # Any program may print its own settings, from a file that the command does not name.
+        sign = _compiled(_SETTING if roams else _SECRET_SETTING)
+        if (roams and is_unclear) or (command and sign.search(output())):
             tops = [*(path for path in _named(command, folders) if os.path.isdir(path)), *folders]
             near = dict.fromkeys(secret for path in _survey(tops) for secret in _secrets_of(path))
             text = decode(output(), WESTERN) if near else ""
-            shown = (one for one in near if not is_whole or Masker([one]).occurs_in(text))
+            may_come = roams and not is_whole
+            shown = (one for one in near if may_come or Masker([one]).occurs_in(text))
             found += itertools.islice(shown, _REMEMBERED)
         if _QUOTES_FILES.search(command):
             for name, text in _quoted(output()).items():
@@ -168,8 +174,8 @@ def _named(command: str, folders: list[Path]) -> Iterator[Path]:
     given = (
         word for one in commands_of(command) for word in (*one.words, *one.inputs, one.stdout or "")
     )
-    # A name may stand within a word, as in `--env-file=.env` or a script for another language.
-    parts = (part for word in given for part in (word, *re.findall(r"[\w./~*-]+", word)))
+    # A name may stand anywhere: in `--env-file=.env`, in `$(…)` or in another language's script.
+    parts = [*given, *re.findall(r"[\w./~*-]+", command)]
     words = sorted(dict.fromkeys(parts), key=lambda word: not is_settings_file(word))
     left = _MAX_FILES
     for word in words[:_MAX_WORDS]:
