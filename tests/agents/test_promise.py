@@ -47,6 +47,10 @@ def given(engine, root, monkeypatch):
     return run
 
 
+def numbered(chars):
+    return "".join(f"{n}:{line}\n" for n, line in enumerate(outputs.source(chars).splitlines(), 1))
+
+
 @pytest.mark.parametrize(
     ("command", "output"),
     [
@@ -58,6 +62,9 @@ def given(engine, root, monkeypatch):
         ("man parser", outputs.prose),
         ("./unknown", lambda chars: NOISE[:chars]),
         ("grep -rn -A2 charge .", lambda chars: outputs.search(chars).replace(":1", "-1")),
+        ('grep -n "" a.py', numbered),
+        ("cat a.py | rg -n ^ | head -900", numbered),
+        ("grep -vn '^#' a.py", numbered),
         ("pytest -v; git diff", lambda chars: outputs.failing_tests(chars) + outputs.diff(500)),
         ("./unknown; grep -rn charge .", lambda chars: "hello\n" + outputs.search(chars)),
         (TOOL, lambda chars: big_mcp.snapshot(chars / 1000)),

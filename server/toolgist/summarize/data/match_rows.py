@@ -28,6 +28,8 @@ _MAX_NUMBERS, _FEW = 24, 10
 _ALWAYS_NUMBERED = 3
 """So few line numbers are shorter than their count."""
 _NEARLY_WHOLE = 2
+_PATHS_SHARE = 0.25
+"""With less of it in paths, as in `grep -n "" a.py`, a search shrinks only by losing its text."""
 _MAX_COPIES = 10
 """Of one line in one file. More would say nothing that their count does not."""
 _NEAR_LINES = 30
@@ -97,7 +99,8 @@ class MatchRows:
         if has_numbers := has_numbers and self._chars <= _NEARLY_WHOLE * room.size:
             every = Evidence([_number(hit, groups[hit.path]) for hit in matches])
             has_numbers = yield from room.within(_ALL_NUMBERS, [every])
-        if has_numbers and has_all_else and len(matches) == len(self._hits):
+        is_repetitive = sum(len(hit.path) for hit in matches) >= _PATHS_SHARE * self._chars
+        if has_numbers and has_all_else and is_repetitive and len(matches) == len(self._hits):
             yield ALL_NAMED
         numbered = (_number(hit, groups[hit.path]) for hit in numbers if hit.path in groups)
         yield from room.within(_SOME_NUMBERS, singly(numbered))
