@@ -65,6 +65,8 @@ def numbered(chars):
         ('grep -n "" a.py', numbered),
         ("cat a.py | rg -n ^ | head -900", numbered),
         ("grep -vn '^#' a.py", numbered),
+        ("ls -t server/*/*/*/*.py", outputs.listing),
+        ("grep -rn charge . | sort -t: -k2 -n", outputs.search),
         ("pytest -v; git diff", lambda chars: outputs.failing_tests(chars) + outputs.diff(500)),
         ("./unknown; grep -rn charge .", lambda chars: "hello\n" + outputs.search(chars)),
         (TOOL, lambda chars: big_mcp.snapshot(chars / 1000)),

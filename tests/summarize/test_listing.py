@@ -108,3 +108,23 @@ def test_what_another_program_printed_is_not_taken_for_folders(engine):
     paths = "".join(f"package/src/file_{n}.ts\n" for n in range(200))
     text = format_output(engine, notices + paths, "find . | sort | head -300").llm_content
     assert text.startswith("Listed 200 items")
+
+
+@pytest.mark.parametrize(
+    ("command", "is_ranked"),
+    [
+        ("ls -t src/*/*", True),
+        ("cd src && ls -1 -Sr */*", True),
+        ("ls --sort=time src/*/*", True),
+        ("find src -type f | xargs ls -t | head -400", True),
+        ("find src -type f | sort -V", True),
+        ("rg --files --sortr modified", True),
+        ("ls --color=auto src/*/*", False),
+        ("find src -type f | sort -u", False),
+        ("rg --files --sort path", False),
+    ],
+)
+def test_a_listing_keeps_an_order_that_was_asked_for(engine, command, is_ranked):
+    paths = [f"src/area{n % 7}/file_{n * 37 % 400}.py\n" for n in range(400)]
+    text = format_output(engine, "".join(paths), command).llm_content
+    assert ("".join(paths[:5]) in text and "".join(paths[-5:]) in text) == is_ranked

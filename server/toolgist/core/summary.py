@@ -84,7 +84,8 @@ class Evidence:
 
 
 ALL_NAMED = Evidence([])
-"""A search or a listing yields this once every path and line number of the output is shown."""
+"""A search or a listing yields this once it can stand for its output: every path and line number
+is shown."""
 
 
 class Reason(NamedTuple):

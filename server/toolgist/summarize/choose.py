@@ -96,6 +96,7 @@ _SUMMARIZERS = (
     _tool("web", web.summarize, "http_request", "web_search"),
     _Entry("chain", lambda p: p.steps, lambda p: summarize_chain(p, _from_the_table)),
     _Entry("view", lambda p: p.is_view, command.summarize_file),
+    _Entry("general", lambda p: p.is_ranked, command.summarize_quoted),
     _Entry("search", lambda p: p.kind == "search", command.summarize_search),
     _format("git-merge", git_merge.summarize, lambda p: p.starts(_MERGE) or p.runs(_MERGING)),
     _format("git-log", git_log.summarize, lambda p: p.starts(_COMMIT)),

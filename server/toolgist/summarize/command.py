@@ -77,6 +77,11 @@ class Printed:
         return bool(self.kinds - {"view"}) and "run" not in self.kinds and went_well
 
     @property
+    def is_ranked(self) -> bool:
+        """Whether it is a search or a listing whose order would be lost by grouping its paths."""
+        return self.kinds <= {"search", "listing"} and any(step.is_ranked for step in self.printing)
+
+    @property
     def is_short(self) -> bool:
         return self.subject.output.total_chars <= _SHORT_CHARS
 

@@ -31,6 +31,11 @@ _SILENT = (
 )
 _FILTERS = ("cat", "cut", "head", "less", "more", "nl", "sed", "sort", "tail", "tee", "tr", "uniq")
 """Programs that only trim or sort what is piped to them."""
+_RANKS = (
+    r"(?:ls|tree) (?:.* )?-[a-zA-Z]*[tSr][a-zA-Z]*|sort (?:.* )?-(?!u(?: |$))\S+"
+    r"|(?:ls|tree|rg) (?:.* )?--(?:reverse|sortr\S*|sort[= ](?!path|name|none)\w+)"
+)
+"""Commands that put their lines in an order other than that of names."""
 _WRITERS = (*_FILTERS, "echo", "printf")
 _EXPANSION = r"\$\([^)]*\)|\$\{[^}]*\}|\$[\w?#@]+|`[^`]*`|%[-\d.]*[sd]"
 _SED_RANGE = re.compile(r"(\d{1,9})(?:,(\+?\d{1,9}|\$))?p|\d+q")
@@ -51,6 +56,8 @@ class Step(NamedTuple):
     """For a view of one file."""
     is_tail: bool = False
     """It shows the last lines, however many there are."""
+    is_ranked: bool = False
+    """The order of its lines was asked for, as by `ls -t`."""
 
 
 def steps_of(line: str) -> list[Step]:
@@ -118,7 +125,7 @@ def _step(pipeline: Pipeline) -> Step | None:
             step = Step("search", each)
         else:
             step = _narrowed(step, each)
-    return step
+    return step._replace(is_ranked=any(_is(_RANKS, each) for each in (command, *filters)))
 
 
 def _is(pattern: str, command: Command) -> bool:
