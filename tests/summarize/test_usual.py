@@ -157,6 +157,7 @@ def test_a_comparison_in_another_language_keeps_the_files_that_differ(engine):
     [
         ("grep -rn timeout conf", "conf/{}.ini:1:timeout={}\n"),
         ("cat hosts.yaml", "- host: {}\n  timeout: {}\n"),
+        ("jq -r '.name, .timeout' *.json", "{}\n  timeout: {}\n"),
         ("cat report.xml", '<case name="{}" timeout="{}"/>\n'),
         ('for n in $(ls d); do echo "[$n]"; cat d/$n; done', "[{}]\nport = 80\ntimeout = {}\n"),
     ],

@@ -128,9 +128,9 @@ class Printed:
             summary = evolve(summary, dispensable=None)
         if self.kinds - {"run"}:
             summary = _with_spacing(self.subject, summary)
-        if self.is_view and not summary.recognised:
-            return evolve(_in_its_file(self, summary), ranked=partial(odd_lines, self.subject))
-        return summary
+        if shows_file and not summary.recognised:
+            summary = evolve(summary, ranked=partial(odd_lines, self.subject))
+        return _in_its_file(self, summary) if self.is_view and not summary.recognised else summary
 
 
 def summarize_file(printed: Printed) -> Summary | None:
