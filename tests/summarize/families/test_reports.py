@@ -312,3 +312,10 @@ def test_a_second_ctest_run_has_its_own_output(engine):
     result = format_output(engine, run("no tax") + run("no price"), "./twice", exit_code=8)
     first, second = result.metadata.findings
     assert first.message.endswith("no tax") and second.message.endswith("no price")
+
+
+def test_go_shows_the_coverage_that_was_asked_for_and_the_least_first(engine):
+    line = "ok  \texample.com/app/p{}\t0.2s\tcoverage: {}% of statements\n"
+    lines = [line.format(n, 3.1 if n == 77 else 80.0 + n % 15) for n in range(150)]
+    text = format_output(engine, "".join(lines), "go test -cover ./...").llm_content
+    assert text.startswith("150 packages ok\n") and "app/p77\t0.2s\tcoverage: 3.1%" in text

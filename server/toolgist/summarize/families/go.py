@@ -34,6 +34,7 @@ _NAMES = {"PASS": "passed", "FAIL": "failed", "SKIP": "skipped"}
 _CRASH = r"panic: |fatal error: |WARNING: DATA RACE"
 _WAITING = r"goroutine \d+ \[(?!running)"
 _GOROUTINE = r"goroutine \d+ "
+_COVERAGE = r"(?:ok  )?\t\S+\t.*coverage: (\d+\.\d)% of statements"
 _BLANK = r"$"
 _LOGGED = r"\s+[\w.-]+\.go:\d+:"
 
@@ -64,8 +65,10 @@ def read_go_test(transcript: Transcript, part: range) -> Report | None:
     data = {**counts, "packages": len(packages), "failedPackages": len(failed)}
     accounted = bool(packages) and not unexplained
     unbuilt = any(transcript.lines[index].endswith("failed]") for index in failed)
+    least_covered = sorted(transcript.matches(_COVERAGE, run), key=lambda found: float(found[1][1]))
     return evolve(
         report,
+        requested=[[index for index, _ in least_covered]],
         data=data,
         failing=bool(failed or problems),
         accounted=accounted,
