@@ -1,5 +1,7 @@
 """Tables of any program."""
 
+import re
+
 import pytest
 
 from tests.support import format_output
@@ -92,3 +94,12 @@ def test_rows_are_counted_only_where_each_line_is_understood(engine, between, he
     rows = "".join(f"{n},item {n},{n % 50}\n" for n in range(300))
     result = format_output(engine, f"id,name,qty\n{rows}{between}{rows}", "cat a.csv b.csv")
     assert result.message.content == headline
+
+
+def test_small_tables_in_a_loop_are_not_one_table(engine):
+    turn = "== disk {} ==\nID  NAME         RAW\n 5  Reallocated  {}\n 9  Hours        {}\n"
+    turn += "12  Starts       40\n97  Pending      0\n"
+    output = "".join(turn.format(n, 812 * (n == 21), 20_000 + n * 7) for n in range(40))
+    text = format_output(engine, output, "./disks").llm_content
+    assert text.startswith("240 lines\n")
+    assert re.search(r"== disk 21 ==\n(?:(?!==).*\n)* 5  Reallocated  812\n", text)

@@ -27,6 +27,7 @@ _MIN_ROWS, _MIN_SHARE = 10, 0.8
 _MAX_LINES_BEFORE, _SAMPLED_ROWS = 10, 60
 _SAMPLED_LINES = 2000
 _MAX_COLUMNS = 30
+_FEW_TABLES, _SMALL_TABLE_LINES = 3, 20
 _MAX_ALARMING, _MAX_LARGEST, _MAX_LEADING = 8, 5, 15
 
 
@@ -45,6 +46,9 @@ def summarize(subject: Subject) -> Summary | None:
         return None
     start, form = found
     header = lines[start - 1] if start else None
+    # Many small tables are the turns of a loop, whose rows need their labels.
+    if header and lines.count(header) > max(_FEW_TABLES, len(lines) // _SMALL_TABLE_LINES):
+        return None
     body = [
         i for i in range(start, len(lines)) if lines[i] != header and lines[i].strip(_RULE_MARKS)
     ]

@@ -206,16 +206,26 @@ class Usual:
         for template in self.templates:
             if (count := len(template.examined)) > MIN_USES:
                 self._check()
-                yield from self._odd_in_slots(template, _NUMBER, 1)
-                yield from (
-                    self._odd_in_slots(template, _CODE, 0.8) if count <= _MAX_CODED_LINES else ()
-                )
+                yield from self._odd_in_slots(template.examined, _NUMBER, 1)
+                if count <= _MAX_CODED_LINES:
+                    yield from self._odd_in_slots(template.examined, _CODE, 0.8)
+                    for named in self._by_name(template):
+                        yield from self._odd_in_slots(named, _NUMBER, 0.8)
+
+    def _by_name(self, template: Template) -> list[list[int]]:
+        """Where a few names share a slot, as in `cpu 3` and `mem 900`, each has its own range."""
+        named: dict[str, list[int]] = defaultdict(list)
+        for index in template.examined:
+            named[" ".join(without_ids(self._lines[index]).split())].append(index)
+            if len(named) > _SMALL_GROUP:
+                return []
+        return list(named.values()) if len(named) > 1 else []
 
     def _odd_in_slots(
-        self, template: Template, value: re.Pattern[str], weight: float
+        self, indexes: Sequence[int], value: re.Pattern[str], weight: float
     ) -> Iterator[tuple[int, float]]:
         rows: dict[int, dict[int, list[str]]] = defaultdict(dict)
-        for index in template.examined:
+        for index in indexes:
             values = value.findall(self._lines[index])
             rows[len(values)][index] = values
         for alike in (each for each in rows.values() if len(each) > MIN_USES):
