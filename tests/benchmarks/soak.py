@@ -9,6 +9,15 @@ from tests.benchmarks.harness import fresh_daemon, report, run, scratch, status_
 CALLS, WARM_UP = 21_000, 2_100
 """Each is a whole number of rounds of 15 calls."""
 MAX_GROWTH = 1.1
+KEPT_PROBLEMS = 1000
+
+
+def fill_problems(daemon):
+    """The daemon keeps the newest problems, and that list's growth to its limit is no leak."""
+    daemon.tool("file_write", path="a.py", content="pass\n")
+    for n in range(KEPT_PROBLEMS):
+        daemon.tool("bash", command=f"seq {n % 900}; echo 'a.py:1: error: old {n}'; exit 1")
+        daemon.received.clear()
 
 
 def mixed_calls(daemon):
@@ -50,6 +59,7 @@ def usage(daemon):
 
 def measure():
     with scratch() as root, fresh_daemon(root, maxStoreBytes=20_000_000) as daemon:
+        fill_problems(daemon)
         calls = mixed_calls(daemon)
         assert sum(1 for _ in itertools.islice(calls, WARM_UP)) == WARM_UP
         before = usage(daemon)
