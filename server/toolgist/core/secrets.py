@@ -145,8 +145,8 @@ class Secrets:
         is_unclear = not is_whole or _NO_NAMES.search(command)
         roams = _ROAMS.search(command)
         # Any program may print its own settings, from a file that the command does not name.
-        sign = _compiled(_SETTING if roams else _SECRET_SETTING)
-        if (roams and is_unclear) or (command and sign.search(output())):
+        sign = _SETTING if roams else _SECRET_SETTING
+        if (roams and is_unclear) or (command and _compiled(sign).search(output())):
             tops = [*(path for path in _named(command, folders) if os.path.isdir(path)), *folders]
             near = dict.fromkeys(secret for path in _survey(tops) for secret in _secrets_of(path))
             text = decode(output(), WESTERN) if near else ""

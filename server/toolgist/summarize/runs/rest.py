@@ -84,9 +84,10 @@ def odd_lines(transcript: Transcript, reading: RunReading, noise: Noise) -> Iter
         index = bisect_left(output.numbers, max(row.line or 0 for row in piece.rows))
         is_count = piece.rows[-1].line is None
         is_clear = piece.score >= (W.USUAL_LINE if is_count and reading.habits else W.ODD_LINE)
+        if not is_clear or noise.is_understood(index, as_a_count=is_count):
+            return False
         # In prose or in a tree, every line is unlike the others, and passages read better.
-        has_peers = reading.failed or reading.habits or usual.is_amid_routine(index)
-        return is_clear and bool(has_peers) and not noise.is_understood(index, as_a_count=is_count)
+        return reading.failed or bool(reading.habits) or usual.is_amid_routine(index)
 
     is_whole = output.complete and not reading.scope.title
     pieces = filter(is_news, usual.evidence(transcript.row, is_whole=is_whole))
