@@ -27,7 +27,7 @@ await withWorkbench({ settings }, async (workbench) => {
   await page.mouse.up();
 
   await workbench.openFile("tests/test_cart.py");
-  await workbench.outside.agent("claude", "pytest -v --color=yes");
+  await workbench.outside.agent("pi", "pytest -v --no-header --color=yes");
   await inline.getByRole("button", { name: "Open Full Output" }).click();
   await panel.locator(".inline-folded").first().waitFor();
   await page.mouse.move(0, 0);

@@ -6,16 +6,17 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 
 const AS_AGENT = `
-import pathlib, sys
-from toolgist.engine import Engine
-from toolgist.settings import Settings
-from toolgist.system.folders import state_folder
-from toolgist_protocol import ExecuteToolParams
+import os, subprocess, sys
+from toolgist.agents.agent import load_agent
+from toolgist.agents.call import SHELL, HostCall
+from toolgist.agents.promise import DEFAULTS, terms_for
+from toolgist.agents.recording import recorder_for
 
-engine = Engine(Settings(), [pathlib.Path.cwd()], state_folder())
-engine.source = sys.argv[1]
-engine.execute(ExecuteToolParams(tool="bash", arguments={"command": sys.argv[2]}))
-engine.close()
+agent, command = load_agent(sys.argv[1]), sys.argv[2]
+ran = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+call = HostCall(SHELL, {"command": command}, ran.stdout, workspace=os.getcwd(), exit_code=ran.returncode)
+with recorder_for(agent, call) as recorder:
+    recorder.finish(terms_for(agent, call, DEFAULTS))
 `;
 
 export class Outside {
