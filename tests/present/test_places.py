@@ -81,6 +81,27 @@ def test_a_path_starts_in_the_folder_that_a_build_has_entered(root, announced, e
     assert find(root, "src/two.go", output=padding + "\r\n".join([*lines, ""])) == expected
 
 
+@pytest.mark.parametrize(
+    ("entering", "leaving"),
+    [
+        (": Verzeichnis „%s“ wird betreten", ": Verzeichnis „%s“ wird verlassen"),
+        ("\xa0: on entre dans «\xa0%s\xa0»", "\xa0: on quitte «\xa0%s\xa0»"),
+        (": ディレクトリ '%s' に入ります", ": ディレクトリ '%s' から出ます"),
+        (": 进入目录“%s”", ": 离开目录“%s”"),
+        (": входимо до каталогу «%s»", ': Залишаю каталог "%s"'),
+    ],
+)
+def test_a_translated_make_is_followed_too(root, entering, leaving):
+    def found(*said):
+        lines = [f"make[1]{words % name}\n" for words, name in said]
+        return find(root, "a.c", output="".join(lines))
+
+    enter, leave = (entering, root / "api"), (leaving, root / "api")
+    assert found(enter) == found(enter, enter, leave) == found(enter, leave, enter) == "api/a.c"
+    assert found(enter, leave) == found((entering, "api")) == "a.c"
+    assert found((": Nothing to be done for '%s'.", root / "api")) == "a.c"
+
+
 GCC = "    1 |         return nothing;\n      |                ^~~~~~~\n"
 
 

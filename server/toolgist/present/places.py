@@ -42,8 +42,11 @@ _REPORT_CHARS = 4000
 _TAKES_A_FOLDER = re.compile(r"g?make|ninja|go|cargo|p?npm|yarn|uv|poetry")
 _FOLDER_OPTION = re.compile(r"(?:-[kswB]*C|--(?:directory|prefix|cwd|dir)(?:=|$))(.*)")
 _ANNOUNCEMENT = re.compile(
-    r"(?:make|ninja)(?:\.exe)?(?:\[(\d{1,3})\])?: (Entering|Leaving) directory [`'‘](.+)['’]\s*$"
+    r"(?:make|ninja)(?:\.exe)?(?:\[(\d{1,3})\])?\s?: "
+    r"([\w ]{1,40})[`'‘\"„“”«「]\s?(.+?)\s?['’\"“”»」]([\w ]{0,40})\s*$"
 )
+"""A folder's name in quotes, between words in any of make's languages."""
+_MAKE = re.compile(rb"make[\[:.\xc2]")
 _ANNOUNCED_WITHIN_BYTES = 8 << 20
 """An output that enters no folder in this much of its start is not searched further."""
 _ANNOUNCEMENT_BYTES = 1024
@@ -95,8 +98,8 @@ class Sources:
 
     def _files(self, path: str, entered: Sequence[Path]) -> list[Path]:
         """Those that `path` may as well stand for."""
-        if path.replace("\\", "/").startswith("//"):
-            return []  # On Windows, looking for it would contact the host that the output names.
+        if not _is_local(path):
+            return []
         for folders in (entered, *([folder] for folder in self._folders)):
             candidates = {os.path.normpath(os.path.join(folder, path)) for folder in folders}
             if files := [Path(one) for one in candidates if os.path.isfile(one)]:
@@ -153,11 +156,20 @@ def folder_option(words: Sequence[str], start: Path) -> Path | None:
 
 
 def entered_folders(output: Output, start: Path) -> Iterator[Entered]:
-    """Follows the lines in which make and ninja say "Entering directory"."""
+    """Follows the lines in which make and ninja say "Entering directory".
+
+    In a translation, the first words that make says of a folder are those for entering.
+    """
     inside: list[tuple[int, Path]] = []
-    for line, (depth, verb, name) in _announcements(output):
-        place = (int(depth or 0), _joined(start, name))
-        if verb == "Entering":
+    entering = ""
+    for line, (depth, before, name, after) in _announcements(output):
+        place, words = (int(depth or 0), _joined(start, name)), before + after
+        is_translated = not words.endswith("ing directory ")
+        if is_translated and not (_is_local(name) and os.path.isabs(name) and os.path.isdir(name)):
+            continue
+        if is_translated:
+            entering = entering or words
+        if words in (entering, "Entering directory "):
             # Only sub-makes run side by side, and ninja never says that it leaves.
             inside = [*inside, place] if depth else [place]
         elif place in inside:
@@ -213,14 +225,23 @@ def _announcements(output: Output) -> Iterator[tuple[int, Sequence[str]]]:
         if offset > _ANNOUNCED_WITHIN_BYTES and not last_line:
             return
         whole, newline, rest = (rest[-_ANNOUNCEMENT_BYTES:] + chunk).rpartition(b"\n")
-        for number, data in enumerate(
-            whole.split(b"\n") if b"ing directory " in whole else (), line
-        ):
-            text = data[-_ANNOUNCEMENT_BYTES:].decode(errors="surrogateescape")
-            if "ing directory " in text and (match := _ANNOUNCEMENT.search(strip_escapes(text))):
+        for number, data in enumerate(whole.split(b"\n") if _may_announce(whole) else (), line):
+            if not _may_announce(end := data[-_ANNOUNCEMENT_BYTES:]):
+                continue
+            if match := _ANNOUNCEMENT.search(strip_escapes(end.decode(errors="surrogateescape"))):
                 last_line = number
                 yield number, match.groups()
         offset, line = offset + len(chunk), line + whole.count(b"\n") + len(newline)
+
+
+def _may_announce(data: bytes) -> bool:
+    """Many times quicker than the whole pattern."""
+    return b"ing directory " in data or bool(_MAKE.search(data))
+
+
+def _is_local(path: str) -> bool:
+    """On Windows, looking for any other would contact the host that an output names."""
+    return not path.replace("\\", "/").startswith("//")
 
 
 def _joined(folder: Path, name: str) -> Path:
