@@ -285,16 +285,20 @@ In the panel, that must be the result that it shows."
         (save-excursion (insert (plist-get result :llmContent)))))
     (pop-to-buffer "*toolgist model*")))
 
+(defun toolgist--choice (entry)
+  "Return the line that stands for ENTRY in the list of results."
+  (let ((seconds (/ (plist-get entry :durationMs) 1000.0)))
+    (format "%s %s%s" (plist-get entry :id)
+            (toolgist-inline-heading entry (frame-width))
+            (if (zerop seconds) "" (format " (%.1f s)" seconds)))))
+
 ;;;###autoload
 (defun toolgist-results ()
   "Pick one of the project's stored results, an agent's included, and open it."
   (interactive)
   (let* ((root (toolgist-daemon-root))
          (choices (or (mapcar (lambda (entry)
-                                (cons (format "%s %s (%.1f s)" (plist-get entry :id)
-                                              (toolgist-inline-heading entry (frame-width))
-                                              (/ (plist-get entry :durationMs) 1000.0))
-                                      entry))
+                                (cons (toolgist--choice entry) entry))
                               (plist-get (toolgist-daemon-ask root :listResults nil) :results))
                       (user-error "This project has no results yet")))
          (newest-first (lambda (input predicate action)

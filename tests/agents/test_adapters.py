@@ -71,6 +71,14 @@ def test_a_wrapped_command_keeps_its_exit_code_and_gets_no_descriptor_of_ours(sh
     assert (code, CAUSE in summary, len(summary) < 2000) == (3, True, True)
 
 
+def test_a_result_has_the_commands_own_duration_or_none(shell, scratch):
+    shell("sleep 2")
+    hook(scratch, "gemini", gemini_event(scratch))
+    scratch.toolgist("stats")
+    slept, hooked = sorted(finished(scratch, 2), key=lambda one: one.command != "sleep 2")
+    assert (slept.duration_ms > 500, hooked.duration_ms) == (True, 0)
+
+
 def test_a_signal_that_ends_claudes_shell_ends_the_prefix_too(scratch):
     scratch.toolgist("install", "claude")
     assert claude(scratch, "echo a; kill -9 $$") == (-9, "a\n")

@@ -42,6 +42,8 @@ class HostCall:
         self.workspace, self.cwd = workspace, cwd or workspace
         self.exit_code = exit_code
         """`None` for a command that has not ended, or was stopped."""
+        self.seconds = 0.0
+        """How long it has run, if the adapter saw it start."""
         self.is_stopped = False
         self.is_error = False
         """For an MCP tool, which has no exit code."""

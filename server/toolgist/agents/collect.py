@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _LOCK_SECONDS = 10
 _MAX_HEADER_BYTES = 1 << 20
+_MAX_SECONDS = 365 * 86400
 
 
 @frozen
@@ -36,6 +37,7 @@ class _Header:
     exit_code: int | None
     is_stopped: bool
     intent: str | None
+    seconds: float = field(default=0, validator=[validators.ge(0), validators.le(_MAX_SECONDS)])
 
 
 def collect() -> None:
@@ -85,7 +87,8 @@ def _take(folder: int, name: str) -> bool:
                 exit_code=header.exit_code,
                 intent=header.intent,
             )
-            call.is_stopped, call.offset = header.is_stopped, file.tell()
+            call.is_stopped, call.seconds = header.is_stopped, header.seconds
+            call.offset = file.tell()
             result_id, terms = None, None
             if header.summary:
                 result_id, terms = header.summary[0], Terms(*header.summary[1:])

@@ -59,7 +59,7 @@ class CallRecorder:
             # A collected result must come out as it did in the sandbox, which had no earlier runs.
             compares=bool(call.conversation and not result_id),
         )
-        self._hosted = Hosted(engine, params, host)
+        self._hosted = Hosted(engine, params, host, seconds=lambda: call.seconds)
         self.position, self._start = 0, b""
 
     def copy_output(self) -> None:

@@ -7,6 +7,7 @@ of its own, because an agent stops a command by its group, and that run is to be
 
 import os
 import select
+import time
 
 from toolgist.agents.call import HostCall
 from toolgist.agents.gate import silence
@@ -15,11 +16,15 @@ __all__ = ["AGENT_OUTPUT", "has_ended", "release_agent", "write_all"]
 
 AGENT_OUTPUT = 3
 """The descriptor from which the agent takes the result."""
+_STARTED = time.monotonic()
+"""The script starts the adapter and the command together."""
 
 
 def has_ended(call: HostCall, seconds: float | None) -> bool:
-    """Waits that long for the command's end, and notes in `call` how it ended."""
-    if not select.select([0], [], [], seconds)[0]:
+    """Waits that long for the command's end, and notes in `call` when and how it ended."""
+    is_ready = select.select([0], [], [], seconds)[0]
+    call.seconds = time.monotonic() - _STARTED
+    if not is_ready:
         return False
     code = os.read(0, 16)
     call.exit_code, call.is_stopped = int(code) if code else None, not code

@@ -72,6 +72,7 @@ def _run_for_agent(options: Namespace, engine: Engine, params: ExecuteToolParams
             warn(result.error or result.status)
         with open(output.path if output.path and output.size else os.devnull, "rb") as file:
             call = call_of(options, SHELL, params.arguments["command"], file.fileno(), code)
+            call.seconds = result.metadata.duration_ms / 1000
             call.is_stopped = call.is_fixed = code is None
             print_trial(options, engine, call)
     return result

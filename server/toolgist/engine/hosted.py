@@ -47,9 +47,14 @@ class Hosted:
     """One hosted result. Making it begins the record; then come `write` and `finish`."""
 
     def __init__(
-        self, workspace: Workspace, params: FormatResultParams, host: Host, first: bytes = b""
+        self,
+        workspace: Workspace,
+        params: FormatResultParams,
+        host: Host,
+        first: bytes = b"",
+        seconds: Callable[[], float] = lambda: 0,
     ) -> None:
-        """`first` is the first part of a streamed output."""
+        """`first` is the first part of a streamed output. `seconds` is how long it has run."""
         encoding = workspace.settings.fallback_encoding
         request = evolve(Request.of(params, workspace.settings), **asdict(host, recurse=False))
         given = HostResult(params.output or "")
@@ -63,7 +68,9 @@ class Hosted:
         self._start = given.text or decode(first[:_SAMPLE_BYTES], encoding)
         # A tool that is not one of ours may well be the host's terminal.
         self._is_terminal = entry_for(request.tool).kind == "command" or request.tool not in CATALOG
-        self._recording = Recording(workspace, request, redraws=self._is_terminal, cwd=cwd)
+        self._recording = Recording(
+            workspace, request, redraws=self._is_terminal, cwd=cwd, seconds=seconds
+        )
         path = request.arguments.get("path") or request.arguments.get("file_path")
         if isinstance(path, str):  # The output is most likely that file's text.
             self._recording.hide(file_secrets(path, self._start[:_SAMPLE_BYTES]))

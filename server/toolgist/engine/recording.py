@@ -5,7 +5,7 @@ import functools
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from attrs import evolve
@@ -55,11 +55,14 @@ class Recording:
         redraws: bool = False,
         cwd: Path | None = None,
         shows_progress: bool = True,
+        seconds: Callable[[], float] | None = None,
     ) -> None:
+        """`seconds` says how long the call has run, if it did not begin now."""
         self._workspace = workspace
         self._shows_progress = shows_progress
         self._request = request
-        self._started = time.monotonic()
+        began = time.monotonic()
+        self._seconds = seconds or (lambda: time.monotonic() - began)
         self.status_if_running = "unknown"
         """A host may report its own run as going on, but nothing more of it will arrive here."""
         self._problem: str | None = None
@@ -87,7 +90,7 @@ class Recording:
             id=request.result_id or new_id(),
             tool=request.tool,
             status="running",
-            started_at=time.time(),
+            started_at=time.time() - self._seconds(),
             command=command[:_MAX_COMMAND_CHARS] or None,
             details=self._with_call(details),
         )
@@ -210,7 +213,7 @@ class Recording:
         workspace = self._workspace
         outcome = evolve(outcome, notes=[*self._store_notes(outcome, output), *outcome.notes])
         reader = Reader(output, workspace.model_renderer(self.record.details))
-        duration_ms = round((time.monotonic() - self._started) * 1000)
+        duration_ms = round(self._seconds() * 1000)
         origin = Origin(self.record, workspace.folders, duration_ms, self.is_stored)
         return present_run(workspace, self._request, outcome, reader, origin)
 

@@ -120,7 +120,8 @@ function commands.results(_, invocation)
     vim.ui.select(listed.results, {
       prompt = "Results",
       format_item = function(entry)
-        return ("%s (%.1f s)"):format(inline.heading(entry, vim.o.columns), entry.durationMs / 1000)
+        local duration = entry.durationMs > 0 and (" (%.1f s)"):format(entry.durationMs / 1000)
+        return inline.heading(entry, vim.o.columns) .. (duration or "")
       end,
     }, function(entry)
       return entry and open(entry, invocation)
