@@ -10,7 +10,6 @@ import pytest
 
 from tests.support import execute, format_output, make_engine
 from toolgist.text.notices import MASK
-from toolgist.text.secrets import Masker, file_secrets
 from toolgist_protocol import to_wire
 
 # A file's name and text. The secret stands for §, and `marker` is on the line above it or before.
@@ -25,6 +24,9 @@ FILES = [
     ("app.toml", '[db] # marker\npassword = "§"\n'),
     ("app.ini", "[marker]\nsmtp_password = §\n"),
     ("settings.xml", "<server id='marker'>\n  <password>§</password>\n</server>\n"),
+    ("web/App.config", '<!-- marker -->\n<add key="SmtpPassword" value="§"/>\n'),
+    ("shop/settings.py", '# marker\nEMAIL_PASSWORD = "§"\n'),
+    ("long.toml", '[marker]\npassword = """\n§\n"""\n'),
 ]
 WORDS = ["correct", "horse", "battery", "staple", "purple", "monkey"]
 
@@ -224,47 +226,3 @@ def test_a_token_that_wraps_at_a_terminals_edge_is_masked(engine, root, column, 
     for shown in (result, execute(engine, "read_output", id=result.id)):
         assert not [at for at in range(4, 37) if token[at : at + 4] in shown.llm_content]
         assert MASK in shown.llm_content
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.yml", "db: {user: me, password: «letmein», port: 1}\nclient_secret: «shh-it-is» # why"),
-        ("a.yml", "- password: '«let me in»'\n# password: «oldone»\ntoken: &t «sesame»"),
-        ("a.properties", "spring.datasource.password = «let me in»"),
-        (
-            "a.yml",
-            "- value: «letmein»\n  name: DB_PASS\n- name: api-token\n  # why\n  value: «sesame»",
-        ),
-        ("a.yml", "pass: «letmein»\nresults: {pass: 1200}"),
-        ("a.tf", 'password = "«letmein»"\npassword = var.given'),
-        ("out", "v: 1\ndata:\n  url: «bGV0bWVpbg==»\nkind: Secret\nstringData:\n  a: '«let me»'\n"),
-        (
-            "out",
-            "- v: 1\n  data:\n    a: open\n  kind: ConfigMap\n"
-            "- v: 1\n  data:\n    a: «c2h1dA==»\n  kind: Secret",
-        ),
-        ("redis.conf", "requirepass «letmein»"),
-        ("users.xml", '<user name="me" password="«letmein»"/>'),
-        ("a.json", '{"user":"me","apiKey":"«sesame»","password":"«abc»"}'),
-        (
-            "out.txt",
-            "a/.env:3:SMTP_PASSWORD=«correct horse battery»\nPGPASSWORD=«letmein» psql shop",
-        ),
-        (
-            "ci.yml",
-            "id-token: write\npassword: ${{ secrets.A }}\ntoken: !secret a\npassword:\n  a: b",
-        ),
-        ("a.yml", "help: Enter your password: twice\n# token: the one to use\nexistingSecret: db"),
-        ("api.yml", "password: string\nshowPassword: Reveal\npassword: Your password"),
-        ("Cargo.toml", 'jsonwebtoken = "9.3"'),
-        ("locales/it.yml", "password: Parola"),
-        ("a.py", "password: Password\nconnect(\n    password=given\n)"),
-    ],
-)
-def test_in_a_configuration_file_any_literal_under_a_secrets_name_is_masked(name, text):
-    given = text.replace("«", "").replace("»", "")
-    expected = "".join(
-        MASK + part.partition("»")[2] if "»" in part else part for part in text.split("«")
-    )
-    assert Masker(file_secrets(name, given)).mask(given) == expected

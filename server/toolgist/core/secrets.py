@@ -16,7 +16,7 @@ from toolgist.text.decode import WESTERN, byte_order_mark, decode, is_binary_fil
 from toolgist.text.patterns import Pattern, compile_pattern
 from toolgist.text.secrets import (
     AFTER,
-    CONFIG_SUFFIXES,
+    CONFIG_NAME,
     Masker,
     environment_secrets,
     file_secrets,
@@ -49,10 +49,13 @@ _ROAMS = re.compile(
 """A command that reads files which it does not name. A terminal may have completed its words."""
 _NO_NAMES = re.compile(r" -[a-z]*h|--no-filename")
 # These are for RE2, since an output may be large.
-_SECRET_SETTING = r"""(?i:pass(?:w|ph)|secret|token|api.?key)\w*["']? ?[:=>]"""
-_SETTING = r"""(?i:pass|secret|token|key|value|pwd)\w*["']? ?[:=>]|[A-Z]=\w{16}|\.env"""
+_SECRET_SETTING = r"""(?i:pass(?:w|ph)|secret|token|api.?key)\w*(?:["']? ?[:=>]|["'<])"""
+_SETTING = (
+    r"(?i:pass(?:w|ph)|(?:pass|psk|pw|masterauth|_secret|_token)\b"
+    r"|(?:secret|token|key|value|pwd)\w*\W{0,3}[:=>])|[A-Z]=\w{16}|\.env"
+)
 _FILE = (
-    rf"[^\s:]*(?:\.(?:{CONFIG_SUFFIXES}|env(?:[._-][a-z.]+)?|pem|key|pgpass)"
+    rf"[^\s:]*(?:{CONFIG_NAME}|\.(?:env(?:[._-][a-z.]+)?|pem|key|pgpass)"
     r"|rc|credentials|id_[a-z]+(?:25519)?)"
 )
 _LABEL = rf"^(?:{_FILE}(?::|-\d+-|- |$)|diff --git a/\S+ b/\S+|==> \S+)"

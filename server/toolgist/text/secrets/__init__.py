@@ -1,6 +1,6 @@
 """Finds secrets in text and masks them, leaving every line at its own number."""
 
-from toolgist.text.secrets.config_files import CONFIG_SUFFIXES
+from toolgist.text.secrets.config_files import CONFIG_NAME
 from toolgist.text.secrets.known import (
     NEEDS_ITS_FILE,
     broken_secrets,
@@ -13,7 +13,7 @@ from toolgist.text.secrets.masker import AFTER, Masker
 
 __all__ = [
     "AFTER",
-    "CONFIG_SUFFIXES",
+    "CONFIG_NAME",
     "NEEDS_ITS_FILE",
     "Masker",
     "broken_secrets",

@@ -33,13 +33,12 @@ _MAX_SCANNED_CHARS = 3 << 20
 _LINE_BYTES = 400
 _LEAD_CHARS = 40
 
-_WORTH_A_LOOK = word_set("PASS PWD SECRET TOKEN KEY CREDENTIAL AUTH SALT _PAT COOKIE")
+_WORTH_A_LOOK = word_set("PASS PW PSK SECRET TOKEN KEY CREDENTIAL AUTH SALT _PAT COOKIE")
 _CREDENTIAL_FILES = word_set(
     ".envrc .flaskenv .dev.vars .npmrc .pypirc .s3cfg .my.cnf .netrc _netrc .pgpass credentials"
 )
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
 _SCRIPTS = (".sh", ".bash", ".zsh", ".bashrc", ".zshrc", ".zshenv", "profile")
-_SOURCES = (".py", ".js", ".ts", ".tsx", ".c", ".h", ".go", ".rs", ".java", ".md", ".map")
 _PLAIN = r"[A-Za-z][a-z]{,15}|[A-Z]{,16}|[\d.]{,11}"
 _PUBLIC = r"(?i)(?:id|sha|hash|commit|version|image|host|name|bucket|address|tag|digest)$"
 _SETTING = (
@@ -68,7 +67,7 @@ def file_secrets(path: str, text: str) -> list[str]:
         data, whole = text.encode(errors="replace"), "\n".join(found)
         spans: Iterable[Span] = itertools.islice(scan(data), _MAX_FILE_SECRETS)
         if is_config_file(path):
-            spans = itertools.chain(config_values(path.lower(), data), spans)
+            spans = itertools.chain(config_values(path, data), spans)
         elif not is_settings_file(path):  # In code, a value is not secret in its other uses.
             spans = (span for span in spans if not _is_evident(data, span))
         more = (_known_at(data, span) for span in itertools.islice(spans, _MAX_FILE_SECRETS))
@@ -90,8 +89,6 @@ def broken_secrets(rows: Sequence[str], masker: Masker) -> list[str]:
 def is_settings_file(path: str) -> bool:
     """Whether its secrets are masked wherever they turn up, and not only where they stand."""
     name = _file_name(path)
-    if name.endswith(_SOURCES):  # Quick, for a walk through a tree.
-        return False
     return is_secrets_file(name) or name.endswith(_SCRIPTS) or is_config_file(path)
 
 

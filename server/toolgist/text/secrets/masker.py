@@ -1,6 +1,7 @@
 """Replaces each secret with a mask."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,7 +10,7 @@ import re2
 from toolgist.text.notices import MASK
 from toolgist.text.secrets.assignments import ASSIGNMENTS
 from toolgist.text.secrets.private_keys import PRIVATE_KEYS, open_key
-from toolgist.text.secrets.rule import Span
+from toolgist.text.secrets.rule import LINE_PREFIX, Span
 from toolgist.text.secrets.shapes import SHAPES
 from toolgist.text.terminal import strip_escapes
 
@@ -24,7 +25,7 @@ Such a secret must also end a word. A newline as that text stands for the start 
 _MASK = MASK.encode()
 _MIN_LINE_CHARS = 8
 """Of a value with several lines, shorter ones are punctuation."""
-_LINE_CONTEXT_BYTES = 4096
+_LINE_CONTEXT_BYTES, _PREFIX_BYTES = 4096, 200
 _CONTEXT_LINES = 3
 """With the current one. A .netrc entry or a `name` and `value` pair spans that many."""
 _MAX_PASSES = 4
@@ -61,7 +62,7 @@ class Masker:
             whole, end = lead.lstrip(b"\n") + value, 0
             while value and (start := data.find(whole, end)) >= 0:
                 end = start + len(whole)
-                is_placed = lead != b"\n" or not start or data[start - 1] == ord("\n")
+                is_placed = lead != b"\n" or _starts_line(data, start)
                 if not lead or (is_placed and not data[end : end + 1].isalnum()):
                     yield end - len(value), end
 
@@ -96,6 +97,11 @@ def _options() -> Any:
     options.encoding = re2.Options.Encoding.LATIN1
     options.log_errors = False
     return options
+
+
+def _starts_line(data: bytes, at: int) -> bool:
+    before = data[max(0, at - _PREFIX_BYTES) : at].rpartition(b"\n")[2]
+    return bool(re.fullmatch(LINE_PREFIX.encode(), before))
 
 
 def _parts(value: str) -> list[str]:

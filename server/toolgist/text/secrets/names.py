@@ -18,11 +18,12 @@ TYPES = word_set(
 )
 """What follows a secret's name where it is only declared."""
 
-_PASSWORDS = ("password", "passwd", "passphrase", "sshpass", "requirepass")
+_DAEMONS_PASSWORDS = ("psk", "bindpw", "rootpw", "masterauth")
+_PASSWORDS = ("password", "passwd", "passphrase", "sshpass", "requirepass", *_DAEMONS_PASSWORDS)
 _SECRETS = ("secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "credential")
 _SECRET_KEYS = word_set(
     "access account admin aes api app auth client deploy encryption hmac jwt license master"
-    " private secret service session signing subscription"
+    " preshared private secret service session signing subscription"
 )
 """The words that make a `key` after them a secret one."""
 _QUALIFIERS = word_set("b base dev hex live local new old prod production staging test value")
@@ -34,14 +35,16 @@ _PUBLIC_PARTS = word_set(
 """What is said about a secret may look random too: `API_KEY_ID`."""
 _DOUBTFUL = word_set("auth authorization cookie credentials keys pass pat salt")
 _NOT_CREDENTIALS = word_set(
-    "bos cache cls continuation cursor end eof eos gpg idempotency mask max next pad page"
-    " pagination partition primary pub public publishable resume sep sort start stop sync unk"
+    "bos cache cls continuation cursor end eof eos gpg idempotency input mask max next output"
+    " pad page pagination partition primary pub public publishable resume sep sort start stop sync"
+    " unk"
 )
 """Kinds of key and token that open nothing."""
 
 # Narrow, since each match costs as much as some kilobytes without one: not Go's `--- PASS:`.
 NAME_PATTERN = (
-    r"[\w-]*(?:(?i:(?:pass(?:word|wd|phrase)|\w-?pass|pwd|secret|token|credentials?|_auth"
+    r"[\w-]*(?:(?i:(?:pass(?:word|wd|phrase)|\w-?pass|pwd|_pw|secret|token|credentials?|_auth"
+    rf"|{'|'.join(_DAEMONS_PASSWORDS)}"
     rf"|authorization|(?:{'|'.join(sorted(_SECRET_KEYS))})[ ._-]?key)"
     rf"(?:[_-]?(?:{'|'.join(sorted(_QUALIFIERS))}))?)"
     r"""\d*|(?:PASSW|SECRET|TOKEN|KEY|CREDENTIAL)[A-Z0-9_]*|AUTH|SALT|_PAT|_COOKIE|\bauth|\bpass)\b"""
@@ -61,7 +64,7 @@ def secrecy(name: str) -> Secrecy | None:
         words.pop()
     if not words or (last := words[-1]) in _PUBLIC_PARTS:
         return None
-    if last.endswith(_PASSWORDS) or last == "pwd" or (last == "pass" and len(words) > 1):
+    if last.endswith(_PASSWORDS) or last == "pwd" or (last in ("pass", "pw") and len(words) > 1):
         return "password"
     pairs = list(itertools.pairwise(words))
     if any(first in _NOT_CREDENTIALS and second in ("key", "token") for first, second in pairs):

@@ -154,6 +154,13 @@ SHAPES = (
     ),
     Rule(r"""://[^\s/:"'`<>\[]*:([^\s/"'`<>]+)@""", where(_is_literal)),
     Rule(r"://([A-Za-z0-9_-]+)(?::|:x-oauth-basic)?@", where(_is_url_token)),
+    # A connection string, as ADO.NET, JDBC and libpq have it.
+    Rule(
+        r"""(?i:(?:server|host|source|port|user|username|id|database|dbname|catalog)="""
+        r"""(?:[^\s;&"'(,]|,\d)*"""
+        r"""(?:; ?|&amp;|[& ])(?:password|pwd)=)([^\s;&"'<`\\]{4,})""",
+        where(_is_option_password),
+    ),
     # Go's MySQL driver has no scheme: `name:password@tcp(host)`.
     Rule(r"""\w:([^\s:/"'`<>]+)@tcp\(""", where(_is_literal)),
     Rule(
