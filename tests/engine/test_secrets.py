@@ -43,3 +43,38 @@ def test_a_hosts_read_of_the_file_is_masked(engine):
 
 def test_a_hosts_command_that_names_the_file_is_masked(engine):
     assert format_output(engine, VALUE, "cut -d= -f2 app/.env # ~\0/.env").llm_content == MASK
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        '{\n "db_password": {\n  "sensitive": true,\n  "value": "§"\n }\n}',
+        '[{"Name": "/shop/db_password", "Type": "SecureString", "Value": "§"}]',
+        '{"SecretString": "{\\"password\\":\\"§\\"}"}',
+        "{\n  HOME: '/home',\n  DB_PASSWORD: '§'\n}",
+        "db:\n  user: me\n  password: §\n",
+        'region = "north"\ndb_password = "§"\n',
+        "user.name=me\nsendemail.smtppass=§\n",
+    ],
+)
+@pytest.mark.parametrize("tool", ["bash", "http_request", "mcp__cloud__get"])
+def test_settings_that_are_printed_are_masked_as_a_file_of_them_is(engine, printed, tool):
+    arguments = {"command": "cloud get"} if tool == "bash" else {}
+    given = FormatResultParams(
+        tool=tool, arguments=arguments, output=printed.replace("§", "sesame")
+    )
+    assert engine.format(given).llm_content == printed.replace("§", MASK)
+
+
+@pytest.mark.parametrize(
+    ("command", "printed"),
+    [
+        ("curl api", '{"password": "This field is required.", "api_key": "invalid"}'),
+        ("curl api", '[{"token": "hello", "logprob": -1}]'),
+        ("./check", "test_login: PASSED\ntest_password: FAILED\n"),
+        ("pytest", "def test_a():\n>   assert login(password='wrong')\nE   assert False\n"),
+        ("cat names.py", "user = given_user\npassword = given_word\n"),
+    ],
+)
+def test_messages_outcomes_and_code_that_are_printed_stay(engine, command, printed):
+    assert format_output(engine, printed, command).llm_content == printed

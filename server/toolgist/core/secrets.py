@@ -14,6 +14,7 @@ from pathlib import Path
 
 from toolgist.text.decode import WESTERN, byte_order_mark, decode, is_binary_file
 from toolgist.text.patterns import Pattern, compile_pattern
+from toolgist.text.purpose import steps_of
 from toolgist.text.secrets import (
     AFTER,
     CONFIG_NAME,
@@ -22,6 +23,7 @@ from toolgist.text.secrets import (
     file_secrets,
     is_secrets_file,
     is_settings_file,
+    printed_secrets,
 )
 from toolgist.text.shell import commands_of
 
@@ -161,6 +163,16 @@ class Secrets:
                 found += file_secrets(name, text)
                 found += [secret for folder in folders for secret in _secrets_of(folder / name)]
         self.remember(found)
+        return found
+
+    def in_data(self, command: str, output: bytes) -> list[str]:
+        """Gives those that a program or a server sends as data. Files go by their names instead."""
+        start = output[:_MAX_FILE_BYTES]
+        if not _compiled(_SETTING).search(start):
+            return []
+        if any(step.kind not in ("run", "echo") for step in steps_of(command[:_MAX_COMMAND_CHARS])):
+            return []
+        self.remember(found := printed_secrets(decode(start, WESTERN)))
         return found
 
 

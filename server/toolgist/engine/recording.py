@@ -10,6 +10,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from toolgist.catalog import entry_for
 from toolgist.core.outcome import Outcome, Paged, Screen
 from toolgist.core.request import Request
 from toolgist.core.secrets import Secrets
@@ -40,6 +41,8 @@ _MAX_COMMAND_CHARS = 2000
 _QUOTED_BYTES = 8 << 20
 """So much of a command's output is searched for the names of files with secrets."""
 _SMALL_BYTES = 1 << 18
+_READERS = ("files", "search", "code")
+"""The tools of these folders show files, whose secrets they know."""
 _SUBJECTS = ("pattern", "query", "name", "url", "path", "id")
 """The arguments that say best what a call is about, the best first."""
 
@@ -190,6 +193,8 @@ class Recording:
         command, secrets = self._request.command, list(self.record.details.secrets)
         with contextlib.suppress(StoreError):
             secrets += self._secrets.in_output(command, printed, self._cwd, is_whole=is_whole)
+            if entry_for(self._request.tool).folder not in _READERS:
+                secrets += self._secrets.in_data(command, printed())
             secrets += self._secrets.known()
             if secrets and self._has_ended and output.size <= _SMALL_BYTES:
                 # The store need not hold what was never printed.

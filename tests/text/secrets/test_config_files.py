@@ -165,6 +165,7 @@ CASES = [
     ("config.go", 'Password: "«sesame»",'),
     ("Caddyfile", "  api_token «sesame»"),
     ("deploy.sh", "mysql --password=«sesame» -u me\nmysql --password=$given"),
+    ("ps.txt", "java -Ddb.password=«sesame» --db-password=«sesame» --password=PASSWORD"),
     ("config.js", "Buffer.from(password, 'utf8')"),
     ("config.py", "password = given\nPASSWORD = 'DB_PASSWORD'\ntoken = 'comma'"),
 ]

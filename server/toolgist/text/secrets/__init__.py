@@ -8,6 +8,7 @@ from toolgist.text.secrets.known import (
     file_secrets,
     is_secrets_file,
     is_settings_file,
+    printed_secrets,
 )
 from toolgist.text.secrets.masker import AFTER, Masker
 
@@ -21,4 +22,5 @@ __all__ = [
     "file_secrets",
     "is_secrets_file",
     "is_settings_file",
+    "printed_secrets",
 ]

@@ -11,7 +11,7 @@ from toolgist.text.patterns import Pattern, compile_pattern
 from toolgist.text.secrets.names import NAME_PATTERN, TYPES, is_secret_setting, secrecy, words_of
 from toolgist.text.secrets.rule import Span, word_set
 
-__all__ = ["CONFIG_NAME", "config_values", "is_config_file"]
+__all__ = ["CONFIG_NAME", "config_values", "is_config_file", "printed_values"]
 
 _NESTED = r"\.(?:ya?ml|toml|json[c5]?|tfstate|edn|xml|config|plist|\w\wproj|props|pubxml)"
 """These may hold prose, so a key is the first word on its line."""
@@ -44,6 +44,8 @@ _OF_A_LABEL = word_set(
 _NO_CREDENTIAL = re.compile(r"read|write|inherit|[\^~<>=v]*\d+\.[\d.x*]+|[\^~<>=]+\d.*|\w+://.*")
 _VARIABLE = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 _COUNT = re.compile(rb"""["']?\s*[:=]\s*\d+\b""")
+_JSON = re.compile(rb"""\s*[\[{][\s\[{]*["']""")
+_SETTING = re.compile(rb"""\s*(?:- )?["']?[\w./:@-]+["']?(?: ?=|:(?: |$))|\s*[\[\]{},]+\s*$""")
 _REACH_BYTES, _RECORD_BYTES = 4096, 200
 
 _KEY_START = re.compile(
@@ -85,7 +87,21 @@ def is_config_file(path: str) -> bool:
 
 
 def config_values(path: str, data: bytes) -> Iterator[Span]:
-    syntax = _syntax(path)
+    return (span for _, span in _values(_syntax(path), data))
+
+
+def printed_values(data: bytes) -> Iterator[Span]:
+    """Those of an output that is JSON or a list of settings, and so is as a file of them."""
+    lines = [line for line in data[:_REACH_BYTES].splitlines() if line.strip()]
+    settings = sum(1 for line in lines if _SETTING.match(line))
+    if _JSON.match(data) or settings * 2 > len(lines):
+        for name, (start, end) in _values("nested", data):
+            # A server's reply may have a message under a field's name, code, or a model's tokens.
+            if name != "token" and not re.search(rb"[ (]", data[start:end]):
+                yield start, end
+
+
+def _values(syntax: str, data: bytes) -> Iterator[tuple[str, Span]]:
     for match in _names().finditer(data) if syntax else ():
         start, end = match.span()
         name = data[start:end][-_REACH_BYTES:].decode()
@@ -95,7 +111,7 @@ def config_values(path: str, data: bytes) -> Iterator[Span]:
         if _holds_a_secret(name, syntax):
             keys = filter(None, [(start, end), _value_key(data, start, end)])
             spans = (span for key in keys for span in _literals(syntax, data, name, key, is_plural))
-            yield from (span for span in spans if _is_secret(name, data[slice(*span)]))
+            yield from ((name, span) for span in spans if _is_secret(name, data[slice(*span)]))
 
 
 def _syntax(path: str) -> str:

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from toolgist.text.secrets.config_files import config_values, is_config_file
+from toolgist.text.secrets.config_files import config_values, is_config_file, printed_values
 from toolgist.text.secrets.masker import AFTER, Masker, scan
 from toolgist.text.secrets.names import is_secret_setting, secrecy
 from toolgist.text.secrets.private_keys import key_lines
@@ -17,6 +17,7 @@ __all__ = [
     "file_secrets",
     "is_secrets_file",
     "is_settings_file",
+    "printed_secrets",
 ]
 
 NEEDS_ITS_FILE = (
@@ -73,6 +74,12 @@ def file_secrets(path: str, text: str) -> list[str]:
         more = (_known_at(data, span) for span in itertools.islice(spans, _MAX_FILE_SECRETS))
         found += [value for value in more if value.rpartition(AFTER)[2] not in whole]
     return list(dict.fromkeys(found))[:_MAX_FILE_SECRETS]
+
+
+def printed_secrets(text: str) -> list[str]:
+    """Those of an output that no file's name explains."""
+    spans = printed_values(data := text.encode(errors="replace"))
+    return list({_known_at(data, span): 0 for span in itertools.islice(spans, _MAX_FILE_SECRETS)})
 
 
 def broken_secrets(rows: Sequence[str], masker: Masker) -> list[str]:

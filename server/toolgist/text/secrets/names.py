@@ -19,7 +19,8 @@ TYPES = word_set(
 """What follows a secret's name where it is only declared."""
 
 _DAEMONS_PASSWORDS = ("psk", "bindpw", "rootpw", "masterauth")
-_PASSWORDS = ("password", "passwd", "passphrase", "sshpass", "requirepass", *_DAEMONS_PASSWORDS)
+_PASSWORDS = ("password", "passwd", "passphrase", *_DAEMONS_PASSWORDS)
+_JOINED_PASS = re.compile(r"(?:admin|auth|db|key|require|root|smtp|ssh|store)pass$")
 _SECRETS = ("secret", "token", "apikey", "secretkey", "accesskey", "privatekey", "credential")
 _SECRET_KEYS = word_set(
     "access account admin aes api app auth client deploy encryption hmac jwt license master"
@@ -64,7 +65,8 @@ def secrecy(name: str) -> Secrecy | None:
         words.pop()
     if not words or (last := words[-1]) in _PUBLIC_PARTS:
         return None
-    if last.endswith(_PASSWORDS) or last == "pwd" or (last in ("pass", "pw") and len(words) > 1):
+    is_short = last == "pwd" or (last in ("pass", "pw") and len(words) > 1)
+    if last.endswith(_PASSWORDS) or is_short or _JOINED_PASS.search(last):
         return "password"
     pairs = list(itertools.pairwise(words))
     if any(first in _NOT_CREDENTIALS and second in ("key", "token") for first, second in pairs):

@@ -45,6 +45,8 @@ def word_set(words: str) -> frozenset[str]:
 _NOT_SECRET = word_set(
     "true false yes no on off none null nil undefined default required optional string redacted"
     " enabled disabled always never auto pass passwd password pwd secret token key"
+    " blank changed empty error expired fail failed incorrect invalid missing passed set skipped"
+    " unset valid"
 )
 _PLACEHOLDER = re.compile(
     r"\$[{(]|\$\$?(?:[A-Z_][A-Z0-9_]*|[A-Za-z_:]+|[0-9@*])(?![\w$])|`"  # A variable.

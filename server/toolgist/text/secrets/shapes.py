@@ -181,10 +181,11 @@ SHAPES = (
         _header_cookies,
     ),
     Rule(r"\t(?:TRUE|FALSE)\t\d+\t([!-~]+\t[!-~]+)", _jar_cookies),
-    # The short options of well-known programs, as `ps` and `set -x` show them.
+    # A password's option, and the short ones of well-known programs, as `ps` shows them.
     Rule(
         rf"(?:(?:mysql|mysqldump|mysqladmin|mariadb) {_OTHER_WORDS}-p|sshpass -p ?"
         rf"|(?:docker|podman|registry|az) login {_OTHER_WORDS}(?:-p|--password) "
+        r"| (?:--|-D)[\w.-]*[Pp]assword="
         rf"|redis-cli {_OTHER_WORDS}-a ){_SHELL_WORD}",
         where(_is_option_password),
     ),
