@@ -60,6 +60,20 @@ def test_one_other_word_among_like_lines_is_kept(engine, line):
     assert line.format(161, "banned") in format_output(engine, output, "./users").llm_content
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "64 bytes from 127.0.0.1: icmp_seq={n} ttl=64 time={x} ms"),
+        ("", "{n} loss {x} lr 0.001"),
+        ("", "     40 {x:7}     900 src/a{n}.js"),
+        ("NAME      MEMORY           STATE\n", "web-{n:<5} {x:>6}MiB / 2GiB   up"),
+    ],
+)
+def test_an_extreme_number_is_kept_wherever_in_a_row_it_stands(engine, header, row):
+    lines = [row.format(n=n, x=1990 if n == 150 else 40 + n * 7 % 50) for n in range(300)]
+    assert lines[150] in format_output(engine, header + "\n".join(lines), "./report").llm_content
+
+
 def test_prose_with_commas_is_no_table(engine):
     output = "First we build, then we test\n" * 200
     assert format_output(engine, output, "./tell").metadata.summarizer != "table"

@@ -19,6 +19,8 @@ from toolgist.text.patterns import matching_indexes
 __all__ = ["summarize"]
 
 _COUNTED = re.compile(r" *\d[\d.,]*[KMGT]?[ \t]+\S")
+_SENTENCE = re.compile(r"[^\W\d][:=]? ?(?<=[ =:])\d")
+"""A line with a number after a word is a log's, whatever it starts with."""
 _TITLE = re.compile(r"[^\W\d][^=]{0,39}|[%#]\w*|")
 _NAMED = re.compile(r"(?<=\S)\(\w+\)")
 _RULE_MARKS = "-+=|: \t─━═┼│├┤┌┐└┘┬┴"
@@ -143,7 +145,8 @@ def _find_table(lines: Sequence[str]) -> tuple[int, _Format] | None:
                     return at + 1, form
     # `wc`, `du` and `uniq -c` print a count and a name, with no header.
     some = lines[:: len(lines) // _SAMPLED_LINES + 1]
-    if sum(map(bool, map(_COUNTED.match, some))) >= max(_MIN_ROWS, len(some) * _MIN_SHARE):
+    counted = [line for line in some if _COUNTED.match(line) and not _SENTENCE.search(line)]
+    if len(counted) >= max(_MIN_ROWS, len(some) * _MIN_SHARE):
         return 0, _Format([], lambda line: line.split(None, 1) if _COUNTED.match(line) else [])
     return None
 

@@ -10,17 +10,11 @@ from typing import NamedTuple
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.usual.blocks import Blocks
-from toolgist.summarize.usual.column import Column, rare, rarity, spread, without_ids
+from toolgist.summarize.usual.column import NUMBER, Column, rare, rarity, spread, without_ids
 from toolgist.summarize.usual.templates import MIN_USES, Template, find_templates
 
 __all__ = ["Usual", "count_row"]
 
-# A measure, but not a part of a name, a place, a date or a time.
-_NUMBER = re.compile(
-    r"(?=[-\d])(?<![\w.@/-])(?<!\d:)-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
-    r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|(?:[KMGT]i|[kKMGTB%m])?(?![\w:@-]|/\D))",
-    re.ASCII,
-)
 # A name with a digit in it: a code, a version, a region or a hash.
 _CODE = re.compile(
     r"(?<![\w.@-])(?=[\d.-]*+[A-Za-z]|\d+\.\d+\.)[A-Za-z_.@-]*+\d[\w.@-]*+", re.ASCII
@@ -206,11 +200,11 @@ class Usual:
         for template in self.templates:
             if (count := len(template.examined)) > MIN_USES:
                 self._check()
-                yield from self._odd_in_slots(template.examined, _NUMBER, 1)
+                yield from self._odd_in_slots(template.examined, NUMBER, 1)
                 if count <= _MAX_CODED_LINES:
                     yield from self._odd_in_slots(template.examined, _CODE, 0.8)
                     for named in self._by_name(template):
-                        yield from self._odd_in_slots(named, _NUMBER, 0.8)
+                        yield from self._odd_in_slots(named, NUMBER, 0.8)
 
     def _by_name(self, template: Template) -> list[list[int]]:
         """Where a few names share a slot, as in `cpu 3` and `mem 900`, each has its own range."""
@@ -231,7 +225,7 @@ class Usual:
         for alike in (each for each in rows.values() if len(each) > MIN_USES):
             for slot in zip(*alike.values(), strict=True):
                 column = Column(slot)
-                if odd := column.odd if value is _NUMBER else rare(column.counts):
+                if odd := column.odd if value is NUMBER else rare(column.counts):
                     pairs = zip(alike, slot, strict=True)
                     yield from spread(
                         (i, text, weight * odd[text]) for i, text in pairs if text in odd
