@@ -1,5 +1,8 @@
 """The odd one out is found by shape alone, whatever the language and the exit code."""
 
+import random
+import re
+
 import pytest
 
 from tests.summarize.runs import name_of
@@ -7,6 +10,8 @@ from tests.support import format_output
 from toolgist.core.summary import Row
 from toolgist.summarize.usual import Usual
 from toolgist.summarize.usual.column import Column, amount
+from toolgist.summarize.usual.forms import find_forms
+from toolgist.text.patterns import compile_pattern
 
 
 def shown(lines, pieces=8):
@@ -136,6 +141,10 @@ def test_an_even_spread_has_no_odd_values():
         ("Zeile {n} von {name} übernommen", "Zeile {n}: Betrag fehlt, übersprungen"),
         ("第{n}行已导入", "第{n}行金额为空"),
         ("batch {n} took 12 ms", "batch {n} took 91200 ms"),
+        ("{name} is ready after 12 ms", "job is draining after 12 ms"),
+        ("{name} is ready after 12 ms", "job is ready after 7400 ms"),
+        ("{name} served 9500 calls", "job served 3 calls"),
+        ('{{"name": "{name}", "on": "v2.4.1"}}', '{{"name": "job", "on": "v1.9.0"}}'),
     ],
 )
 def test_one_line_in_an_output_too_large_to_read_whole(engine, usual, odd):
@@ -144,6 +153,29 @@ def test_one_line_in_an_output_too_large_to_read_whole(engine, usual, odd):
     text = format_output(engine, "\n".join(lines) + "\n", "./import").llm_content
     assert lines[61_803] in text
     assert "lines have" not in text
+
+
+@pytest.mark.parametrize("count", [12_000, 100_000])
+@pytest.mark.parametrize(
+    ("command", "form"),
+    [("grep -rn timeout conf", "conf/{}.ini:1:timeout={}\n"), ("cat hosts.yaml", "{}: {}\n")],
+)
+def test_a_long_search_or_file_of_like_lines_gives_up_its_odd_one(engine, command, form, count):
+    text = "".join(form.format(name_of(n), 86400 if n == 7001 else 30) for n in range(count))
+    assert "86400" in format_output(engine, text, command).llm_content
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_form_matches_the_usual_numbers_alone_in_both_engines(seed):
+    dice = random.Random(seed)
+    low = dice.randrange(100, 3000)
+    numbers = [dice.randrange(low, 2 * low) for _ in range(200)]
+    [form] = find_forms(enumerate(f"[{name_of(n)}]+ took {n}" for n in numbers))
+    patterns = re.compile(form.pattern.encode()), compile_pattern(form.for_re2)
+    for pattern in patterns:
+        taken = [n for n in range(0, 5 * low, 7) if pattern.fullmatch(b"[job]+  took %d" % n)]
+        assert taken == list(range(taken[0], taken[-1] + 1, 7))
+        assert 0 < taken[0] < min(numbers) and max(numbers) < taken[-1] < 3 * low
 
 
 def test_a_comparison_in_another_language_keeps_the_files_that_differ(engine):

@@ -3,16 +3,24 @@
 import heapq
 import itertools
 import math
+import random
 import string
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from toolgist.store.output import Output
-from toolgist.text.patterns import Pattern, compile_pattern, matching_lines
+from toolgist.text.patterns import Pattern, PatternError, compile_pattern, matching_lines
 
-__all__ = ["by_oddness", "find_distinct", "find_rare"]
+__all__ = [
+    "by_oddness",
+    "chunk_starts",
+    "find_distinct",
+    "find_rare",
+    "find_unlike",
+    "sample_lines",
+]
 
 _CHUNK_BYTES = 1 << 20
 _OVERLAP_BYTES = 1 << 10
@@ -42,6 +50,9 @@ _BLURS = tuple(
 )
 """Arguments of `bytes.translate`, each of which makes more lines the same than the one before."""
 _RARE_USES, _LINES_A_SHAPE = 20, 20
+_SAMPLED_PLACES, _LINES_A_PLACE, _PLACE_BYTES = 250, 4, 2048
+_UNLIKE_PER_CHUNK, _MAX_UNLIKE, _MAX_UNLIKE_VISITS = 1000, 2000, 20_000
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 _holding_the_gil = threading.Lock()
 
@@ -70,19 +81,52 @@ def find_distinct(output: Output, pattern: str, limit: int, check: Callable[[], 
     return [first[shapes[index]] for index in by_oddness(shapes)[:limit]]
 
 
-def find_rare(output: Output, limit: int, most_bytes: int, check: Callable[[], None]) -> list[int]:
-    """The offsets of at most `limit` lines of a shape that hardly any other has, rarest first.
+def chunk_starts(output: Output, most_bytes: int) -> Sequence[int]:
+    """Of an output over `most_bytes`, evenly spaced chunks of that much."""
+    return range(0, output.size, _CHUNK_BYTES * math.ceil(output.size / most_bytes))
 
-    Of an output over `most_bytes`, evenly spaced chunks of that much are read.
-    """
+
+def sample_lines(output: Output) -> list[bytes]:
+    """A few from each of many places, the same each time. None is blank or very long."""
+    offsets = sorted(random.Random(0).choices(range(output.size), k=_SAMPLED_PLACES))
+    places = (output.read(at, _PLACE_BYTES).split(b"\n", _LINES_A_PLACE + 1) for at in offsets)
+    return [line for lines in places for line in lines[1:-1] if line.strip()]
+
+
+def find_unlike(
+    output: Output, pattern: str, starts: Sequence[int], check: Callable[[], None]
+) -> tuple[dict[int, bytes], Sequence[int]]:
+    """The lines that a pattern does not match, by offset; and the chunks that have too many."""
+    try:
+        usual = compile_pattern(rf"(?:(?:{pattern}|\r?)\n)*", multiline=True)
+    except PatternError:  # It is too large.
+        return {}, starts
+    first: dict[bytes, tuple[int, bytes]] = {}
+    left, visits = [], 0
+    for start in starts:
+        check()
+        is_spent = visits > _MAX_UNLIKE_VISITS or len(first) > _MAX_UNLIKE
+        found = [] if is_spent else list(_unlike(output, usual, start))
+        visits += len(found)
+        if is_spent or len(found) == _UNLIKE_PER_CHUNK:
+            left.append(start)
+            continue
+        for offset, line in found:
+            first.setdefault(line.translate(_ZEROED), (offset, line))
+    return dict(first.values()), left
+
+
+def find_rare(
+    output: Output, limit: int, starts: Sequence[int], check: Callable[[], None]
+) -> list[int]:
+    """The offsets of at most `limit` lines of a shape that hardly any other has, rarest first."""
     sample = _whole_lines(output, output.size // 2)[1][: _SLICE_BYTES * 4]
     blurs = list(_BLURS)
     while blurs and len(set(_shapes(sample, blurs[0]))) * _LINES_A_SHAPE > sample.count(b"\n"):
         del blurs[0]
     counts: Counter[bytes] = Counter()
     chunk_of: dict[bytes, int] = {}
-    step = _CHUNK_BYTES * math.ceil(output.size / most_bytes)
-    for start in range(0, output.size, step) if blurs else ():
+    for start in starts if blurs else ():
         check()
         uses = Counter(_shapes(_whole_lines(output, start)[1], blurs[0]))
         if len(counts) > _MAX_SHAPES:
@@ -125,6 +169,16 @@ def _whole_lines(output: Output, offset: int) -> tuple[int, bytes]:
     data = output.read(offset, _CHUNK_BYTES + _OVERLAP_BYTES)
     skip = data.find(b"\n", 0, _OVERLAP_BYTES) + 1 if offset else 0
     return offset + skip, data[skip : data.find(b"\n", _CHUNK_BYTES) + 1 or len(data)]
+
+
+def _unlike(output: Output, usual: Pattern, start: int) -> Iterator[tuple[int, bytes]]:
+    """One match of `usual` takes a whole run of lines, so Python sees only those that end one."""
+    (offset, data), position = _whole_lines(output, start), 0
+    for _ in range(_UNLIKE_PER_CHUNK):
+        at = usual.match(data, position).end()
+        if not (position := data.find(b"\n", at) + 1):
+            return
+        yield offset + at, data[at : position - 1][:_PLACE_BYTES]
 
 
 def _shapes(data: bytes, blur: tuple[bytes, bytes]) -> list[bytes]:

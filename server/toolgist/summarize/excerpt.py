@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from toolgist.core.cancellation import CancelledError
 from toolgist.core.subject import MAX_LINE_CHARS, Excerpt
 from toolgist.store.reader import Reader
-from toolgist.store.scan import find_distinct, find_rare
+from toolgist.store.scan import find_distinct
 from toolgist.summarize.lines.prefixes import may_be_a_job, step_marks
 from toolgist.summarize.lines.words import ALARM_WORDS, FAILURE_WORDS
+from toolgist.summarize.usual.large import find_odd
 from toolgist.text.clip import shorten
 from toolgist.text.decode import encode
 from toolgist.text.lines import split_lines
@@ -79,7 +80,7 @@ def _spans(reader: Reader, pattern: str, check: Check) -> Iterator[Span]:
     yield 0, min(_START_BYTES, output.offset_of(_START_LINES + 1))
     try:
         found = find_distinct(output, f"{pattern}|{FAILURE_WORDS}", _CANDIDATES, check)
-        rare = find_rare(output, _MAX_RARE, _RARE_BYTES if found else _ALL_RARE_BYTES, check)
+        rare = find_odd(output, _MAX_RARE, _RARE_BYTES if found else _ALL_RARE_BYTES, check)
         marks = deque(_step_marks(reader, check), _MAX_STEP_MARKS)
     except CancelledError:
         found, rare, marks = [], [], deque()

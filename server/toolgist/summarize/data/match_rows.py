@@ -57,14 +57,15 @@ class MatchRows:
         self._intended = {output.numbers[index] for index in scores}
         most = _MAX_LINES_READ if output.complete else _MAX_LINES_SAMPLED
         self._has_all = output.complete and len(output.lines) <= most
-        usual = Usual(output.lines if self._has_all else ())
+        usual = Usual(output.lines)
         self._odd = {output.numbers[index] for index in usual.odd} if usual.is_uniform else set()
-        files = matches.files if self._has_all else self._worth_reading(matches.files)
+        sought = self._intended | self._odd
+        files = matches.files if self._has_all else _worth_reading(matches.files, sought)
         self._files = {file.path: file for file in files}
         count = most if self._has_all else min(_MAX_LINES_A_FILE, most // len(files))
         hits = []
         for file in self._files.values():
-            wanted = itertools.islice(filter(self._intended.__contains__, file.lines), count)
+            wanted = itertools.islice(filter(sought.__contains__, file.lines), count)
             hits += hits_of(file, output, sorted({*file.lines[:count], *wanted}))
         # A file is searched twice if two of the folders that were given hold it.
         once = {(hit.path, hit.number or -hit.output_line, hit.text): hit for hit in hits[::-1]}
@@ -110,12 +111,6 @@ class MatchRows:
 
     def _busiest(self, paths: Sequence[str]) -> list[str]:
         return heapq.nlargest(_BUSIEST, paths, key=lambda path: self._files[path].matches)
-
-    def _worth_reading(self, files: Sequence[FileMatches]) -> list[FileMatches]:
-        def claim(file: FileMatches) -> tuple[bool, int]:
-            return bool(self._intended) and not self._intended.isdisjoint(file.lines), file.matches
-
-        return heapq.nlargest(_MAX_FILES, files, key=claim)
 
     def _best_first(self, hits: Sequence[Hit]) -> Iterator[Hit]:
         """Each match that is taken lowers the worth of those that are like it or near it."""
@@ -229,3 +224,10 @@ def _nearest_first(hits: Sequence[Hit]) -> Iterator[Hit]:
         return min([*after, *(1.5 * (each - line) for each in matched[at : at + 1])], default=0)
 
     yield from sorted((hit for hit in hits if not hit.is_match), key=distance)
+
+
+def _worth_reading(files: Sequence[FileMatches], sought: set[int]) -> list[FileMatches]:
+    def claim(file: FileMatches) -> tuple[bool, int]:
+        return bool(sought) and not sought.isdisjoint(file.lines), file.matches
+
+    return heapq.nlargest(_MAX_FILES, files, key=claim)

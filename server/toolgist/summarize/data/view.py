@@ -68,7 +68,7 @@ def odd_in_data(subject: Subject) -> Usual | None:
     Source code reads better in passages, however alike its lines are.
     """
     lines = subject.output.lines
-    if len(lines) > _READ_LINES or any(map(DEFINITION.match, lines)):
+    if any(map(DEFINITION.match, lines)):
         return None
     usual = Usual(lines, subject.check)
     return usual if usual.is_uniform and usual.odd else None

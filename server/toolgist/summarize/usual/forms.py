@@ -23,6 +23,11 @@ class Form(NamedTuple):
     lines: list[int]
     """The indexes of the lines that it was learnt from."""
 
+    @property
+    def for_re2(self) -> str:
+        """RE2 never backtracks, so it has no possessive quantifiers."""
+        return re.sub(r"(?<=[\] ][*+])\+", "", self.pattern)
+
 
 def find_forms(lines: Iterable[tuple[int, str]]) -> Iterator[Form]:
     """One for each common way in which the lines of a template are punctuated."""
@@ -63,17 +68,22 @@ def _usual_numbers(numbers: list[str]) -> str:
     low, high = values[tenth], values[-1 - tenth]
     least = min(max(2 * low - high, values[hundredth] // 100), values[hundredth])
     most = max(2 * high - low, values[-1 - hundredth])
-    width = min(map(len, numbers))  # Some are padded with zeros.
-    not_less = f"(?!{_below(least, width)}(?![0-9]))" if least else ""
-    return not_less + _below(most + 1, width)
+    ranges = (
+        _between(str(least).zfill(width), str(min(most, 10**width - 1)).zfill(width))
+        for width in range(min(map(len, numbers)), max(map(len, [*numbers, str(most)])) + 1)
+        if least < 10**width  # Some are padded with zeros.
+    )
+    return f"(?:{'|'.join(ranges)})"
 
 
-def _below(limit: int, width: int) -> str:
-    digits = str(limit).zfill(width)
-    shorter = [f"[0-9]{{1,{len(digits) - 1}}}+"] if len(digits) > 1 else []
-    lower = [
-        f"{digits[:at]}[0-{int(digit) - 1}][0-9]{{{len(digits) - at - 1}}}"
-        for at, digit in enumerate(digits)
-        if digit != "0"
-    ]
-    return f"(?:{'|'.join(shorter + lower)})"
+def _between(low: str, high: str) -> str:
+    """Matches the numbers from one to the other, all of one width."""
+    if not (low.strip("0") or high.strip("9")):
+        return f"[0-9]{{{len(low)}}}" if low else ""
+    if low[0] == high[0]:
+        return low[0] + _between(low[1:], high[1:])
+    zeros, nines = "0" * len(low[1:]), "9" * len(low[1:])
+    parts = [low[0] + _between(low[1:], nines), high[0] + _between(zeros, high[1:])]
+    if int(high[0]) - int(low[0]) > 1:
+        parts.append(f"[{int(low[0]) + 1}-{int(high[0]) - 1}]{_between(zeros, nines)}")
+    return f"(?:{'|'.join(parts)})"

@@ -29,7 +29,7 @@ _OPENERS, _CLOSERS = " \"'`«»“„([{,", " \"'`«»“”)]}:,-"
 _MAX_CODED_LINES, _RUN_LINES = 10_000, 3
 _LEAST_SCORE = 0.15
 _LEAD_CHARS = 6
-_NEAR_LINES = 10
+_NEAR_LINES, _TRIED_LINES = 10, 250
 
 
 class _Piece(NamedTuple):
@@ -60,6 +60,12 @@ class Usual:
     @property
     def is_uniform(self) -> bool:
         """Nearly every line is routine, as in a file of data and hardly ever in source code."""
+        middle = len(self._lines) // 2
+        # A long output's middle is quick to ask, and nearly always says no.
+        if middle > 10 * _TRIED_LINES:
+            tried = Usual(self._lines[middle : middle + _TRIED_LINES], self._check)
+            if not tried.is_uniform:
+                return False
         return self._routine_share > _UNIFORM_SHARE
 
     def is_routine(self, index: int) -> bool:

@@ -20,7 +20,7 @@ from attrs import define, evolve
 from toolgist.summarize.usual.column import rare, without_ids
 from toolgist.summarize.usual.forms import Form, find_forms
 
-__all__ = ["MIN_USES", "Template", "find_templates", "without_ids"]
+__all__ = ["MIN_USES", "Template", "find_templates", "learn_forms", "without_ids"]
 
 MIN_USES = 5
 """Fewer lines make no habit."""
@@ -84,12 +84,7 @@ def find_templates(lines: Sequence[str], check: Callable[[], None]) -> list[Temp
         return _grow(_wordings(lines, indexes, check), check)
     # Evenly spaced lines could all fall on the same step of a loop.
     sample = sorted(random.Random(0).sample(indexes, _SAMPLED_LINES))
-    forms = [
-        form
-        for template in _grow(_wordings(lines, sample, check), check)
-        for form in find_forms((index, lines[index][:_MAX_CHARS]) for index in template.lines)
-    ]
-    forms = sorted(forms, key=lambda form: -len(form.lines))[:_MAX_FORMS]
+    forms = learn_forms(lines, sample, check)
     unlike, *alike = _by_form(lines, filterfalse(set(sample).__contains__, indexes), forms, check)
     wordings = _wordings(lines, sorted(sample + unlike), check)
     wording_of = {index: wording for wording in wordings for index in wording.lines}
@@ -102,6 +97,18 @@ def find_templates(lines: Sequence[str], check: Callable[[], None]) -> list[Temp
         [(template, _)] = Counter(map(template_of.__getitem__, form.lines)).most_common(1)
         template.lines = sorted(template.lines + others)
     return sorted(templates, key=lambda template: template.lines[0])
+
+
+def learn_forms(
+    lines: Sequence[str], sample: Iterable[int], check: Callable[[], None]
+) -> list[Form]:
+    """The commonest forms of the sampled lines."""
+    forms = [
+        form
+        for template in _grow(_wordings(lines, sample, check), check)
+        for form in find_forms((index, lines[index][:_MAX_CHARS]) for index in template.lines)
+    ]
+    return sorted(forms, key=lambda form: -len(form.lines))[:_MAX_FORMS]
 
 
 def _by_form(
