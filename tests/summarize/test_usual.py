@@ -199,3 +199,14 @@ def test_a_search_or_a_view_of_like_data_keeps_the_odd_one(engine, command, form
     text = format_output(engine, output, command).llm_content
     assert name_of(97) in text
     assert "9000" in text
+
+
+@pytest.mark.parametrize("form", ['{{"id": {}, "event": "{}"}}', "{},{}"], ids=["json", "table"])
+@pytest.mark.parametrize("odd", ["Zertifikat läuft bald ab", "Auftrag 7 fertig nach 93000 ms"])
+def test_a_column_of_messages_is_judged_as_lines_are(engine, form, odd):
+    usual = ["Auftrag {n} fertig nach 3{digit} ms", "Nutzer {name} hat sich angemeldet"]
+    events = [usual[n % 2].format(n=n, digit=n % 10, name=name_of(n)) for n in range(400)]
+    events[229] = odd
+    rows = [form.format(n, event) for n, event in enumerate(events)]
+    output = "\n".join(rows if "{{" in form else ["id,event", *rows])
+    assert odd in format_output(engine, output, "./export").llm_content

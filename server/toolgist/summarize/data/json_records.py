@@ -15,6 +15,7 @@ from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.words import ALARM_WORDS
 from toolgist.summarize.renderings import items
 from toolgist.summarize.usual.column import Column, rare, without_ids
+from toolgist.summarize.usual.lines import odd_values
 from toolgist.text.clip import clip, tail
 from toolgist.text.compact import compact_json
 from toolgist.text.patterns import matching_indexes
@@ -249,7 +250,7 @@ def _odd_values(
 ) -> Iterator[tuple[int, float, Any]]:
     holders, counts = set(field.owners), field.column.counts
     presence = {} if in_map else rare(+Counter(has=len(holders), lacks=records - len(holders)))
-    odd = {} if in_map else field.column.odd
+    odd = {} if in_map else odd_values(field.column, field.texts)
     texts = [text for text in counts if text[0] == '"']
     starts = [text[:200].replace("\n", " ") for text in texts]
     alarms = {texts[at] for at in matching_indexes(ALARMING.pattern, starts)}

@@ -13,6 +13,7 @@ from toolgist.summarize.lines.intent import interest
 from toolgist.summarize.lines.words import ALARM_WORDS, find_alarm
 from toolgist.summarize.renderings import quote
 from toolgist.summarize.usual.column import Column, spread
+from toolgist.summarize.usual.lines import odd_values
 from toolgist.text.lines import count_of
 from toolgist.text.patterns import matching_indexes
 
@@ -97,7 +98,7 @@ def _odd_rows(
 ) -> Iterator[tuple[int, float]]:
     measures = [each for each in profiles if len(each.amounts) > 2 and not each.has_choices]
     for cells, column in zip(columns, profiles, strict=True):
-        pairs, odd = list(zip(indexes, cells, strict=True)), column.odd
+        pairs, odd = list(zip(indexes, cells, strict=True)), odd_values(column, cells)
         for index, score in spread((i, cell, odd[cell]) for i, cell in pairs if cell in odd):
             yield index, 2.5 * score
         if column in measures:

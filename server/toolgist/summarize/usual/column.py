@@ -9,18 +9,12 @@ from itertools import accumulate, chain, repeat
 
 from toolgist.text.clip import clip
 
-__all__ = ["NUMBER", "Column", "amount", "rare", "rarity", "spread", "without_ids"]
+__all__ = ["Column", "amount", "rare", "rarity", "spread", "without_ids"]
 
 _SECONDS = {"ns": 1e-9, "µs": 1e-6, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 _AMOUNT = re.compile(
     r"[$€£]?([-+]?\d{1,20}(?:,\d{3}){0,6}(?:[.,]\d{1,20})?(?:[eE][-+]?\d\d?)?) ?"
     r"(?:(?P<size>[kKMGT])i?B?|(?P<time>[nµum]?s)|[%Bm])?"
-)
-# A measure, but not a part of a name, a place, a date or a time.
-NUMBER = re.compile(
-    r"(?=[-\d])(?<![\w.@/-])(?<!\d:)-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
-    r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|(?:[KMGT]i|[kKMGTB%m])?(?![\w:@-]|/\D))",
-    re.ASCII,
 )
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
 _ID = re.compile(
@@ -34,7 +28,7 @@ _RARE_SHARE, _ALL_RARE_SHARE = 0.1, 0.2
 _MAX_CHOICES, _MAX_NUMERIC_CHOICES = 12, 4
 _NUMERIC_SHARE, _ONE_FORM_SHARE = 0.8, 0.93
 _OUTLIER_SPREADS = 1.5
-_SAMPLED_VALUES, _MAX_SLOTS = 200, 8
+_SAMPLED_VALUES = 200
 
 
 class Column:
@@ -45,6 +39,13 @@ class Column:
     @property
     def has_choices(self) -> bool:
         return 1 < len(self.counts) <= min(_MAX_CHOICES, self.total // 2)
+
+    @property
+    def has_phrases(self) -> bool:
+        """Its values are many, and most are of several words or numbers."""
+        spaced = sum(" " in text for text in self._sample)
+        is_varied = len(self.counts) > _MAX_CHOICES
+        return is_varied and spaced * 2 > len(self._sample) and not self.amounts
 
     def tally(self, say: Callable[[str], str] = lambda value: clip(value, 40) or "empty") -> str:
         return ", ".join(f"{say(value)} ×{count}" for value, count in self.counts.most_common())
@@ -70,7 +71,7 @@ class Column:
                 for text, score in (odd.items() if len(usual) <= _MAX_NUMERIC_CHOICES else ())
                 if not any(math.isclose(amounts.get(text, math.inf), n, rel_tol=0.1) for n in usual)
             }
-        for value, score in chain(self._of_a_rare_form(), self._extreme(), self._extreme_within()):
+        for value, score in chain(self._of_a_rare_form(), self._extreme()):
             odd[value] = max(score, odd.get(value, 0))
         return odd
 
@@ -119,18 +120,6 @@ class Column:
                     yield text, 1 - 1 / math.log2(2 + far)
                 elif 0 <= value * 200 < ordered[len(ordered) // 50 + 1] - 200:
                     yield text, 0.5
-
-    def _extreme_within(self) -> Iterator[tuple[str, float]]:
-        """Texts such as `40MiB / 2GiB`, which have their numbers at like places."""
-        if self.amounts or len(self.counts) <= _MAX_CHOICES:
-            return
-        [(slots, uses)] = Counter(len(NUMBER.findall(text)) for text in self._sample).most_common(1)
-        if not 0 < slots <= _MAX_SLOTS or uses < len(self._sample) * _NUMERIC_SHARE:
-            return
-        rows = {text: found for text in self.counts if len(found := NUMBER.findall(text)) == slots}
-        for slot in zip(*rows.values(), strict=True):
-            odd = dict(Column(slot)._extreme())
-            yield from ((text, odd[n]) for text, n in zip(rows, slot, strict=True) if n in odd)
 
 
 def amount(text: str) -> float | None:

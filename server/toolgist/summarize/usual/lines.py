@@ -10,11 +10,17 @@ from typing import NamedTuple
 
 from toolgist.core.summary import Evidence, Row
 from toolgist.summarize.usual.blocks import Blocks
-from toolgist.summarize.usual.column import NUMBER, Column, rare, rarity, spread, without_ids
+from toolgist.summarize.usual.column import Column, rare, rarity, spread, without_ids
 from toolgist.summarize.usual.templates import MIN_USES, Template, find_templates
 
-__all__ = ["Usual", "count_row"]
+__all__ = ["Usual", "count_row", "odd_values"]
 
+# A measure, but not a part of a name, a place, a date or a time.
+_NUMBER = re.compile(
+    r"(?=[-\d])(?<![\w.@/-])(?<!\d:)-?\d++(?:[.,]\d++)*+(?:e[-+]\d\d)?"
+    r"(?: ?(?:[kKMGT]i?B|[nµum]?s)\b|(?:[KMGT]i|[kKMGTB%m])?(?![\w:@-]|/\D))",
+    re.ASCII,
+)
 # A name with a digit in it: a code, a version, a region or a hash.
 _CODE = re.compile(
     r"(?<![\w.@-])(?=[\d.-]*+[A-Za-z]|\d+\.\d+\.)[A-Za-z_.@-]*+\d[\w.@-]*+", re.ASCII
@@ -206,11 +212,11 @@ class Usual:
         for template in self.templates:
             if (count := len(template.examined)) > MIN_USES:
                 self._check()
-                yield from self._odd_in_slots(template.examined, NUMBER, 1)
+                yield from self._odd_in_slots(template.examined, _NUMBER, 1)
                 if count <= _MAX_CODED_LINES:
                     yield from self._odd_in_slots(template.examined, _CODE, 0.8)
                     for named in self._by_name(template):
-                        yield from self._odd_in_slots(named, NUMBER, 0.8)
+                        yield from self._odd_in_slots(named, _NUMBER, 0.8)
 
     def _by_name(self, template: Template) -> list[list[int]]:
         """Where a few names share a slot, as in `cpu 3` and `mem 900`, each has its own range."""
@@ -231,11 +237,18 @@ class Usual:
         for alike in (each for each in rows.values() if len(each) > MIN_USES):
             for slot in zip(*alike.values(), strict=True):
                 column = Column(slot)
-                if odd := column.odd if value is NUMBER else rare(column.counts):
+                if odd := column.odd if value is _NUMBER else rare(column.counts):
                     pairs = zip(alike, slot, strict=True)
                     yield from spread(
                         (i, text, weight * odd[text]) for i, text in pairs if text in odd
                     )
+
+
+def odd_values(column: Column, texts: Sequence[str]) -> dict[str, float]:
+    """The odd ones of a column's `texts`. Phrases, such as messages, are judged as lines are."""
+    usual = Usual(texts if column.has_phrases else ())
+    found = {texts[at]: score for at, score in usual.odd.items()} if usual.is_repetitive else {}
+    return found | {text: max(score, found.get(text, 0)) for text, score in column.odd.items()}
 
 
 def count_row(alike: Sequence[str], lines: Sequence[str]) -> list[Row]:
