@@ -12,6 +12,7 @@ __all__ = ["RANGES", "SECTION", "FilePatch", "Hunk", "Rows", "read_envelope"]
 
 SECTION = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): *(\S(?:.*\S)?)\s*")
 RANGES = re.compile(r"@@+ -(\d{1,12})(?:,(\d{1,12}))? \+\d+(?:,(\d{1,12}))?(?= |$)")
+_DECORATED = re.compile(r"""(["'`]).*\1|.*\*\*+""")
 _HEADING = re.compile(r"@@(?:@* [-+.…][^@]* @@+|@*)(.*)")
 _NO_NEWLINE = "\\ No newline at end of file"
 _PART_OF_A_PATCH = re.compile(r"[-+]|\s*(?:@@|\*\*\*)|diff --git ")
@@ -115,7 +116,7 @@ def read_envelope(rows: Rows) -> list[FilePatch]:
     while rows:
         row = rows.peek().rstrip()
         if section := SECTION.fullmatch(row):
-            files.append(_read_section(rows, *section.groups()))
+            files.append(_read_section(rows, section[1], _name(rows, section[2])))
             is_open = True
             continue
         if row == ("*** End Patch" if is_open else "*** Begin Patch"):
@@ -128,6 +129,12 @@ def read_envelope(rows: Rows) -> list[FilePatch]:
     if is_open:
         raise ToolError("`patch` has no `*** End Patch`, so it may have been cut short")
     return files
+
+
+def _name(rows: Rows, given: str) -> str:
+    if _DECORATED.fullmatch(given):
+        raise rows.error("must give the path bare, with no quotes round it or stars after it")
+    return given
 
 
 def _read_section(rows: Rows, kind: str, name: str) -> FilePatch:
@@ -146,7 +153,7 @@ def _read_section(rows: Rows, kind: str, name: str) -> FilePatch:
             for _ in range(blanks):
                 hunks[-1].read_line(rows)
         elif section and section[1] == "Move to" and kind == "Update File" and not file.is_move:
-            file.new_name, file.is_move = section[2], True
+            file.new_name, file.is_move = _name(rows, section[2]), True
             rows.at += 1
         elif section or row.rstrip() == "*** End Patch":
             break
