@@ -68,7 +68,8 @@ def odd_in_data(subject: Subject) -> Usual | None:
     Source code reads better in passages, however alike its lines are.
     """
     lines = subject.output.lines
-    if any(map(DEFINITION.match, lines)):
+    # A failure is explained by its errors, and this would double the time for a long one.
+    if (subject.failed and len(lines) > _READ_LINES) or any(map(DEFINITION.match, lines)):
         return None
     usual = Usual(lines, subject.check)
     return usual if usual.is_uniform and usual.odd else None
