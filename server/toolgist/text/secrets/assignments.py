@@ -13,6 +13,7 @@ from toolgist.text.secrets.rule import (
     LINE_PREFIX,
     Rule,
     Span,
+    closes_string,
     is_password,
     is_path,
     is_placeholder,
@@ -79,7 +80,7 @@ def _adjacent_value(data: bytes, name: str, at: int) -> Span | None:
     if not match or not (form := match.lastgroup):
         return None
     sign, value = match["sign"].decode(), match[form].decode(errors="replace")
-    if re.match(_EXPRESSION, value) if form == "bare" else _closes_string(data, match.start(form)):
+    if re.match(_EXPRESSION, value) if form == "bare" else closes_string(data, match.start(form)):
         return None
     if name.endswith("_COOKIE") and "=" in value.rstrip("="):
         return None  # A whole header, whose cookies are judged one by one.
@@ -125,13 +126,6 @@ def _is_config_line(data: bytes, name: str, match: re.Match[bytes]) -> bool:
     neighbours = b"\n".join([above.rpartition(b"\n")[2], *after.split(b"\n")[1:2]])
     is_login = level == "password" and bool(re.search(_USER_LINE, neighbours))
     return sign.rstrip() == ":" and (name.isupper() or is_login)
-
-
-def _closes_string(data: bytes, after: int) -> bool:
-    """Whether the quote before `after` ends a string that the name is in: `grep "^TOKEN=" f`."""
-    line = data[max(0, after - _REACH_BYTES) : after].rpartition(b"\n")[2]
-    quote = line[-2:] if line.endswith(b'\\"') else line[-1:]
-    return line.count(quote) % 2 == 0 and not data[after : after + 1].isalnum()
 
 
 def _is_bare_literal(name: str, sign: str, value: str) -> bool:

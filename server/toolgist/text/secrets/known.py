@@ -4,7 +4,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from toolgist.text.secrets.config_files import config_values, is_config_file, printed_values
+from toolgist.text.secrets.config_files import syntax_of
+from toolgist.text.secrets.config_values import config_values, printed_values
 from toolgist.text.secrets.masker import AFTER, Masker, scan
 from toolgist.text.secrets.names import is_secret_setting, secrecy
 from toolgist.text.secrets.private_keys import key_lines
@@ -39,7 +40,6 @@ _CREDENTIAL_FILES = word_set(
     ".envrc .flaskenv .dev.vars .npmrc .pypirc .s3cfg .my.cnf .netrc _netrc .pgpass credentials"
 )
 _TEMPLATES = (".example", ".sample", ".template", ".dist")
-_SCRIPTS = (".sh", ".bash", ".zsh", ".bashrc", ".zshrc", ".zshenv", "profile")
 _PLAIN = r"[A-Za-z][a-z]{,15}|[A-Z]{,16}|[\d.]{,11}"
 _PUBLIC = r"(?i)(?:id|sha|hash|commit|version|image|host|name|bucket|address|tag|digest)$"
 _SETTING = (
@@ -67,8 +67,8 @@ def file_secrets(path: str, text: str) -> list[str]:
     if len(text) <= _MAX_SCANNED_CHARS:
         data, whole = text.encode(errors="replace"), "\n".join(found)
         spans: Iterable[Span] = itertools.islice(scan(data), _MAX_FILE_SECRETS)
-        if is_config_file(path):
-            spans = itertools.chain(config_values(path, data), spans)
+        if syntax := syntax_of(path):
+            spans = itertools.chain(config_values(syntax, data), spans)
         elif not is_settings_file(path):  # In code, a value is not secret in its other uses.
             spans = (span for span in spans if not _is_evident(data, span))
         more = (_known_at(data, span) for span in itertools.islice(spans, _MAX_FILE_SECRETS))
@@ -78,8 +78,9 @@ def file_secrets(path: str, text: str) -> list[str]:
 
 def printed_secrets(text: str) -> list[str]:
     """Those of an output that no file's name explains."""
-    spans = printed_values(data := text.encode(errors="replace"))
-    return list({_known_at(data, span): 0 for span in itertools.islice(spans, _MAX_FILE_SECRETS)})
+    data = text.encode(errors="replace")
+    spans = itertools.islice(printed_values(data), _MAX_FILE_SECRETS)
+    return list(dict.fromkeys(_known_at(data, span) for span in spans))
 
 
 def broken_secrets(rows: Sequence[str], masker: Masker) -> list[str]:
@@ -95,8 +96,7 @@ def broken_secrets(rows: Sequence[str], masker: Masker) -> list[str]:
 
 def is_settings_file(path: str) -> bool:
     """Whether its secrets are masked wherever they turn up, and not only where they stand."""
-    name = _file_name(path)
-    return is_secrets_file(name) or name.endswith(_SCRIPTS) or is_config_file(path)
+    return is_secrets_file(path) or bool(syntax_of(path))
 
 
 def is_secrets_file(path: str) -> bool:

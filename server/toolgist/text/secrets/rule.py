@@ -8,6 +8,7 @@ __all__ = [
     "LINE_PREFIX",
     "Rule",
     "Span",
+    "closes_string",
     "has_letter_and_digit",
     "is_password",
     "is_path",
@@ -22,6 +23,7 @@ Finder = Callable[[bytes, Iterator[Span]], Iterable[Span]]
 
 LINE_PREFIX = r"(?:\S*[:-]\d+[:-]| *\d+[:\t-]|[+-])?"
 """What grep, `cat -n` or a diff may have put before a line."""
+_LINE_BYTES = 256
 
 
 class Rule(NamedTuple):
@@ -36,6 +38,13 @@ def where(is_secret: Callable[[str], object]) -> Finder:
     return lambda data, places: (
         (start, end) for start, end in places if is_secret(data[start:end].decode("latin-1"))
     )
+
+
+def closes_string(data: bytes, after: int) -> bool:
+    """Whether the quote before `after` ends a string that the name is in: `grep "^TOKEN=" f`."""
+    line = data[max(0, after - _LINE_BYTES) : after].rpartition(b"\n")[2]
+    quote = line[-2:] if line.endswith(b'\\"') else line[-1:]
+    return line.count(quote) % 2 == 0 and not data[after : after + 1].isalnum()
 
 
 def word_set(words: str) -> frozenset[str]:
