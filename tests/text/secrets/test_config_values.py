@@ -174,6 +174,13 @@ CASES = [
     ("nginx.conf", "proxy_pass backend;\nfastcgi_pass php:9000;"),
     ("settings.py", 'fields = ("password", "email")\nKEPT = ("API_KEY", "HOST")'),
     ("form.xml", '<label name="password">Kennwort</label>'),
+    ("a.yml", "load_balancer_password: «sesame»\nno_reply_password: «--sesame»"),
+    ("a.ini", "import_db_password = «sesame»"),
+    ("a.conf", "password «open up sesame»\nauth_pass «sesame»;"),
+    ("out", "INPUT_TOKEN=«sesame12»"),
+    ("unlock.sh", '  local db_password="«sesame»"'),
+    ("a.yml", 'password: «SUPER_SECRET»\n"passwd": «open,sesame»'),
+    ("a.tf", 'token = "«sesame»"'),
     ("config.js", "Buffer.from(password, 'utf8')"),
     ("config.py", "password = given\nPASSWORD = 'DB_PASSWORD'\ntoken = 'comma'"),
 ]

@@ -15,9 +15,14 @@ __all__ = ["config_values", "printed_values"]
 
 _PLURAL = r"[\w-]*(?i:passwords|(?:api|access|auth|secret)[_-]?(?:keys|tokens))\b"
 _OF_A_LABEL = word_set(
-    "ask bad change condition confirm disabled enter err error existing expired forgot hide import"
-    " incorrect invalid load missing no prompt reset show skip unexpected wrong"
+    "bad change confirm enter err error existing expired forgot hide incorrect invalid missing"
+    " reset show unexpected wrong"
 )
+_TAKES_NO_SECRET = re.compile(
+    r"--(?:ask|disabled|no|prompt|skip)-password|(?:Condition|Import|Load)Credential"
+    r"|(?:in|out)put_token"
+)
+"""A program's switches, systemd's names for credentials, and the fields by which an API pages."""
 _FORWARDS = re.compile(r"(?:proxy|[a-z]+gi|grpc|memcached)_pass")
 """In nginx, these pass a request on."""
 _NO_CREDENTIAL = re.compile(r"read|write|inherit|[\^~<>=v]*\d+\.[\d.x*]+|[\^~<>=]+\d.*|\w+://.*")
@@ -43,7 +48,7 @@ _VALUE = re.compile(
     rb"""(?P<sign>%s)(?:%s)?(?:"?\$\{\w+:[-=]?(?!\?)(?P<default>[^}$\n]+)\}"""
     rb"""|(?:"{3}|'{3})\r?\n\s*+(?P<long>[^"'\r\n]+)|\s*+(?:%s)|(?P<list>\[)"""
     rb"""|(?P<block>[|>][-+]?[ \t]*\r?\n)|(?P<below>\r?\n)"""
-    rb"""|(?!(?<=:)\?)(?P<bare>(?!--)[^\s"'\[{*!&<#][^\r\n]*))""" % (_SIGN, _BEFORE_VALUE, _QUOTED)
+    rb"""|(?!(?<=:)\?)(?P<bare>[^\s"'\[{*!&<#][^\r\n]*))""" % (_SIGN, _BEFORE_VALUE, _QUOTED)
 )
 _ITEM = re.compile(rb"\s*(?:%s)\s*,?" % _QUOTED)
 _INDENTED = re.compile(rb"( *)(\S[^\r\n]*)\r?\n?")
@@ -90,11 +95,12 @@ def _values(syntax: str, data: bytes) -> Iterator[tuple[str, Span]]:
         if _holds_a_secret(name, syntax):
             keys = filter(None, [(start, end), _value_key(data, start, end)])
             spans = (span for key in keys for span in _literals(syntax, data, name, key, is_plural))
-            yield from ((name, span) for span in spans if _is_secret(name, data[slice(*span)]))
+            yield from ((name, at) for at in spans if _is_secret(syntax, name, data[slice(*at)]))
 
 
 def _holds_a_secret(name: str, syntax: str) -> bool:
-    if syntax == "code" and name == "token":  # As often a parser's.
+    # In code, a plain `token` is as often a parser's.
+    if _TAKES_NO_SECRET.fullmatch(name) or (syntax == "code" and name == "token"):
         return False
     return secrecy(name) in ("password", "secret") and _OF_A_LABEL.isdisjoint(words_of(name))
 
@@ -131,12 +137,16 @@ def _literals(syntax: str, data: bytes, name: str, at: Span, is_plural: bool) ->
     is_assigned = sign == b"=" or (b"=" in sign and form in ("double", "single"))
     if not (key or is_assigned or _is_option(syntax, lead, name, sign)):
         return
+    if sign.isspace() and name.startswith("-") and value[form].startswith(b"--"):
+        return  # The next option.
     if form == "list":
         yield from _items(data, value.end()) if is_plural else ()
     elif form in ("block", "below"):
         if b":" in sign and syntax == "nested":
             yield from _block(data, value.end(), len(lead), is_text=form == "block")
-    elif form != "bare" or syntax != "code" or (name.startswith("--") and sign == b"="):
+    elif (
+        form != "bare" or syntax not in ("hcl", "code") or (name.startswith("--") and sign == b"=")
+    ):
         literal = _bare(value[form], key, sign) if form == "bare" else value[form]
         if not (key and key["comment"] and b" " in literal):
             yield value.start(form), value.start(form) + len(literal)
@@ -144,13 +154,15 @@ def _literals(syntax: str, data: bytes, name: str, at: Span, is_plural: bool) ->
 
 def _bare(rest: bytes, key: re.Match[bytes] | None, sign: bytes) -> bytes:
     """The part of a line's rest that is a value without quotes."""
-    if (key and key["inline"]) or sign.startswith(b'"'):
+    if key and key["inline"]:
         ending = rb"[,}]"
-    elif not key or sign.isspace() or (key["word"] and sign == b"="):
+    elif sign.startswith(b'"'):  # As JSON has it.
+        ending = rb"""[,}](?=[\s",}\]]|\Z)"""
+    elif not key or (key["word"] and (sign.isspace() or sign == b"=")):
         # One of several on the line. A `;` or `&` that ends it is not part of it.
         ending = rb"""[\s"'<\\]|[;&](?![^\s;&="']+(?:[\s"']|\Z))"""
     else:
-        ending = rb"[ \t]#"
+        ending = rb"[ \t]#|;\s*\Z" if sign.isspace() else rb"[ \t]#"
     return re.split(ending, rest, maxsplit=1)[0].rstrip()
 
 
@@ -201,12 +213,12 @@ def _block(data: bytes, position: int, indent: int, *, is_text: bool) -> Iterato
         position = line.end()
 
 
-def _is_secret(name: str, literal: bytes) -> bool:
+def _is_secret(syntax: str, name: str, literal: bytes) -> bool:
     text = literal.decode(errors="replace")
     may_be_prose = secrecy(name) != "password" or "password" in text.lower()
     if (" " in text and may_be_prose) or text.lower() in TYPES or _NO_CREDENTIAL.fullmatch(text):
         return False
-    names_a_variable = _VARIABLE.fullmatch(text) and secrecy(text)
+    names_a_variable = syntax == "code" and _VARIABLE.fullmatch(text) and secrecy(text)
     return not names_a_variable and is_secret_setting(name, text)
 
 

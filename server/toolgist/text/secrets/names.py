@@ -36,9 +36,8 @@ _PUBLIC_PARTS = word_set(
 """What is said about a secret may look random too: `API_KEY_ID`."""
 _DOUBTFUL = word_set("auth authorization cookie credentials keys pass pat salt")
 _NOT_CREDENTIALS = word_set(
-    "bos cache cls continuation cursor end eof eos gpg idempotency input mask max next output"
-    " pad page pagination partition primary pub public publishable resume sep sort start stop sync"
-    " unk"
+    "bos cache cls continuation cursor end eof eos gpg idempotency mask max next pad page"
+    " pagination partition primary pub public publishable resume sep sort start stop sync unk"
 )
 """Kinds of key and token that open nothing."""
 
