@@ -17,7 +17,16 @@ __all__ = ["BLOCKED", "SUFFIX", "folders", "put"]
 SUFFIX = ".result"
 BLOCKED = "blocked"
 """A file that the reader leaves while the store takes nothing, which a sandbox cannot tell."""
-_FIELDS = ("command", "conversation", "workspace", "cwd", "exit_code", "is_stopped", "intent")
+_FIELDS = (
+    "command",
+    "conversation",
+    "workspace",
+    "cwd",
+    "exit_code",
+    "is_stopped",
+    "intent",
+    "seconds",
+)
 
 
 def put(agent: Agent, call: HostCall, summary: tuple[str, int, bool] | None = None) -> bool:
@@ -27,7 +36,7 @@ def put(agent: Agent, call: HostCall, summary: tuple[str, int, bool] | None = No
     if os.path.exists(f"{path}/{BLOCKED}"):
         return False
     folder, name = open_private_folder(path), f"{time.time_ns()}-{os.urandom(4).hex()}"
-    header = {"agent": agent.name, "summary": summary, "seconds": call.seconds}
+    header = {"agent": agent.name, "summary": summary}
     header |= {key: getattr(call, key) for key in _FIELDS}
     try:
         with open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o600, dir_fd=folder), "wb") as file:

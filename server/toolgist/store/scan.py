@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from toolgist.store.output import Output
+from toolgist.text.lines import ZEROED
 from toolgist.text.patterns import Pattern, PatternError, compile_pattern, matching_lines
 
 __all__ = [
@@ -52,7 +53,6 @@ _BLURS = tuple(
 _RARE_USES, _LINES_A_SHAPE = 20, 20
 _SAMPLED_PLACES, _LINES_A_PLACE, _PLACE_BYTES = 250, 4, 2048
 _UNLIKE_PER_CHUNK, _MAX_UNLIKE, _MAX_UNLIKE_VISITS = 1000, 2000, 20_000
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 _holding_the_gil = threading.Lock()
 
@@ -112,7 +112,7 @@ def find_unlike(
             left.append(start)
             continue
         for offset, line in found:
-            first.setdefault(line.translate(_ZEROED), (offset, line))
+            first.setdefault(line.translate(ZEROED), (offset, line))
     return dict(first.values()), left
 
 
@@ -120,6 +120,8 @@ def find_rare(
     output: Output, limit: int, starts: Sequence[int], check: Callable[[], None]
 ) -> list[int]:
     """The offsets of at most `limit` lines of a shape that hardly any other has, rarest first."""
+    if not starts:
+        return []
     sample = _whole_lines(output, output.size // 2)[1][: _SLICE_BYTES * 4]
     blurs = list(_BLURS)
     while blurs and len(set(_shapes(sample, blurs[0]))) * _LINES_A_SHAPE > sample.count(b"\n"):

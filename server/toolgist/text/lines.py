@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 __all__ = [
+    "ZEROED",
     "count_of",
     "first_lines",
     "first_of",
@@ -11,6 +12,9 @@ __all__ = [
     "one_line",
     "split_lines",
 ]
+
+ZEROED = bytes.maketrans(b"123456789", b"000000000")
+"""For `bytes.translate`, after which lines that differ only in digits are the same."""
 
 
 def split_lines(text: str) -> list[str]:

@@ -19,6 +19,7 @@ from attrs import define, evolve
 
 from toolgist.summarize.usual.column import rare, without_ids
 from toolgist.summarize.usual.forms import Form, find_forms
+from toolgist.text.lines import ZEROED
 
 __all__ = ["MIN_USES", "Template", "find_templates", "learn_forms", "without_ids"]
 
@@ -31,7 +32,6 @@ _TOKEN = re.compile(
     r"[^\s!-*,:-?\[-^`{-~«»\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2010-\u9fff\uff00-\uffef]+|\S"
 )
 _WORD = re.compile(r"\w")
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _END, _SLOT = "", "any word"
 _MAX_CHARS, _MAX_TOKENS = 500, 100
 _MIN_LABEL_USES, _MAX_LABELS = 8, 300
@@ -153,7 +153,7 @@ def _wordings(
     """Most lines differ from another only in digits, which is the quickest to find."""
     alike: dict[bytes, list[int]] = defaultdict(list)
     for index in chosen:
-        alike[lines[index][:_MAX_CHARS].encode(errors="replace").translate(_ZEROED)].append(index)
+        alike[lines[index][:_MAX_CHARS].encode(errors="replace").translate(ZEROED)].append(index)
     wordings: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for indexes in alike.values():
         check()

@@ -18,6 +18,7 @@ from toolgist.text.secrets.rule import (
     is_path,
     is_placeholder,
     is_random,
+    line_before,
     word_set,
 )
 
@@ -96,7 +97,7 @@ def _adjacent_value(data: bytes, name: str, at: int) -> Span | None:
 
 def _phrase_end(data: bytes, name_at: int, end: int) -> int:
     """On a line of its own, `PASSWORD=two words` is one value, unless a command follows it."""
-    lead = data[max(0, name_at - _REACH_BYTES) : name_at].rpartition(b"\n")[2]
+    lead = line_before(data, name_at, _REACH_BYTES)
     more = _MORE_WORDS.match(data, end, end + _REACH_BYTES)
     if not more or not re.fullmatch(rf"{LINE_PREFIX}(?:\S+:)?(?: *- )?".encode(), lead):
         return end

@@ -1,5 +1,6 @@
 """Which files hold settings, by their names."""
 
+import functools
 import re
 
 __all__ = ["CONFIG_NAME", "syntax_of"]
@@ -35,6 +36,7 @@ _OTHER_DATA = re.compile(
 """Translations, lists of packages and schemas name a password without holding one. A script may."""
 
 
+@functools.lru_cache(maxsize=8192)  # Each survey of a tree asks about the same paths.
 def syntax_of(path: str) -> str:
     """A key of `_SYNTAXES`; empty for any other file."""
     path = path.replace("\\", "/").lower()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from toolgist.text.patterns import Pattern, compile_pattern
 from toolgist.text.secrets.names import NAME_PATTERN, TYPES, is_secret_setting, secrecy, words_of
-from toolgist.text.secrets.rule import Span, closes_string, word_set
+from toolgist.text.secrets.rule import Span, closes_string, line_before, word_set
 
 __all__ = ["config_values", "printed_values"]
 
@@ -123,7 +123,7 @@ def _value_key(data: bytes, start: int, end: int) -> Span | None:
 def _literals(syntax: str, data: bytes, name: str, at: Span, is_plural: bool) -> Iterator[Span]:
     """What the key `at` that place is set to."""
     start, end = at
-    lead = data[max(0, start - _RECORD_BYTES) : start].rpartition(b"\n")[2]
+    lead = line_before(data, start, _RECORD_BYTES)
     is_element = _OPEN_TAG.search(lead) or (_SETTING_TAG.search(lead) and _LABEL.search(lead))
     if is_element and (text := _TEXT.match(data, end, end + _REACH_BYTES)):
         yield text.span(1)

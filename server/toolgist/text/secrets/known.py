@@ -9,7 +9,14 @@ from toolgist.text.secrets.config_values import config_values, printed_values
 from toolgist.text.secrets.masker import AFTER, Masker, scan
 from toolgist.text.secrets.names import is_secret_setting, secrecy
 from toolgist.text.secrets.private_keys import key_lines
-from toolgist.text.secrets.rule import Span, is_path, is_placeholder, is_random, word_set
+from toolgist.text.secrets.rule import (
+    Span,
+    is_path,
+    is_placeholder,
+    is_random,
+    line_before,
+    word_set,
+)
 
 __all__ = [
     "NEEDS_ITS_FILE",
@@ -117,7 +124,7 @@ def _known(lead: str, value: str) -> str:
 
 def _known_at(data: bytes, span: Span) -> str:
     start, end = span
-    line = data[max(0, start - _LEAD_CHARS) : start].rpartition(b"\n")[2].decode(errors="ignore")
+    line = line_before(data, start, _LEAD_CHARS).decode(errors="ignore")
     # A tool may show the line with less of its indentation, or only the value's own key.
     lead = re.split(r"[{,] *(?=.*\w)", line)[-1].lstrip() or line or "\n"
     value = data[start:end].decode(errors="ignore").rstrip()
@@ -127,7 +134,7 @@ def _known_at(data: bytes, span: Span) -> str:
 def _is_evident(data: bytes, span: Span) -> bool:
     """Whether a secret's own line gives it away."""
     start, end = span
-    before = data[max(0, start - _LINE_BYTES) : start].rpartition(b"\n")[2]
+    before = line_before(data, start, _LINE_BYTES)
     after = data[end : end + _LINE_BYTES].partition(b"\n")[0]
     return (len(before), len(before) + end - start) in scan(before + data[start:end] + after)
 

@@ -10,7 +10,7 @@ import re2
 from toolgist.text.notices import MASK
 from toolgist.text.secrets.assignments import ASSIGNMENTS
 from toolgist.text.secrets.private_keys import PRIVATE_KEYS, open_key
-from toolgist.text.secrets.rule import LINE_PREFIX, Span
+from toolgist.text.secrets.rule import LINE_PREFIX, Span, line_before
 from toolgist.text.secrets.shapes import SHAPES
 from toolgist.text.terminal import strip_escapes
 
@@ -100,8 +100,7 @@ def _options() -> Any:
 
 
 def _starts_line(data: bytes, at: int) -> bool:
-    before = data[max(0, at - _PREFIX_BYTES) : at].rpartition(b"\n")[2]
-    return bool(re.fullmatch(LINE_PREFIX.encode(), before))
+    return bool(re.fullmatch(LINE_PREFIX.encode(), line_before(data, at, _PREFIX_BYTES)))
 
 
 def _parts(value: str) -> list[str]:

@@ -14,6 +14,7 @@ __all__ = [
     "is_path",
     "is_placeholder",
     "is_random",
+    "line_before",
     "where",
     "word_set",
 ]
@@ -40,9 +41,14 @@ def where(is_secret: Callable[[str], object]) -> Finder:
     )
 
 
+def line_before(data: bytes, at: int, reach: int) -> bytes:
+    """What stands before `at` on its line, as far back as `reach`."""
+    return data[max(0, at - reach) : at].rpartition(b"\n")[2]
+
+
 def closes_string(data: bytes, after: int) -> bool:
     """Whether the quote before `after` ends a string that the name is in: `grep "^TOKEN=" f`."""
-    line = data[max(0, after - _LINE_BYTES) : after].rpartition(b"\n")[2]
+    line = line_before(data, after, _LINE_BYTES)
     quote = line[-2:] if line.endswith(b'\\"') else line[-1:]
     return line.count(quote) % 2 == 0 and not data[after : after + 1].isalnum()
 
